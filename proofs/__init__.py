@@ -1,0 +1,1 @@
+"""Is it true, and how do we say so?"""

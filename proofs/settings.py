@@ -1,0 +1,18 @@
+"""What the prover is told about one pair."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from semantics.readings import Switch
+
+
+@dataclass(frozen=True)
+class Settings:
+    timeout: float = 10.0
+    switches: frozenset[Switch] = frozenset()
+    subgroup_sizes: tuple[int, ...] = (32, 64)
+    unroll: int = 8
+    strategies: bool = True
+    solvers: tuple[str, ...] = ("bitwuzla", "z3")  # those not installed are left out
+    cross_check: bool = False
+    dump_smt: Path | None = None  # queries go to this path plus "-N.smt2"

@@ -1,0 +1,83 @@
+"""What every source of rewrites hands to the prover. Nothing here imports MLIR."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum
+
+from semantics.ir import Location, Program
+from semantics.readings import Switch
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    BOUNDED = "bounded"
+    VACUOUS = "vacuous"
+    UNKNOWN = "unknown"
+    UNSUPPORTED = "unsupported"
+    UNCHANGED = "unchanged"
+
+
+class Combination(Enum):
+    """How the verdicts of a claim's pairs make one."""
+
+    SINGLE = "one pair"
+    FAMILY = "every instance must hold"
+    COMPLETIONS = "the pairs are the programs that loose CHECK lines would accept"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A function's text for reports. An op at line n is on line n - first_line of it."""
+
+    text: str
+    first_line: int
+
+
+@dataclass(frozen=True)
+class Pair:
+    source: Program
+    target: Program
+    label: str = ""  # tells the instances of a family apart: "i8", "arith.addi, f32"
+    source_listing: Listing | None = None
+    target_listing: Listing | None = None
+    standalone: str = ""  # MLIR text with this pair as @src and @tgt, without directives
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A verdict that needs no proof: an unchanged function, a lost observer, a crashed pass."""
+
+    verdict: Verdict
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One line of a report: a pair, a family of pairs, or something already settled."""
+
+    location: Location
+    name: str
+    pairs: tuple[Pair, ...] = ()
+    combination: Combination = Combination.SINGLE
+    settled: Settled | None = None
+    skipped: int = 0  # ill-typed instances
+    expect: Verdict | None = None
+    why: str = ""
+    waiver: str = ""  # the reason for which this verdict does not fail the run
+    switches: Mapping[Switch, bool] = field(default_factory=dict)
+    subgroup_sizes: tuple[int, ...] = ()
+    pass_flags: tuple[str, ...] = ()
+    source_hash: str = ""  # of the source function alone, whatever its place in the file
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class BadInput:
+    """Input that could not be read. It costs no other claim."""
+
+    location: Location
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}"

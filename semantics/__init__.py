@@ -1,0 +1,1 @@
+"""What does this function mean? The IR, values with poison, and the symbolic executor."""

@@ -1,0 +1,33 @@
+"""The readings taken where MLIR is silent, and the switches that change some of them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Switch(StrEnum):
+    POISON_DIVISION = "poison-division"
+    NANS_EQUAL = "nans-equal"
+    NSZ_RESULT = "nsz-result"
+    INDEX_32 = "index-32"
+    SPIRV_POISON = "spirv-poison"
+    ALL_LANES_ACTIVE = "all-lanes-active"
+    VALID_SHAPES = "valid-shapes"
+
+
+SWITCH_MEANINGS = {
+    Switch.POISON_DIVISION: "An integer division with a poison operand gives poison, not UB.",
+    Switch.NANS_EQUAL: "A NaN result matches any NaN.",
+    Switch.NSZ_RESULT: "Under nsz a zero result may take either sign, as in LLVM 22 and older.",
+    Switch.INDEX_32: "index is 32 bits wide.",
+    Switch.SPIRV_POISON: "SPIR-V's arithmetic UB gives poison.",
+    Switch.ALL_LANES_ACTIVE: "Every lane is active on entry.",
+    Switch.VALID_SHAPES: "No !shape.shape argument is an error.",
+}
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """A reading that a verdict can rest on. It is defined beside the ops that use it."""
+
+    name: str
+    meaning: str
