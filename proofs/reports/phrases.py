@@ -1,0 +1,128 @@
+"""The sentences that every format shares. They are plain text, for each format to escape."""
+
+import re
+
+from proofs.counterexample import Counterexample, Difference
+from proofs.reports.values import element_text, elements_text, in_lane, lanes_text, value_text
+from proofs.result import Report, Result, Standing
+
+# Controls, line separators, direction overrides, and what neither UTF-8 nor XML can hold.
+_INVISIBLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
+)
+_MOST_BRIEF_INPUTS = 6
+
+
+def visible(text: str) -> str:
+    """One line of a user's text, with whatever could steer a terminal spelled as an escape."""
+    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def failure_text(counterexample: Counterexample) -> str:
+    """`new UB at arith.divui: the divisor is zero`."""
+    text = str(counterexample.failure)
+    if counterexample.op:
+        text += f" at {counterexample.op}"
+    if counterexample.failing_lanes:
+        text += f" in {lanes_text(counterexample.failing_lanes)} of {counterexample.subgroup_size}"
+    return f"{text}: {counterexample.detail}" if counterexample.detail else text
+
+
+def difference_text(difference: Difference, *, bits: bool = True) -> str:
+    """`result 0 is 1.0 (0x3c00) in the source and 1.001 (0x3c01) in the target, 1 ULP apart`."""
+    look_alike = value_text(difference.source) == value_text(difference.target)  # two NaNs
+    write = element_text if bits or look_alike else value_text
+    what = difference.what
+    if difference.element is not None:
+        what = f"element {difference.element} of {what}"
+    text = f"{what} is {write(difference.source)} in the source"
+    text += f" and {write(difference.target)} in the target"
+    return f"{text}, {difference.ulps} ULP apart" if difference.ulps else text
+
+
+def inputs_text(counterexample: Counterexample) -> str:
+    """`%x = 1, %y = poison`, in the first lane that fails."""
+    lane = next(iter(counterexample.failing_lanes), 0)
+    parts = [
+        f"{shown.name} = {elements_text(in_lane(shown, lane), shown.shape, bits=False)}"
+        for shown in counterexample.inputs[:_MOST_BRIEF_INPUTS]
+    ]
+    return ", ".join(parts + ["..."] * (len(counterexample.inputs) > _MOST_BRIEF_INPUTS))
+
+
+def brief(counterexample: Counterexample) -> str:
+    """A counterexample in one line."""
+    text = failure_text(counterexample)
+    if counterexample.inputs:
+        text += f", on {inputs_text(counterexample)}"
+    if counterexample.difference:
+        text += f": {difference_text(counterexample.difference, bits=False)}"
+    return text
+
+
+def standing_text(result: Result) -> str:
+    """Why the verdict counts otherwise than it reads, or nothing."""
+    match result.standing:
+        case Standing.WAIVED:
+            return f"waived: {result.waiver}"
+        case Standing.KNOWN:
+            return "already in the baseline"
+        case Standing.WARNING:
+            return "a warning only"
+        case Standing.ALLOWED:
+            return "allowed"
+    if result.unexpected:
+        return f"expected {result.expect}"
+    return "as expected" if result.expect and not result.proved else ""
+
+
+def reason_text(result: Result) -> str:
+    """The reason, with the place of what is unsupported."""
+    reason = result.reason or result.unsupported
+    place = result.unsupported_at
+    return f"{reason} ({place})" if place and str(place) not in reason else reason
+
+
+def verdict_text(result: Result) -> str:
+    """A result in one line, without its name."""
+    standing = standing_text(result)
+    verdict = f"{result.verdict} ({standing})" if standing else str(result.verdict)
+    found = brief(result.counterexample) if result.counterexample else ""
+    if found and result.label:
+        found = f"at {result.label}, {found}"
+    detail = "; ".join(filter(None, (reason_text(result), found)))
+    return f"{verdict}: {detail}" if detail else verdict
+
+
+def summary_text(report: Report) -> str:
+    """`3 proved, 2 refuted (1 waived), 1 bad input`."""
+    parts = []
+    for verdict, count in report.counts.items():
+        if count:
+            remarks = _remarks([result for result in report.results if result.verdict is verdict])
+            parts.append(f"{count} {verdict} ({remarks})" if remarks else f"{count} {verdict}")
+    if report.bad_inputs:
+        parts.append(counted(len(report.bad_inputs), "bad input"))
+    if report.interrupted:
+        parts.append("interrupted before the end")
+    return ", ".join(parts) or "nothing to check"
+
+
+def _remarks(results: list[Result]) -> str:
+    counts = {
+        "as expected": sum(r.expect is r.verdict and not r.proved for r in results),
+        "unexpected": sum(r.unexpected for r in results),
+        "waived": sum(r.standing is Standing.WAIVED for r in results),
+        "in the baseline": sum(r.standing is Standing.KNOWN for r in results),
+        "only a warning": sum(r.standing is Standing.WARNING for r in results),
+        "allowed": sum(r.standing is Standing.ALLOWED for r in results),
+    }
+    return ", ".join(
+        remark if count == len(results) else f"{count} {remark}"
+        for remark, count in counts.items()
+        if count
+    )

@@ -1,0 +1,121 @@
+"""What a run hands to the reports and to callers of the Python API."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from proofs.counterexample import Counterexample
+from proofs.decision import Cause
+from rewrites.claim import BadInput, Combination, Listing, Verdict
+from semantics.ir import Location
+from semantics.readings import Assumption, Switch
+
+
+class Standing(StrEnum):
+    """What a verdict means for the run. Only the first two change the exit status."""
+
+    FAILED = "failed"  # refuted, or not what its EXPECT says
+    INCONCLUSIVE = "inconclusive"
+    WARNING = "warning"  # a timeout, in a run against a baseline
+    KNOWN = "known"  # no worse than in the baseline
+    WAIVED = "waived"
+    ALLOWED = "allowed"  # named in --allow
+    PASSED = "passed"  # proved, unchanged, or what its EXPECT says
+
+
+@dataclass(frozen=True)
+class Instance:
+    """One pair of a family, or one completion of loose CHECK lines."""
+
+    label: str
+    verdict: Verdict
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The answer on one claim."""
+
+    location: Location
+    name: str
+    verdict: Verdict
+    standing: Standing = Standing.PASSED
+    seconds: float = 0.0
+    reason: str = ""  # of a family, its account: "refuted at i1; proved at i2..i64"
+    cause: Cause | None = None
+    unsupported: str = ""
+    unsupported_at: Location | None = None
+    counterexample: Counterexample | None = None  # also of an `unknown` with an unsound completion
+    assumptions: tuple[Assumption, ...] = ()
+    notes: tuple[str, ...] = ()  # the claim's, then the prover's
+    strategy: str = ""
+    subgroup_sizes: tuple[int, ...] = ()  # empty without subgroup ops
+    switches: frozenset[Switch] = frozenset()  # all that were in force
+
+    # The pair that is shown: the only one, or the one that the counterexample belongs to.
+    label: str = ""
+    source_listing: Listing | None = field(default=None, repr=False)
+    target_listing: Listing | None = field(default=None, repr=False)
+    standalone: str = field(default="", repr=False)
+
+    combination: Combination = Combination.SINGLE
+    instances: tuple[Instance, ...] = ()  # empty for a single pair
+    skipped: int = 0
+
+    expect: Verdict | None = None
+    why: str = ""
+    waiver: str = ""
+    pass_flags: tuple[str, ...] = ()
+    source_hash: str = ""
+
+    @property
+    def proved(self) -> bool:
+        return self.verdict is Verdict.PROVED
+
+    @property
+    def refuted(self) -> bool:
+        return self.verdict is Verdict.REFUTED
+
+    @property
+    def unexpected(self) -> bool:
+        return self.expect is not None and self.verdict is not self.expect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """A whole run, with its results in input order."""
+
+    results: tuple[Result, ...]
+    bad_inputs: tuple[BadInput, ...] = ()
+    versions: Mapping[str, str] = field(default_factory=dict)  # "mlir-refine", "z3", "mlir", ...
+    command: str = ""  # the shell line that repeats the run
+    seconds: float = 0.0
+    interrupted: bool = False  # claims are missing from the results
+    notice: str = ""  # a sentence on the run as a whole, such as why there was nothing to check
+    left_to_other_shards: int = 0
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        """How often each verdict was given, zeros included."""
+        found = Counter(result.verdict for result in self.results)
+        return {verdict: found[verdict] for verdict in Verdict}
+
+    @property
+    def unsupported(self) -> list[tuple[str, int]]:
+        """What had no semantics, with the number of results that it cost, costliest first."""
+        return Counter(r.unsupported for r in self.results if r.unsupported).most_common()
+
+    @property
+    def exit_status(self) -> int:
+        standings = {result.standing for result in self.results}
+        if Standing.FAILED in standings:
+            return 1
+        if self.bad_inputs:
+            return 2
+        found_nothing = not self.results and not self.left_to_other_shards
+        return 3 if Standing.INCONCLUSIVE in standings or found_nothing or self.interrupted else 0
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_status == 0
