@@ -1,0 +1,91 @@
+"""The comments that say what to prove: EXPECT, WHY, READING, SUBGROUP-SIZE, FORALL and WAIVE."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import TypeVar
+
+from rewrites.claim import Claim, Verdict
+from rewrites.mlir.lexing import comments
+from rewrites.source import Chunk, InputError
+from semantics.readings import Switch
+
+SUBGROUP_SIZES = tuple(2**power for power in range(8))
+
+_DIRECTIVE = re.compile(r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|FORALL|WAIVE)\s*:(.*)")
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+@dataclass(frozen=True)
+class Directive:
+    keyword: str
+    value: str
+    line: int
+    offset: int  # in its chunk
+
+
+def find_directives(chunk: Chunk) -> list[Directive]:
+    found, line, counted = [], chunk.first_line, 0
+    for comment in comments(chunk.text):
+        if match := _DIRECTIVE.fullmatch(comment[0]):
+            line += chunk.text.count("\n", counted, comment.start())
+            counted = comment.start()
+            found.append(Directive(match[1], match[2].strip(), line, comment.start()))
+    return found
+
+
+def apply_directives(claim: Claim, *layers: Iterable[Directive]) -> Claim:
+    """The claim with these directives in force. A later layer overrides an earlier one."""
+    for layer in layers:
+        by_keyword: dict[str, list[Directive]] = {}
+        for directive in layer:
+            if not directive.value:
+                raise InputError(f"{directive.keyword} needs a value", directive.line)
+            by_keyword.setdefault(directive.keyword, []).append(directive)
+        for keyword, directives in by_keyword.items():
+            claim = _apply(claim, keyword, directives)
+    return claim
+
+
+def _apply(claim: Claim, keyword: str, directives: list[Directive]) -> Claim:
+    prose = " ".join(directive.value for directive in directives)
+    items = [
+        (item.strip(), directive) for directive in directives for item in directive.value.split(",")
+    ]
+    match keyword:
+        case "WHY":
+            return replace(claim, why=prose)
+        case "WAIVE":
+            return replace(claim, waiver=prose)
+        case "EXPECT":
+            verdicts = {_choice(Verdict, line.value, line) for line in directives}
+            if len(verdicts) > 1:
+                raise InputError("one pair has two different EXPECT lines", directives[-1].line)
+            return replace(claim, expect=verdicts.pop())
+        case "READING":
+            switches = {
+                _choice(Switch, name.removeprefix("no-"), line): not name.startswith("no-")
+                for name, line in items
+            }
+            return replace(claim, switches={**claim.switches, **switches})
+        case "SUBGROUP-SIZE":
+            sizes = {_subgroup_size(size, line) for size, line in items}
+            return replace(claim, subgroup_sizes=tuple(sorted(sizes)))
+    return claim  # FORALL makes the pairs, and says nothing about them
+
+
+def _choice(choices: type[Choice], name: str, directive: Directive) -> Choice:
+    try:
+        return choices(name)
+    except ValueError:
+        message = f"unknown {directive.keyword} value {name!r}; use one of {', '.join(choices)}"
+        raise InputError(message, directive.line) from None
+
+
+def _subgroup_size(text: str, directive: Directive) -> int:
+    if text not in map(str, SUBGROUP_SIZES):
+        message = f"SUBGROUP-SIZE must be a power of two from 1 to 128, not {text!r}"
+        raise InputError(message, directive.line)
+    return int(text)

@@ -1,0 +1,50 @@
+"""The MLIR that comes with the package. It is loaded on first use, which takes a moment."""
+
+import re
+from functools import cache
+from typing import Any
+
+from rewrites.mlir.guards import check_size
+from rewrites.mlir.module import Module
+from rewrites.mlir.outline import Outline
+from rewrites.source import Chunk, InputError
+
+_LINE = re.compile(r'"-":(\d+):\d+')
+
+
+def read(chunk: Chunk) -> Module:
+    """Parse and verify the chunk. Nothing is folded."""
+    outline = Outline(chunk)
+    check_size(outline)
+    generic = parse(outline.code, chunk.first_line).operation.get_asm(
+        print_generic_op_form=True, enable_debug_info=True, use_local_scope=True
+    )
+    return Module(outline, generic, knows_dialect)
+
+
+def parse(code: str, first_line: int = 1) -> Any:
+    """The bindings' own module for the code."""
+    from iree.compiler import ir
+
+    try:
+        return ir.Module.parse(code, context())
+    except ir.MLIRError as error:
+        first = error.error_diagnostics[0]
+        place = _LINE.search(str(first.location))
+        line = first_line + max(int(place[1]), 1) - 1 if place else None
+        raise InputError(first.message.strip(), line) from None
+
+
+@cache
+def knows_dialect(dialect: str) -> bool:
+    return bool(context().is_dialect_loaded(dialect))
+
+
+@cache
+def context() -> Any:
+    from iree.compiler import ir
+
+    context = ir.Context()
+    context.enable_multithreading(False)
+    context.allow_unregistered_dialects = True
+    return context

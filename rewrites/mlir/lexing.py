@@ -1,0 +1,97 @@
+"""What can be known of MLIR text without parsing it: strings, comments and brackets."""
+
+import re
+
+from rewrites.source import InputError
+
+STRING = r'"(?:[^"\\\n]|\\.)*+"'
+SSA_NAME = r"%[\w$.-]+"
+SYMBOL = rf"@(?:[\w$.]+|{STRING})"
+ALIAS = r"[!#][\w$-]+(?![\w$.<-])"
+
+# Arrows and comparisons are matched only so that their angles are not taken for brackets.
+BRACKETS = rf"{STRING}|->|[<>]=|(?P<open>[(\[{{<])|(?P<close>[)\]}}>])"
+_BRACKET_OR_COMMA = re.compile(rf"{BRACKETS}|(?P<comma>,)")
+_COMMENT = re.compile(rf"{STRING}|(//[^\n]*)")
+_LOCATION = re.compile(rf"{STRING}|[=,(\[<]\s*loc\(|(?<![\w$.%@#!^-])(loc)\(")
+_ESCAPES = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
+
+
+def blank(text: str) -> str:
+    """White space of the same shape, so that what follows keeps its line and column."""
+    return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def blank_spans(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += text[done:start], blank(text[start:end])
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def comments(text: str) -> list[re.Match[str]]:
+    return [match for match in _COMMENT.finditer(text) if match[1]]
+
+
+def without_comments(text: str) -> str:
+    return blank_spans(text, [comment.span() for comment in comments(text)])
+
+
+def without_locations(code: str) -> str:
+    """Blank the `loc(...)` after ops and arguments, so that MLIR records where they really are."""
+    spans, done = [], 0
+    while match := _LOCATION.search(code, done):
+        done = match.end()
+        if match[1]:
+            done = closing(code, match.end(1))
+            spans.append((match.start(), done))
+    return blank_spans(code, spans)
+
+
+def closing(text: str, start: int) -> int:
+    """The offset just past the bracket that closes the one at `start`."""
+    depth = 0
+    for token in _BRACKET_OR_COMMA.finditer(text, start):
+        if token.lastgroup == "open":
+            depth += 1
+        elif token.lastgroup == "close":
+            depth -= 1
+            if not depth:
+                return token.end()
+    raise InputError(f"a bracket is never closed: {text[start : start + 40].strip()}")
+
+
+def split_commas(text: str) -> list[str]:
+    """The items of a list, cut at the commas outside every bracket and string."""
+    items, start, depth = [], 0, 0
+    for token in _BRACKET_OR_COMMA.finditer(text):
+        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+        if token.lastgroup == "comma" and not depth:
+            items.append(text[start : token.start()].strip())
+            start = token.end()
+    last = text[start:].strip()
+    return [*items, last] if items or last else []
+
+
+def unquote(text: str) -> str:
+    """The value of a string literal. A bare name is its own value."""
+    if not text.startswith('"'):
+        return text
+    data = re.sub(
+        rb'\\([0-9A-Fa-f]{2}|[nt"\\])',
+        lambda escape: _ESCAPES.get(escape[1]) or bytes([int(escape[1], 16)]),
+        text[1:-1].encode(),
+    )
+    return data.decode(errors="backslashreplace")
+
+
+def replace_tokens(code: str, replacements: dict[str, str]) -> str:
+    """Replace whole names (`arith.addi`, `@src`, `!T`), all at once."""
+    if not replacements:
+        return code
+    names = "|".join(map(re.escape, replacements))
+    pattern = rf"(?<![\w$.%@#!^])(?:{names})(?![\w$.])"
+    return re.sub(pattern, lambda token: replacements[token[0]], code)

@@ -1,0 +1,81 @@
+"""Types, from the text that MLIR prints for them."""
+
+import re
+from functools import lru_cache
+
+from rewrites.limits import MAX_AGGREGATE_MEMBERS, MAX_INTEGER_WIDTH
+from rewrites.mlir.lexing import STRING, closing, split_commas
+from rewrites.source import InputError
+from semantics.formats import FORMATS
+from semantics.types import AggregateType, IndexType, IntType, NamedType, ShapedType, Type
+
+Signature = tuple[tuple[Type, ...], tuple[Type, ...]]
+
+_INTEGER = re.compile(r"([su]?)i([1-9]\d*)")
+_SHAPED = re.compile(r"(vector|tensor)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>")
+_ARRAY = re.compile(r"!(llvm|spirv)\.array<(\d+) x (.*)>")
+_STRUCT = re.compile(rf"!(llvm|spirv)\.struct<(?:(?:{STRING}|[\w.$]+), )?(?:packed )?\((.*)\)>")
+_MEMBER_LAYOUT = re.compile(r" \[[^\[\]]*\]$")
+_LLVM_SHORTHAND = re.compile(r"(?:struct|array|ptr|func|void|vec|target)\b")
+
+
+@lru_cache(maxsize=4096)
+def read_type(text: str) -> Type:
+    if text == "index":
+        return IndexType()
+    if text in FORMATS:
+        return FORMATS[text]
+    if match := _INTEGER.fullmatch(text):
+        if int(match[2]) > MAX_INTEGER_WIDTH:
+            raise InputError(f"{text} is wider than the limit of {MAX_INTEGER_WIDTH} bits")
+        return IntType(int(match[2]), "s" if match[1] == "s" else "u" if match[1] else "")
+    return _shaped(text) or _aggregate(text) or NamedType(text)
+
+
+@lru_cache(maxsize=4096)
+def read_signature(text: str) -> Signature:
+    """The argument and result types of `(A, B) -> R` or `!llvm.func<R (A, B)>`."""
+    if text.startswith("!llvm.func<"):
+        start = 0
+        while text[start] != "(":  # past the result, which may hold brackets of its own
+            start = closing(text, start) if text[start] == "<" and start > 10 else start + 1
+        result = text[len("!llvm.func<") : start].strip()
+        arguments = [name for name in split_commas(text[start + 1 : -2]) if name != "..."]
+        return tuple(map(_member, arguments)), () if result == "void" else (_member(result),)
+    arguments, results = split_signature(text)
+    return tuple(map(read_type, arguments)), tuple(map(read_type, results))
+
+
+def split_signature(text: str) -> tuple[list[str], list[str]]:
+    end = closing(text, 0)
+    results = text[end + len(" -> ") :]
+    results = results[1:-1] if results.startswith("(") else results
+    return split_commas(text[1 : end - 1]), split_commas(results)
+
+
+def _shaped(text: str) -> ShapedType | None:
+    match = _SHAPED.fullmatch(text)
+    if not match or len(split_commas(match[3])) > 1:  # a tensor with an encoding
+        return None
+    sizes = match[2].split("x")[:-1]
+    shape = (None if size == "?" else int(size.strip("[]")) for size in sizes)
+    return ShapedType(
+        "vector" if match[1] == "vector" else "tensor",
+        None if sizes == ["*"] else tuple(shape),
+        read_type(match[3]),
+        frozenset(axis for axis, size in enumerate(sizes) if size.startswith("[")),
+    )
+
+
+def _aggregate(text: str) -> AggregateType | None:
+    if (array := _ARRAY.fullmatch(text)) and int(array[2]) <= MAX_AGGREGATE_MEMBERS:
+        return AggregateType(text, (_member(split_commas(array[3])[0]),) * int(array[2]))
+    if struct := _STRUCT.fullmatch(text):
+        members = (_MEMBER_LAYOUT.sub("", member) for member in split_commas(struct[2]))
+        return AggregateType(text, tuple(map(_member, members)))
+    return None
+
+
+def _member(text: str) -> Type:
+    """Inside an `llvm` type, other `llvm` types are printed without their prefix."""
+    return read_type(f"!llvm.{text}" if _LLVM_SHORTHAND.match(text) else text)

@@ -1,0 +1,74 @@
+"""The user's text: reading a file, and cutting it into chunks that remember their lines."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from rewrites.claim import BadInput
+from rewrites.limits import MAX_FILE_BYTES
+from semantics.ir import Location
+
+SPLIT_MARKER = "// -----"
+TOO_LARGE = f"the input is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
+
+
+class InputError(Exception):
+    """Something wrong with the input, at a line of its file if that is known."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive lines of a file."""
+
+    text: str
+    file: str
+    first_line: int = 1
+
+    def at(self, line: int | None = None) -> Location:
+        return Location(self.file, line or self.first_line)
+
+    def bad_input(self, error: InputError) -> BadInput:
+        return BadInput(self.at(error.line), error.message)
+
+    def line_of(self, offset: int) -> int:
+        return self.first_line + self.text.count("\n", 0, offset)
+
+    def split(self, marker: str = SPLIT_MARKER) -> list["Chunk"]:
+        """The parts between the lines that hold just the marker."""
+        chunks, line = [], self.first_line
+        for text in re.split(rf"(?m)^[ \t]*{re.escape(marker)}-*[ \t]*(?:\n|\Z)", self.text):
+            chunks.append(Chunk(text, self.file, line))
+            line += text.count("\n") + 1
+        return chunks
+
+
+def whole_text(text: str, file: str) -> Chunk:
+    """The text as one chunk, with plain line ends."""
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(TOO_LARGE)
+    if re.search("[\0\ud800-\udfff]", text):
+        raise InputError("the input is binary or not UTF-8; it must be MLIR text")
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    if not text.strip():
+        raise InputError("the input is empty")
+    return Chunk(text, file)
+
+
+def whole_file(path: Path) -> Chunk:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(TOO_LARGE)
+    try:
+        return whole_text(data.decode(), str(path))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("the file is binary or not UTF-8; it must be MLIR text", line) from error
