@@ -88,6 +88,7 @@ class Report:
 
     results: tuple[Result, ...]
     bad_inputs: tuple[BadInput, ...] = ()
+    known_bad_inputs: tuple[BadInput, ...] = ()  # already in the baseline, so they fail nothing
     versions: Mapping[str, str] = field(default_factory=dict)  # "mlir-refine", "z3", "mlir", ...
     command: str = ""  # the shell line that repeats the run
     seconds: float = 0.0
@@ -119,3 +120,16 @@ class Report:
     @property
     def ok(self) -> bool:
         return self.exit_status == 0
+
+    def __bool__(self) -> bool:
+        """So that a bare `assert check(...)` cannot pass on a refutation."""
+        return self.ok
+
+    @property
+    def result(self) -> Result:
+        """The result of a run on one rewrite."""
+        if self.bad_inputs:
+            raise ValueError("\n".join(map(str, self.bad_inputs)))
+        if len(self.results) != 1:
+            raise ValueError(f"the report has {len(self.results)} results, not one")
+        return self.results[0]

@@ -11,6 +11,6 @@ if TYPE_CHECKING:
 FORMATS = ("text", "json", "junit", "sarif", "github", "markdown", "html")
 
 
-def render(report: Report, format: str) -> str:
+def render(report: Report, format: str = "text") -> str:
     text: str = import_module(f"{__name__}.{format}").render(report)
     return text

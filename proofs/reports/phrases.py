@@ -87,15 +87,19 @@ def reason_text(result: Result) -> str:
     return f"{reason} ({place})" if place and str(place) not in reason else reason
 
 
-def verdict_text(result: Result) -> str:
-    """A result in one line, without its name."""
-    standing = standing_text(result)
-    verdict = f"{result.verdict} ({standing})" if standing else str(result.verdict)
+def finding_text(result: Result) -> str:
+    """The reason and the counterexample in one line."""
     found = brief(result.counterexample) if result.counterexample else ""
     if found and result.label:
         found = f"at {result.label}, {found}"
-    detail = "; ".join(filter(None, (reason_text(result), found)))
-    return f"{verdict}: {detail}" if detail else verdict
+    return "; ".join(filter(None, (reason_text(result), found)))
+
+
+def verdict_text(result: Result) -> str:
+    """A result in one line, without its name."""
+    standing, finding = standing_text(result), finding_text(result)
+    verdict = f"{result.verdict} ({standing})" if standing else str(result.verdict)
+    return f"{verdict}: {finding}" if finding else verdict
 
 
 def summary_text(report: Report) -> str:

@@ -95,8 +95,12 @@ def run_text(run: range) -> str:
     return str(run.start) if len(run) == 1 else f"{run.start}-{run[-1]}"
 
 
+def consecutive_runs(numbers: Sequence[int]) -> list[range]:
+    runs = equal_runs(number - position for position, number in enumerate(numbers))
+    return [range(numbers[run.start], numbers[run[-1]] + 1) for run in runs]
+
+
 def lanes_text(lanes: Sequence[int]) -> str:
     """`lane 3` or `lanes 0, 2-31`."""
-    runs = equal_runs(lane - position for position, lane in enumerate(lanes))
-    spans = (run_text(range(lanes[run.start], lanes[run[-1]] + 1)) for run in runs)
+    spans = map(run_text, consecutive_runs(lanes))
     return f"{'lane' if len(lanes) == 1 else 'lanes'} {', '.join(spans)}"

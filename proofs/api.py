@@ -1,0 +1,65 @@
+"""The commands as functions. A bad option raises ValueError; bad input is in the report."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from proofs.result import Report
+from proofs.run import inputs
+from proofs.run.inputs import StrPath
+from proofs.run.options import Options
+from proofs.run.runner import Run
+
+
+class Keywords(TypedDict, total=False):
+    """The fields of `Options`."""
+
+    timeout: float
+    jobs: int | None
+    memory: int
+    readings: Sequence[str]
+    subgroup_sizes: Sequence[int]
+    unroll: int
+    strategies: bool
+    solvers: Sequence[str]
+    cross_check: bool
+    dump_smt: str | Path | None
+    allow: Collection[str]
+    shard: tuple[int, int]
+    baseline: str | Path | None
+
+
+def check(*paths: StrPath, **options: Unpack[Keywords]) -> Report:
+    """Check each @src and @tgt pair in these files and folders."""
+    return Run(inputs.of_files(paths), Options(**options)).finish()
+
+
+def check_text(text: str, file: str = "<text>", **options: Unpack[Keywords]) -> Report:
+    """Check each @src and @tgt pair in this MLIR text, which the report calls `file`."""
+    return Run([inputs.of_text(text, file)], Options(**options)).finish()
+
+
+def suite(name: str = "", **options: Unpack[Keywords]) -> Report:
+    """Check the bundled catalogue, or the part of it with this name."""
+    return Run(inputs.of_catalog(name), Options(**options)).finish()
+
+
+def compare(before: StrPath, after: StrPath, **options: Unpack[Keywords]) -> Report:
+    """Check each function of `after` against the one of the same name in `before`."""
+    return Run(inputs.of_comparison(before, after), Options(**options)).finish()
+
+
+def opt(
+    *paths: StrPath,
+    mlir_opt: str | None = None,
+    flags: Sequence[str] | None = None,
+    **options: Unpack[Keywords],
+) -> Report:
+    """Check each function before and after the passes in `flags`, or else in its RUN lines."""
+    chosen = Options(**options)
+    return Run(inputs.of_passes(paths, mlir_opt, flags, chosen.timeout), chosen).finish()
+
+
+def review(patch: StrPath, checkout: StrPath | None = None, **options: Unpack[Keywords]) -> Report:
+    """Check the tests that a patch adds against their CHECK lines."""
+    return Run(inputs.of_patch(patch, checkout), Options(**options)).finish()

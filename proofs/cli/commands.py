@@ -1,0 +1,135 @@
+"""What each command does, from parsed arguments to an exit status."""
+
+import shlex
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+
+from proofs.cli.terminal import complain, progress_bar, stdout_style, write_stdout
+from proofs.reports import render, text
+from proofs.result import Report
+from proofs.run import inputs, saving
+from proofs.run.options import Options
+from proofs.run.runner import Run
+
+_BAD_USAGE = 2
+
+
+def execute(arguments: Namespace, words: Sequence[str]) -> int:
+    if arguments.command == "ops":
+        from proofs.cli.ops import listing
+
+        return 0 if write_stdout(listing(arguments.format)) else _BAD_USAGE
+    try:
+        given = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+        options = Options(**{name: value for name, value in given.items() if value is not None})
+        _make_folders(arguments)
+        run = Run(_inputs(arguments, options), options)
+    except (ValueError, OSError) as error:
+        complain(str(error))
+        return _BAD_USAGE
+    with _stopping(run) as signals:
+        with progress_bar(run) as tick:
+            report = run.finish(tick)
+        report = replace(report, command=shlex.join(["mlir-refine", *words]))
+        if not (report.results or report.bad_inputs or report.left_to_other_shards or signals):
+            report = replace(report, notice=report.notice or _NOTHING_FOUND[arguments.command])
+        saved = _save(arguments, run, report, options)
+    printed = _print(arguments, report)
+    if signals:
+        return 128 + signals[0]
+    return report.exit_status if (saved and printed) or report.exit_status == 1 else _BAD_USAGE
+
+
+_NOTHING_FOUND = {
+    "check": "There is nothing to check: no @src and @tgt pair was found.",
+    "suite": "There is nothing to check: no @src and @tgt pair was found.",
+    "compare": "There is nothing to check: no function is defined in both files.",
+    "opt": "There is nothing to check: no function was given to a pass.",
+    "review": "There is nothing to check: the patch adds or changes no MLIR test function.",
+}
+
+
+def _inputs(arguments: Namespace, options: Options) -> list[inputs.Input]:
+    match arguments.command:
+        case "check":
+            return inputs.of_files(arguments.paths)
+        case "suite":
+            return inputs.of_catalog(arguments.name)
+        case "compare":
+            return inputs.of_comparison(arguments.before, arguments.after)
+        case "opt":
+            program, flags = arguments.mlir_opt, arguments.flags
+            return inputs.of_passes(arguments.paths, program, flags, options.timeout)
+    return inputs.of_patch(arguments.patch, arguments.checkout)
+
+
+def _make_folders(arguments: Namespace) -> None:
+    """Before the run, so that a wrong path does not cost its results."""
+    folders = [arguments.reproducers, vars(arguments).get("emit")]
+    for folder in filter(None, folders + [path.parent for _, path in arguments.reports]):
+        saving.make_folder(folder)
+
+
+@contextmanager
+def _stopping(run: Run) -> Iterator[list[int]]:
+    """Within this block a signal ends the run early, and cannot tear a report file."""
+    received: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        run.interrupt()
+
+    wanted = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # not under nohup
+        wanted.append(signal.SIGHUP)
+    before = {number: signal.signal(number, stop) for number in wanted}
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _save(arguments: Namespace, run: Run, report: Report, options: Options) -> bool:
+    """Whether every file was written. One that fails does not stop the others."""
+    writers: list[tuple[Path, Callable[[Path], None]]] = [
+        (path, partial(saving.write_atomically, text=render(report, format)))
+        for format, path in arguments.reports
+    ]
+    if folder := arguments.reproducers:
+        write = partial(saving.write_reproducers, results=report.results, unroll=options.unroll)
+        writers.append((folder, write))
+    if folder := vars(arguments).get("emit"):
+        writers.append((folder, partial(saving.write_pairs, claims=run.claims)))
+    saved = True
+    for path, writer in writers:
+        try:
+            writer(path)
+        except OSError as error:
+            complain(f"cannot write {path}: {error.strerror}")
+            saved = False
+    return saved
+
+
+def _print(arguments: Namespace, report: Report) -> bool:
+    style = stdout_style(arguments.verbose)
+    if arguments.format != "text":
+        output = render(report, arguments.format)
+    elif arguments.command == "suite" and not arguments.verbose:
+        from proofs.reports import catalog
+
+        output = catalog.render(report, style)
+    else:
+        output = text.render(report, style, with_bad_inputs=False)
+    printed = write_stdout(output)
+    for bad in report.bad_inputs:
+        complain(bad.message, str(bad.location))
+    if report.notice and arguments.format != "text":
+        print(report.notice, file=sys.stderr)
+    return printed

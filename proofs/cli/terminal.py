@@ -1,0 +1,84 @@
+"""Standard output and error, which may be a terminal, a closed pipe or a full disk."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TextIO
+
+from proofs.reports.phrases import counted, visible
+from proofs.reports.style import Style
+from proofs.run.runner import Run
+
+_QUIET_SECONDS = 1.0  # a run that ends sooner needs no progress bar
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def stdout_style(verbose: bool) -> Style:
+    if not _is_terminal(sys.stdout):
+        return Style(verbose=verbose)
+    colour = not os.environ.get("NO_COLOR")
+    return Style(colour, shutil.get_terminal_size().columns, verbose, on_terminal=True)
+
+
+def write_stdout(text: str) -> bool:
+    """Whether all of it was written."""
+    if sys.stdout is None:
+        return False
+    try:
+        sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "backslashreplace"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            complain(f"cannot write the report: {error.strerror}")
+        # Python flushes once more as it exits, which would fail again, aloud.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True
+
+
+def complain(message: str, place: str = "mlir-refine") -> None:
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(visible(f"{place}: error: {message}"), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(run: Run) -> Iterator[Callable[[], None]]:
+    """Gives the function that keeps the bar up to date."""
+    show_at = time.monotonic() + _QUIET_SECONDS if _is_terminal(sys.stderr) else float("inf")
+    update: Callable[[], None] | None = None
+
+    def tick() -> None:
+        nonlocal update
+        if update:
+            update()
+        elif time.monotonic() > show_at:
+            update = _show_bar(run, shown)
+
+    with ExitStack() as shown:
+        yield tick
+
+
+def _show_bar(run: Run, shown: ExitStack) -> Callable[[], None]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = shown.enter_context(bar).add_task("pairs", total=None)
+
+    def update() -> None:
+        description = (
+            f"pairs, {counted(run.inputs_left, 'file')} to read" if run.inputs_left else "pairs"
+        )
+        # While files are being read the total is not known, and the bar must not look finished.
+        total = run.pairs_found + bool(run.inputs_left)
+        bar.update(task, completed=run.pairs_decided, total=total, description=description)
+
+    return update

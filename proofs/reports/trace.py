@@ -1,0 +1,145 @@
+"""A counterexample's values as lines of text: one row for each SSA value."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from proofs.counterexample import Counterexample, Elements, Shown
+from proofs.reports.phrases import counted
+from proofs.reports.style import Cell, Style
+from proofs.reports.values import (
+    INACTIVE,
+    elements_text,
+    in_lane,
+    lane_runs,
+    run_text,
+    shown_name,
+)
+from semantics.concrete import Poison
+
+_MOST_ROWS = 200  # of each side
+_MOST_LANE_TABLES = 3
+
+
+class _Row(NamedTuple):
+    side: str  # on the first row of each side only
+    shown: Shown
+    fails: bool
+    skipped_before: int = 0
+
+    @property
+    def heading(self) -> list[Cell]:
+        name = Cell(shown_name(self.shown), "bold red" if self.fails else "")
+        return [Cell(self.side, "bold"), name, Cell(self.shown.type, "dim")]
+
+    @property
+    def origin(self) -> Cell:
+        return Cell(f"{self.shown.op} <--", "red") if self.fails else Cell(self.shown.op, "dim")
+
+
+def trace_lines(counterexample: Counterexample, style: Style) -> list[str]:
+    rows = _rows(counterexample, style)
+    if counterexample.subgroup_size:
+        return _lane_tables(counterexample, rows, style)
+    cells = [[*row.heading, _value(row.shown, 0, bits=True), row.origin] for row in rows]
+    return _with_gaps(rows, style.columns(cells), style)
+
+
+def _rows(counterexample: Counterexample, style: Style) -> list[_Row]:
+    rows = []
+    for side, values in (
+        ("input", counterexample.inputs),
+        ("source", counterexample.source),
+        ("target", counterexample.target),
+    ):
+        skipped = 0
+        for position, shown in enumerate(values):
+            blamed = (shown.op, shown.location) == (counterexample.op, counterexample.location)
+            fails = side == "target" and blamed
+            from_end = min(position, len(values) - 1 - position)
+            if style.verbose or fails or from_end < _MOST_ROWS // 2:
+                rows.append(_Row("" if position else side, shown, fails, skipped))
+                skipped = 0
+            else:
+                skipped += 1
+    return rows
+
+
+def _with_gaps(rows: Sequence[_Row], lines: Sequence[str], style: Style) -> list[str]:
+    joined = []
+    for row, line in zip(rows, lines, strict=True):
+        if row.skipped_before:
+            gap = f"... {counted(row.skipped_before, 'more value')} (--verbose shows them)"
+            joined.append(style.paint(gap, "dim"))
+        joined.append(line)
+    return joined
+
+
+def _value(shown: Shown, lane: int, *, bits: bool) -> Cell:
+    elements = in_lane(shown, lane)
+    return Cell(elements_text(elements, shown.shape, bits=bits), _look(elements))
+
+
+def _look(elements: Elements | None) -> str:
+    if elements is None:
+        return "dim"
+    return "magenta" if Poison() in elements else ""
+
+
+def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: Style) -> list[str]:
+    """Lanes across and values down, in as many tables as the width makes necessary."""
+    runs = lane_runs(counterexample)
+    failing = set(counterexample.failing_lanes)
+    blank = Cell("")
+    heads = [[Cell("lane", "bold"), blank, blank], *(row.heading for row in rows)]
+    origins = [blank, *(row.origin for row in rows)]
+    room = style.width - 2 - sum(_width(column) for column in (*zip(*heads, strict=True), origins))
+
+    def columns(bits: bool) -> dict[range, list[Cell]]:
+        return {
+            run: [
+                Cell(f"{run_text(run)}*", "bold red")
+                if run.start in failing
+                else Cell(run_text(run), "bold"),
+                *(_value(row.shown, run.start, bits=bits) for row in rows),
+            ]
+            for run in runs
+        }
+
+    lanes = columns(bits=True)
+    if sum(map(_width, lanes.values())) > room and not style.verbose:
+        lanes = columns(bits=False)
+    tables = _split(lanes, room)
+    if not style.verbose:
+        telling = sorted(tables, key=lambda table: not any(run.start in failing for run in table))
+        tables = sorted(telling[:_MOST_LANE_TABLES], key=lambda table: table[0].start)
+
+    lines = []
+    for table in tables:
+        cells = [
+            [*head, *(lanes[run][line] for run in table), origins[line]]
+            for line, head in enumerate(heads)
+        ]
+        header, *body = style.columns(cells)
+        lines += [header, *_with_gaps(rows, body, style)]
+    legend = ["* fails"] * bool(failing)
+    if any(None in row.shown.lanes for row in rows):
+        legend.append(f"{INACTIVE} is inactive")
+    if hidden := runs[-1].stop - sum(len(run) for table in tables for run in table):
+        legend.append(f"--verbose shows {counted(hidden, 'more lane')}")
+    return [*lines, style.paint(f"({'; '.join(legend)})", "dim")] if legend else lines
+
+
+def _width(column: Sequence[Cell]) -> int:
+    return max(len(cell.text) for cell in column) + 2
+
+
+def _split(lanes: dict[range, list[Cell]], room: int) -> list[list[range]]:
+    tables: list[list[range]] = []
+    left = 0
+    for run, column in lanes.items():
+        if _width(column) > left:
+            tables.append([])
+            left = room
+        tables[-1].append(run)
+        left -= _width(column)
+    return tables

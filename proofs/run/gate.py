@@ -1,0 +1,111 @@
+"""Which verdicts fail a run, given expectations, waivers, --allow and a baseline."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from proofs.decision import Cause
+from proofs.result import Result, Standing
+from rewrites.claim import BadInput, Combination, Verdict
+
+_BADNESS = {
+    Verdict.PROVED: 0,
+    Verdict.UNCHANGED: 0,
+    Verdict.BOUNDED: 1,
+    Verdict.VACUOUS: 2,
+    Verdict.UNKNOWN: 2,
+    Verdict.UNSUPPORTED: 2,
+    Verdict.REFUTED: 3,
+}
+
+
+class Identity(NamedTuple):
+    """What makes a result the same one in two runs. It holds no line number."""
+
+    file: str
+    pass_flags: tuple[str, ...]
+    name: str
+    source_hash: str
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    verdict: Verdict
+    expect: str | None
+    instances: dict[str, Verdict]
+
+    def excuses(self, result: Result) -> bool:
+        if result.unexpected and (self.verdict, self.expect) != (result.verdict, result.expect):
+            return False
+        return _BADNESS[result.verdict] <= _BADNESS[self.verdict] and all(
+            _BADNESS[now.verdict] <= _BADNESS[self.instances.get(now.label, Verdict.PROVED)]
+            for now in result.instances
+        )
+
+
+class Baseline:
+    """An earlier run's JSON report."""
+
+    def __init__(self, path: Path) -> None:
+        self._results: dict[Identity, list[_Earlier]] = defaultdict(list)
+        try:
+            self._load(json.loads(path.read_text(encoding="utf-8-sig")))
+        except OSError as error:
+            raise ValueError(f"cannot read the baseline {path}: {error.strerror}") from error
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise ValueError(f"the baseline {path} is not a JSON report of schema 1") from error
+
+    def _load(self, report: Any) -> None:
+        if report["schema"] != 1:
+            raise ValueError
+        for old in report["results"]:
+            flags = tuple(old["pass_flags"])
+            identity = Identity(_full(old["file"]), flags, old["name"], old["source_hash"])
+            instances = {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())}
+            earlier = _Earlier(Verdict(old["verdict"]), old.get("expect"), instances)
+            self._results[identity].append(earlier)
+        self._bad_inputs = {
+            _without_lines(bad["file"], bad["message"]) for bad in report.get("bad_inputs", ())
+        }
+
+    def excuses(self, result: Result) -> bool:
+        file = _full(result.location.file)
+        identity = Identity(file, result.pass_flags, result.name, result.source_hash)
+        return any(earlier.excuses(result) for earlier in self._results.get(identity, ()))
+
+    def knows(self, bad: BadInput) -> bool:
+        return _without_lines(bad.location.file, bad.message) in self._bad_inputs
+
+
+def _full(file: str) -> str:
+    return os.path.abspath(file)  # noqa: PTH100 (Path.resolve would ask the disk)
+
+
+def _without_lines(file: str, message: str) -> tuple[str, str]:
+    return _full(file), re.sub(r"(:|\bline )\d+", r"\1", message)
+
+
+def standing(result: Result, allow: Collection[str], baseline: Baseline | None) -> Standing:
+    if result.verdict is result.expect or not (result.expect or _BADNESS[result.verdict]):
+        return Standing.PASSED
+    if result.waiver:
+        return Standing.WAIVED
+    if not result.unexpected and _is_allowed(result, allow):
+        return Standing.ALLOWED
+    if baseline and baseline.excuses(result):
+        return Standing.KNOWN
+    if baseline and result.cause is Cause.TIMEOUT:
+        return Standing.WARNING
+    return Standing.FAILED if result.refuted or result.unexpected else Standing.INCONCLUSIVE
+
+
+def _is_allowed(result: Result, allow: Collection[str]) -> bool:
+    verdicts = {result.verdict}
+    if result.combination is Combination.FAMILY:
+        verdicts |= {instance.verdict for instance in result.instances}
+    return all(verdict in allow for verdict in verdicts if _BADNESS[verdict])

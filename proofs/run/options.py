@@ -1,0 +1,78 @@
+"""What the command line and the Python API can ask of a run."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofs.settings import Settings
+from rewrites.claim import Claim, Verdict
+from semantics.readings import Switch
+
+INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
+SUBGROUP_SIZES = tuple(2**power for power in range(8))
+LONGEST_TIMEOUT = 86_400
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    timeout: float = Settings.timeout  # seconds a pair
+    jobs: int | None = None  # one for each usable core
+    memory: int = 1024  # MB a worker
+    readings: Sequence[str] = ()  # "nans-equal" or "no-nans-equal"; the last word holds
+    subgroup_sizes: Sequence[int] = ()
+    unroll: int = Settings.unroll
+    strategies: bool = True
+    solvers: Sequence[str] = Settings.solvers
+    cross_check: bool = False
+    dump_smt: str | Path | None = None
+    allow: Collection[str] = ()
+    shard: tuple[int, int] = (1, 1)
+    baseline: str | Path | None = None
+
+    def __post_init__(self) -> None:
+        _require_among("reading", [name.removeprefix("no-") for name in self.readings], [*Switch])
+        _require_among("subgroup size", self.subgroup_sizes, SUBGROUP_SIZES)
+        _require_among("solver", self.solvers, Settings.solvers)
+        _require_among("verdict to allow", self.allow, INCONCLUSIVE)
+        for holds, rule in (
+            (0 < self.timeout <= LONGEST_TIMEOUT, "the timeout must be over 0 and at most a day"),
+            (self.jobs is None or self.jobs > 0, "jobs must be at least 1"),
+            (self.memory > 0, "the memory cap must be at least 1 MB"),
+            (self.unroll >= 0, "the unroll bound cannot be negative"),
+            (1 <= self.shard[0] <= self.shard[1], "shard K/N needs K from 1 to N"),
+            (len(set(self.solvers)) > self.cross_check, "too few solvers: a cross-check needs two"),
+        ):
+            if not holds:
+                raise ValueError(rule)
+
+    @property
+    def workers(self) -> int:
+        if self.jobs:
+            return self.jobs
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+
+    def settings_for(self, claim: Claim) -> Settings:
+        """These options win over what the claim's file says."""
+        switches: Mapping[Switch, bool] = {
+            **claim.switches,
+            **{Switch(r.removeprefix("no-")): not r.startswith("no-") for r in self.readings},
+        }
+        sizes = tuple(sorted(set(self.subgroup_sizes)))
+        return Settings(
+            timeout=self.timeout,
+            switches=frozenset(switch for switch, is_set in switches.items() if is_set),
+            subgroup_sizes=sizes or claim.subgroup_sizes or Settings.subgroup_sizes,
+            unroll=self.unroll,
+            strategies=self.strategies,
+            solvers=tuple(self.solvers),
+            cross_check=self.cross_check,
+        )
+
+
+def _require_among(what: str, given: Collection[object], known: Collection[object]) -> None:
+    for value in given:
+        if value not in known:
+            raise ValueError(f"'{value}' is not a {what}: choose from {', '.join(map(str, known))}")

@@ -1,0 +1,192 @@
+"""The run itself: readers feed provers, and the results are put back in input order."""
+
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+import proofs
+from proofs.decision import Decision
+from proofs.pool.executor import Pool
+from proofs.pool.worker import Limits, WorkerLost
+from proofs.result import Report, Result
+from proofs.run import tasks
+from proofs.run.combine import Decided, combine
+from proofs.run.gate import Baseline, standing
+from proofs.run.inputs import Input, PackedClaim, Reading
+from proofs.run.options import Options
+from proofs.run.saving import file_stem, make_folder
+from proofs.settings import Settings
+from rewrites.claim import BadInput, Claim, Verdict
+from semantics.ir import Location
+
+T = TypeVar("T")
+
+_GRACE_SECONDS = 0.5  # for a prover that has run out of time to say so itself
+_FILES_PER_READER = 200  # parsing this many costs about what starting another reader does
+_TICK_SECONDS = 0.1
+
+
+@dataclass
+class _Job:
+    """A claim whose pairs are with the provers."""
+
+    packed: PackedClaim
+    settings: Settings
+    decided: dict[int, Decided] = field(default_factory=dict)
+    result: Result | None = None
+
+
+class Run:
+    """Pool threads only post events. All state belongs to the thread that calls `finish`."""
+
+    def __init__(self, inputs: Sequence[Input], options: Options) -> None:
+        self._inputs = inputs
+        self._options = options
+        self._baseline = Baseline(Path(options.baseline)) if options.baseline else None
+        if options.dump_smt:
+            make_folder(Path(options.dump_smt))
+        self._found: list[list[_Job | BadInput]] = [[] for _ in inputs]
+        self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._versions = {"mlir-refine": proofs.__version__}
+        self._awaited = 0
+        self._left_to_other_shards = 0
+        self._interrupted = False
+        self.pairs_found = 0
+        self.pairs_decided = 0
+        self.inputs_left = 0
+
+        readings = [one for one in inputs if isinstance(one, Reading)]
+        self._programs = {reading.mlir_opt for reading in readings if reading.mlir_opt}
+        readers = len(readings) if self._programs else len(readings) // _FILES_PER_READER + 1
+        # --timeout and --memory are about proofs: lowering them must not make files unreadable.
+        patience = Limits(max(60, 10 * options.timeout), max(options.memory, Options.memory))
+        self._readers = Pool(min(readers, options.workers), patience)
+        limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
+        self._provers = Pool(options.workers, limits, tasks.PRELOAD)
+
+    def finish(self, tick: Callable[[], None] = lambda: None) -> Report:
+        """Check everything, calling `tick` often. No process outlives the call."""
+        started = time.monotonic()
+        try:
+            self._start()
+            while self._awaited and not self._interrupted:
+                with suppress(Empty):
+                    self._events.get(timeout=_TICK_SECONDS)()
+                if not self.inputs_left:
+                    self._readers.shutdown()
+                tick()
+        finally:
+            self._readers.shutdown(cancel_futures=True)
+            self._provers.shutdown(cancel_futures=True)
+        return self._report(time.monotonic() - started)
+
+    def interrupt(self) -> None:
+        """Make `finish` return what it has. Safe in a signal handler."""
+        self._interrupted = True
+
+    @property
+    def claims(self) -> list[tuple[PackedClaim, Settings]]:
+        return [(job.packed, job.settings) for job in self._jobs()]
+
+    def _start(self) -> None:
+        for found, one in zip(self._found, self._inputs, strict=True):
+            if isinstance(one, BadInput):
+                found.append(one)
+                continue
+            self.inputs_left += 1
+            reading = self._readers.stream(one, partial(self._post, self._on_read, found))
+            self._when_done(reading, partial(self._on_read_out, found, one.file))
+        # This also has a prover load its solvers while the first reader loads MLIR.
+        self._when_done(self._provers.submit(tasks.installed_versions), self._on_versions)
+        for program in self._programs:
+            self._when_done(
+                self._provers.submit(tasks.mlir_opt_version, program), self._on_versions
+            )
+
+    def _post(self, handler: Callable[..., None], *arguments: object) -> None:
+        self._events.put(partial(handler, *arguments))
+
+    def _when_done(self, future: Future[T], handler: Callable[[Future[T]], None]) -> None:
+        def handle(done: Future[T]) -> None:
+            self._awaited -= 1
+            handler(done)
+
+        self._awaited += 1
+        future.add_done_callback(partial(self._post, handle))
+
+    def _on_versions(self, done: Future[dict[str, str]]) -> None:
+        with suppress(WorkerLost):
+            self._versions |= done.result()
+
+    def _on_read(self, found: list[_Job | BadInput], item: PackedClaim | BadInput) -> None:
+        if isinstance(item, BadInput):
+            found.append(item)
+        elif not self._in_shard(item.claim):
+            self._left_to_other_shards += 1
+        else:
+            found.append(job := _Job(item, self._options.settings_for(item.claim)))
+            if item.claim.settled or not item.pairs:
+                self._conclude(job)
+            else:
+                self._submit(job)
+
+    def _on_read_out(self, found: list[_Job | BadInput], file: str, done: Future[None]) -> None:
+        self.inputs_left -= 1
+        try:
+            done.result()
+        except WorkerLost as lost:
+            found.append(BadInput(Location(file, 1), f"cannot read all of it: {lost}"))
+
+    def _in_shard(self, claim: Claim) -> bool:
+        """By name rather than position, so that a new test moves no other out of its baseline."""
+        shard, shards = self._options.shard
+        key = ascii((Path(claim.location.file).name, claim.pass_flags, claim.name))
+        return zlib.crc32((key + claim.source_hash).encode()) % shards == shard - 1
+
+    def _submit(self, job: _Job) -> None:
+        for position, pair in enumerate(job.packed.pairs):
+            self.pairs_found += 1
+            settings = job.settings
+            if self._options.dump_smt:
+                stem = file_stem(job.packed.claim, pair.label)
+                settings = replace(settings, dump_smt=Path(self._options.dump_smt, stem))
+            proving = self._provers.submit(tasks.prove, pair.pickled, settings)
+            self._when_done(proving, partial(self._on_decided, job, position))
+
+    def _on_decided(self, job: _Job, position: int, done: Future[tuple[Decision, float]]) -> None:
+        try:
+            decision, seconds = done.result()
+        except WorkerLost as lost:
+            decision, seconds = Decision(Verdict.UNKNOWN, str(lost), lost.cause), lost.seconds
+        self.pairs_decided += 1
+        job.decided[position] = Decided(job.packed.pairs[position], decision, seconds)
+        if len(job.decided) == len(job.packed.pairs):
+            self._conclude(job)
+
+    def _conclude(self, job: _Job) -> None:
+        decided = [job.decided.pop(position) for position in sorted(job.decided)]
+        result = combine(job.packed.claim, decided, job.settings)
+        job.result = replace(result, standing=standing(result, self._options.allow, self._baseline))
+
+    def _jobs(self) -> list[_Job]:
+        return [item for found in self._found for item in found if isinstance(item, _Job)]
+
+    def _report(self, seconds: float) -> Report:
+        bad_inputs = [item for found in self._found for item in found if isinstance(item, BadInput)]
+        known = {bad for bad in bad_inputs if self._baseline and self._baseline.knows(bad)}
+        return Report(
+            results=tuple(job.result for job in self._jobs() if job.result),
+            bad_inputs=tuple(bad for bad in bad_inputs if bad not in known),
+            known_bad_inputs=tuple(bad for bad in bad_inputs if bad in known),
+            versions=dict(sorted(self._versions.items())),
+            seconds=seconds,
+            interrupted=self._interrupted,
+            left_to_other_shards=self._left_to_other_shards,
+        )

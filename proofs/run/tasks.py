@@ -1,0 +1,33 @@
+"""The calls that run in a proving worker. They import late, to keep the main process light."""
+
+import pickle
+import re
+import subprocess
+import time
+
+from proofs.decision import Decision
+from proofs.settings import Settings
+
+PRELOAD = ("proofs.prover", __name__)
+
+
+def prove(pickled_pair: bytes, settings: Settings) -> tuple[Decision, float]:
+    """The decision, and the seconds that it took."""
+    from proofs.prover import decide
+
+    started = time.monotonic()
+    return decide(pickle.loads(pickled_pair), settings), time.monotonic() - started
+
+
+def installed_versions() -> dict[str, str]:
+    from importlib.metadata import version
+
+    from proofs import solvers
+
+    return {**solvers.versions(), "mlir": f"iree-base-compiler {version('iree-base-compiler')}"}
+
+
+def mlir_opt_version(program: str) -> dict[str, str]:
+    banner = subprocess.run([program, "--version"], capture_output=True, check=False).stdout
+    found = re.search(rb"version ([\w.+-]+)", banner)
+    return {"mlir-opt": found[1].decode() if found else "unknown"}
