@@ -8,15 +8,12 @@ from rewrites.claim import BadInput, Claim
 from rewrites.directives import Directive, apply_directives
 from rewrites.families import axes_for, expand
 from rewrites.mlir import bundled
-from rewrites.mlir.lexing import blank_spans
-from rewrites.mlir.module import Module
-from rewrites.mlir.outline import Outline, Span
+from rewrites.mlir.outline import Span
 from rewrites.pairs import Sides, find_sides, make_pair, partner_name
+from rewrites.recovery import recover
 from rewrites.scopes import Scopes
 from rewrites.source import Chunk, InputError, whole_file, whole_text
 from semantics.ir import Location
-
-_MAX_ERRORS_PER_CHUNK = 20
 
 
 def claims_in_file(path: Path) -> Iterator[Claim | BadInput]:
@@ -46,12 +43,13 @@ def claims_in_text(text: str, file: str) -> Iterator[Claim | BadInput]:
 
 
 def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
-    module, errors, dropped = _read_what_is_valid(chunk)
-    yield from map(chunk.bad_input, errors)
+    module, rejections = recover(chunk, bundled.try_read(chunk), bundled.try_read, partner_name)
+    yield from (chunk.bad_input(rejection.error) for rejection in rejections)
     if module is None:
         return
     found = list(find_sides(module))
-    owners: list[tuple[Span, Sides | None]] = [(span, None) for span in dropped]
+    owners: list[tuple[Span, Sides | None]] = []
+    owners += [(span, None) for rejection in rejections for _, span in rejection.functions]
     owners += [(side.span, sides) for sides in found if isinstance(sides, tuple) for side in sides]
     scopes = Scopes(chunk, owners)
     for sides in found:
@@ -73,32 +71,3 @@ def _claim(sides: Sides, shared: list[Directive], own: list[Directive]) -> Claim
     ):
         return expand(claim, sides, axes)
     return replace(claim, pairs=(pair,))
-
-
-def _read_what_is_valid(chunk: Chunk) -> tuple[Module | None, list[InputError], list[Span]]:
-    """The chunk without the functions that MLIR rejects, why it does, and where they were."""
-    errors: list[InputError] = []
-    dropped: list[Span] = []
-    while len(errors) < _MAX_ERRORS_PER_CHUNK:
-        try:
-            return bundled.read(chunk), errors, dropped
-        except InputError as error:
-            errors.append(error)
-        if not (spans := _pair_at(chunk, errors[-1].line)):
-            break
-        dropped += spans
-        chunk = replace(chunk, text=blank_spans(chunk.text, spans))
-    return None, errors, dropped
-
-
-def _pair_at(chunk: Chunk, line: int | None) -> list[Span]:
-    """The function on that line and its partner, if other pairs would be left without them."""
-    if line is None:
-        return []
-    outline = Outline(chunk)
-    for name, (start, end) in outline.functions:
-        if outline.line_of(start) <= line <= outline.line_of(end):
-            names = {name, partner_name(name)}
-            if any(partner_name(other) and other not in names for other, _ in outline.functions):
-                return [span for other, span in outline.functions if other in names]
-    return []

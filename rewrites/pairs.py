@@ -23,10 +23,7 @@ def partner_name(name: str) -> str | None:
 
 def find_sides(module: Module) -> Iterator[Sides | InputError]:
     """Partners share a module, unless each is the only function of its name."""
-    named = defaultdict(list)
-    for symbol in module.symbols.values():
-        named[symbol.name].append(symbol)
-    called = {callee for symbol in module.symbols.values() for callee in symbol.callees}
+    named = module.by_name
     for symbol in module.symbols.values():
         if (wanted := partner_name(symbol.name)) is None:
             continue
@@ -35,7 +32,7 @@ def find_sides(module: Module) -> Iterator[Sides | InputError]:
             partner = named[wanted][0]
         if partner and symbol.name.startswith("src"):
             yield symbol, partner
-        elif not partner and symbol not in called:
+        elif not partner and symbol not in module.called:
             yield InputError(f"@{symbol.name} has no matching @{wanted}", symbol.line)
 
 
@@ -57,6 +54,14 @@ def in_module(name: str, text: str) -> str:
     return f"{kind} @{name} {{\n{indent(text, '  ')}\n}}"
 
 
+def renamed(text: str, names: dict[str, str]) -> str:
+    """Rename functions. It is a swap, in case a callee already has the new name."""
+    swaps = {new: old for old, new in names.items()} | names
+    forms = "@{}", '@"{}"', 'sym_name = "{}"'
+    tokens = {form.format(old): form.format(new) for old, new in swaps.items() for form in forms}
+    return replace_tokens(text, tokens)
+
+
 def _signature(function: Function) -> str:
     arguments, results = function.argument_types, function.result_types
     return f"({', '.join(map(str, arguments))}) -> ({', '.join(map(str, results))})"
@@ -71,11 +76,5 @@ def _standalone(source: Definition, target: Definition) -> str:
     for number, (scope, functions) in enumerate(scopes.items()):
         text = "\n".join(functions)
         parts.append(in_module(f"scope{number}", text) if scope else text)
-    names = {}
-    for side, name in (source, "src"), (target, "tgt"):
-        # A swap, in case a callee already has the name.
-        for old, new in (name, side.name), (side.name, name):
-            names[f"@{old}"] = f"@{new}"
-            names[f'@"{old}"'] = f'@"{new}"'
-            names[f'sym_name = "{old}"'] = f'sym_name = "{new}"'
-    return re.sub(r"(?m)(?<! ) +$", "", replace_tokens("\n".join(parts), names)) + "\n"
+    text = renamed("\n".join(parts), {source.name: "src", target.name: "tgt"})
+    return re.sub(r"(?m)(?<! ) +$", "", text) + "\n"

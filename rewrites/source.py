@@ -21,6 +21,10 @@ class InputError(Exception):
         self.line = line
 
 
+class OverLimit(InputError):
+    """The input is past one of the stated limits."""
+
+
 @dataclass(frozen=True)
 class Chunk:
     """Consecutive lines of a file."""
@@ -35,9 +39,6 @@ class Chunk:
     def bad_input(self, error: InputError) -> BadInput:
         return BadInput(self.at(error.line), error.message)
 
-    def line_of(self, offset: int) -> int:
-        return self.first_line + self.text.count("\n", 0, offset)
-
     def split(self, marker: str = SPLIT_MARKER) -> list["Chunk"]:
         """The parts between the lines that hold just the marker."""
         chunks, line = [], self.first_line
@@ -50,7 +51,7 @@ class Chunk:
 def whole_text(text: str, file: str) -> Chunk:
     """The text as one chunk, with plain line ends."""
     if len(text) > MAX_FILE_BYTES:
-        raise InputError(TOO_LARGE)
+        raise OverLimit(TOO_LARGE)
     if re.search("[\0\ud800-\udfff]", text):
         raise InputError("the input is binary or not UTF-8; it must be MLIR text")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
@@ -66,7 +67,7 @@ def whole_file(path: Path) -> Chunk:
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from error
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(TOO_LARGE)
+        raise OverLimit(TOO_LARGE)
     try:
         return whole_text(data.decode(), str(path))
     except UnicodeDecodeError as error:

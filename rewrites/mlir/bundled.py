@@ -7,6 +7,7 @@ from typing import Any
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.skew import respell
 from rewrites.source import Chunk, InputError
 
 _LINE = re.compile(r'"-":(\d+):\d+')
@@ -22,12 +23,30 @@ def read(chunk: Chunk) -> Module:
     return Module(outline, generic, knows_dialect)
 
 
+def try_read(chunk: Chunk) -> Module | InputError:
+    try:
+        return read(chunk)
+    except InputError as error:
+        return error
+
+
+def custom_form(code: str) -> str:
+    """The contents of the module as people write them."""
+    return "".join(f"{op.get_asm(use_local_scope=True)}\n" for op in parse(code).body)
+
+
+def opt_program() -> str:
+    from iree.compiler.tools.binaries import find_tool
+
+    return str(find_tool("iree-opt"))
+
+
 def parse(code: str, first_line: int = 1) -> Any:
     """The bindings' own module for the code."""
     from iree.compiler import ir
 
     try:
-        return ir.Module.parse(code, context())
+        return ir.Module.parse(respell(code), context())
     except ir.MLIRError as error:
         first = error.error_diagnostics[0]
         place = _LINE.search(str(first.location))

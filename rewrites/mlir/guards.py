@@ -5,7 +5,7 @@ import re
 from rewrites.limits import MAX_FILE_BYTES, MAX_NESTING
 from rewrites.mlir.lexing import ALIAS, BRACKETS
 from rewrites.mlir.outline import Outline, Span
-from rewrites.source import TOO_LARGE, InputError
+from rewrites.source import TOO_LARGE, OverLimit
 
 _TOKEN = re.compile(rf"{BRACKETS}|(?P<alias>{ALIAS})")
 
@@ -27,8 +27,8 @@ def _measure(outline: Outline, span: Span, aliases: dict[str, tuple[int, int]]) 
         deepest = max(deepest, depth + alias_depth)
         if deepest > MAX_NESTING:
             message = f"brackets nest deeper than the limit of {MAX_NESTING}"
-            raise InputError(message, outline.line_of(token.start()))
+            raise OverLimit(message, outline.line_of(token.start()))
         if size > MAX_FILE_BYTES:
             message = f"with its aliases written out, {TOO_LARGE}"
-            raise InputError(message, outline.line_of(token.start()))
+            raise OverLimit(message, outline.line_of(token.start()))
     return size, deepest

@@ -2,8 +2,6 @@
 
 import re
 
-from rewrites.source import InputError
-
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
 SSA_NAME = r"%[\w$.-]+"
 SYMBOL = rf"@(?:[\w$.]+|{STRING})"
@@ -52,7 +50,7 @@ def without_locations(code: str) -> str:
 
 
 def closing(text: str, start: int) -> int:
-    """The offset just past the bracket that closes the one at `start`."""
+    """The offset just past the bracket that closes the one at `start`, or else the end."""
     depth = 0
     for token in _BRACKET_OR_COMMA.finditer(text, start):
         if token.lastgroup == "open":
@@ -61,7 +59,7 @@ def closing(text: str, start: int) -> int:
             depth -= 1
             if not depth:
                 return token.end()
-    raise InputError(f"a bracket is never closed: {text[start : start + 40].strip()}")
+    return len(text)
 
 
 def split_commas(text: str) -> list[str]:

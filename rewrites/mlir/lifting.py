@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from rewrites.mlir.attributes import entries, read_attribute
-from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import normalize
 from rewrites.mlir.syntax import Position, RawBlock, RawOp
@@ -33,9 +32,9 @@ def attribute_text(op: RawOp, name: str) -> str:
 class Lifter:
     """Lifts one function. Names and lines come from the outline of the text that MLIR read."""
 
-    def __init__(self, outline: Outline, knows_dialect: Callable[[str], bool]) -> None:
+    def __init__(self, outline: Outline, is_registered: Callable[[str], bool]) -> None:
         self._outline = outline
-        self._knows_dialect = knows_dialect
+        self._is_registered = is_registered
         self._variables: dict[str, Variable] = {}
         self._ids = count()
         self._position: Position = (1, 1)  # of the op in hand, for errors
@@ -93,8 +92,6 @@ class Lifter:
 
     def _op(self, op: RawOp, labels: dict[str, int]) -> Op:
         self._position = op.position
-        dialect = op.name.partition(".")[0]
-        is_real = dialect in UPSTREAM_DIALECTS or self._knows_dialect(dialect)
         return Op(
             name=op.name,
             operands=tuple([self._variables[name] for name in op.operands]),
@@ -103,7 +100,7 @@ class Lifter:
             location=self._location(op.position),
             regions=tuple([self._region(region) for region in op.regions]),
             successors=tuple([labels[label] for label in op.successors]),
-            registered=is_real and not is_test_dialect(dialect),
+            registered=self._is_registered(op.name),
         )
 
     def _location(self, position: Position) -> Location:

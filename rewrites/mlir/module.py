@@ -10,6 +10,7 @@ from functools import cached_property
 
 from rewrites.claim import Listing
 from rewrites.mlir.attributes import read_attribute
+from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, without_locations
 from rewrites.mlir.lifting import Lifter, attribute_text
 from rewrites.mlir.outline import Outline, Span
@@ -32,7 +33,23 @@ class Module:
         self.top = parse_generic(generic)
         self.symbols = {(found.scope, found.name): found for found in self._find(self.top, ())}
 
-    @property
+    def is_registered(self, op_name: str) -> bool:
+        dialect = op_name.partition(".")[0]
+        is_real = dialect in UPSTREAM_DIALECTS or self.knows_dialect(dialect)
+        return is_real and not is_test_dialect(dialect)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Definition]]:
+        named: dict[str, list[Definition]] = {}
+        for symbol in self.symbols.values():
+            named.setdefault(symbol.name, []).append(symbol)
+        return named
+
+    @cached_property
+    def called(self) -> set[Definition]:
+        return {callee for symbol in self.symbols.values() for callee in symbol.callees}
+
+    @cached_property
     def definitions(self) -> list[Definition]:
         """The functions that have a body, in the order written."""
         return [symbol for symbol in self.symbols.values() if symbol.has_body]
@@ -61,9 +78,13 @@ class Definition:
     def has_body(self) -> bool:
         return bool(self.op.regions[0])
 
+    @property
+    def is_private(self) -> bool:
+        return _symbol(self.op, "sym_visibility") in ("private", "nested")
+
     @cached_property
     def function(self) -> Function:
-        return Lifter(self.module.outline, self.module.knows_dialect).function(self.name, self.op)
+        return Lifter(self.module.outline, self.module.is_registered).function(self.name, self.op)
 
     @cached_property
     def callees(self) -> list[Definition]:
@@ -123,7 +144,11 @@ class Definition:
 
     @property
     def hash(self) -> str:
-        return hashlib.sha256(self.generic.encode()).hexdigest()[:16]
+        return short_hash(self.generic)
+
+
+def short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _symbol(op: RawOp, attribute: str) -> str:

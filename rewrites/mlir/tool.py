@@ -1,0 +1,198 @@
+"""A program like mlir-opt, run on many chunks at once and never through a shell."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from rewrites.mlir import bundled
+from rewrites.mlir.guards import check_size
+from rewrites.mlir.module import Module
+from rewrites.mlir.outline import Outline
+from rewrites.source import SPLIT_MARKER, Chunk, InputError, OverLimit
+
+GENERIC_FORM = "--mlir-print-op-generic"
+
+_ALWAYS = ("--allow-unregistered-dialect", "--mlir-print-local-scope")
+_ERROR = re.compile(r"(?m)^(?:<stdin>:(\d+):\d+: )?.*?error: (.*)")
+_BAD_FLAG = re.compile(
+    r"Unknown command line argument '.*?'|for the -.* option.*|no such option.*|failed to add.*"
+    r"|'.*' does not refer to a registered pass.*|expected pass pipeline.*|can't run '.*"
+)
+# When it splits its input, an old version counts lines from the marker, and a new one from the top.
+_PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):')
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a program's `--help` lists."""
+
+    dialects: frozenset[str]
+    passes: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Tool:
+    path: str
+    timeout: float
+    setup: tuple[str, ...] = ()  # flags that it needs even to parse, such as a dialect plugin
+    hint: str = ""  # what to try if it lacks a pass
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+    @property
+    def abilities(self) -> Abilities:
+        return _abilities(replace(self, timeout=max(self.timeout, 5)))
+
+    def read(self, chunks: Sequence[Chunk]) -> list[Module | InputError]:
+        """Parse and verify each chunk. Nothing is folded."""
+        outlines = [_checked_outline(chunk) for chunk in chunks]
+        codes = [outline.code for outline in outlines if isinstance(outline, Outline)]
+        outputs = iter(self.run(codes, (GENERIC_FORM, "--mlir-print-debuginfo")))
+        return [
+            self.module(outline, next(outputs)) if isinstance(outline, Outline) else outline
+            for outline in outlines
+        ]
+
+    def module(self, outline: Outline, output: str | InputError) -> Module | InputError:
+        if isinstance(output, InputError):
+            line = output.line and outline.chunk.first_line + output.line - 1
+            return InputError(output.message, line)
+        try:
+            return Module(outline, output, self.abilities.dialects.__contains__)
+        except InputError as error:
+            return error
+
+    def check_flags(self, flags: Sequence[str]) -> None:
+        """Flags that the program does not understand are one error, not one for each function."""
+        try:
+            done = self.launch(flags, "")
+        except InputError:
+            return
+        if done.returncode == 1 and (complaint := _BAD_FLAG.search(done.stderr)):
+            raise InputError(f"{self.name} rejects the flags{self.hint}: {complaint[0].strip()}")
+
+    def run(self, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
+        """The output for each text: from one launch, and one more for each text that fails."""
+        outputs = self._run_together(texts, flags) if len(texts) > 1 else [""] * len(texts)
+        return [
+            output if output.strip() else self._run_alone(text, flags)
+            for text, output in zip(texts, outputs, strict=True)
+        ]
+
+    def _run_together(self, texts: Sequence[str], flags: Sequence[str]) -> list[str]:
+        """Nothing for a text that failed, and for all of them after a crash or a hang."""
+        separator = f"\n{SPLIT_MARKER}\n"
+        try:
+            done = self.launch([*_ALWAYS, "--split-input-file", *flags], separator.join(texts))
+        except InputError:
+            return [""] * len(texts)
+        outputs = re.split(rf"(?m)^{SPLIT_MARKER}\n", done.stdout)
+        if done.returncode not in (0, 1) or len(outputs) != len(texts):
+            return [""] * len(texts)
+        lines_before = 0
+        for index, text in enumerate(texts):
+            outputs[index] = _moved_up(outputs[index], lines_before)
+            lines_before += (text + separator).count("\n")
+        return outputs
+
+    def _run_alone(self, text: str, flags: Sequence[str]) -> str | InputError:
+        try:
+            done = self.launch([*_ALWAYS, *flags], text)
+        except InputError as error:
+            return error
+        if done.returncode == 0 and done.stdout.strip():
+            return done.stdout
+        said = done.stderr.strip().partition("\n")[0][:200]
+        if done.returncode < 0 or done.returncode > 128:
+            cause = signal.strsignal(abs(done.returncode) % 128 % signal.NSIG or signal.SIGTERM)
+            return InputError(f"{self.name} crashed ({cause}){said and ': '}{said}")
+        if first := _ERROR.search(done.stderr):
+            return InputError(f"{self.name} rejected it: {first[2]}", int(first[1] or 0) or None)
+        return InputError(f"{self.name} gave no output: {said or f'exit {done.returncode}'}")
+
+    def launch(self, flags: Sequence[str], text: str) -> subprocess.CompletedProcess[str]:
+        try:
+            return subprocess.run(
+                [self.path, *self.setup, *flags],
+                input=text,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=self.timeout,
+                env=os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"},  # a crash is then quick
+            )
+        except subprocess.TimeoutExpired:
+            raise InputError(f"{self.name} did not finish in {self.timeout:g} s") from None
+        except OSError as error:
+            raise InputError(f"cannot run {self.path}: {error.strerror}") from None
+
+
+@dataclass(frozen=True)
+class BundledTool(Tool):
+    """The bundled MLIR. Its passes run in a process of their own, which may crash or hang."""
+
+    @property
+    def name(self) -> str:
+        return "the bundled MLIR"
+
+    def read(self, chunks: Sequence[Chunk]) -> list[Module | InputError]:
+        return [self._read_one(chunk) for chunk in chunks]
+
+    def _read_one(self, chunk: Chunk) -> Module | InputError:
+        try:
+            return bundled.read(chunk)
+        except OverLimit as error:
+            return error
+        except InputError as error:
+            return InputError(f"{self.name} rejected it: {error.message}", error.line)
+
+    def run(self, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
+        # This program knows `index` only as a dialect that `transform` depends on.
+        return super().run([f"!refine_setup = !transform.any_op {text}" for text in texts], flags)
+
+
+def find_tool(program: str | None, timeout: float, setup: tuple[str, ...] = ()) -> Tool:
+    if program is None:
+        return BundledTool(bundled.opt_program(), timeout, setup, "; name another with --mlir-opt")
+    if path := shutil.which(program):
+        return Tool(path, timeout, setup)
+    raise InputError(f"cannot run {program}: no such program")
+
+
+@cache
+def _abilities(tool: Tool) -> Abilities:
+    try:
+        text = tool.launch(["--help"], "").stdout
+    except InputError:
+        text = ""
+    dialects = re.search(r"Available Dialects:(.*)", text)
+    passes = re.search(r"(?m)^ +Passes:\n((?:    .*\n|\n| ?[^ \n].*[^:\n]\n)*)", text)
+    return Abilities(
+        frozenset(re.findall(r"\w+", dialects[1] if dialects else "")),
+        frozenset(re.findall(r"(?m)^ {6}--?([\w-]+)", passes[1] if passes else "")),
+    )
+
+
+def _checked_outline(chunk: Chunk) -> Outline | InputError:
+    outline = Outline(chunk)
+    try:
+        check_size(outline)
+    except OverLimit as error:
+        return error
+    return outline
+
+
+def _moved_up(output: str, lines: int) -> str:
+    def move(place: re.Match[str]) -> str:
+        line = int(place[1] or 1) + int(place[2]) - 1
+        return f'loc("<stdin>":{max(line - lines, 0)}:'
+
+    return _PLACE.sub(move, output)
