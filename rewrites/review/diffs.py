@@ -1,0 +1,93 @@
+"""Find the hunks of a patch, whatever mail or web page it came wrapped in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
+GIT_HEADER = re.compile(r'diff --git "?(?:\w/)?(\S+?)"? "?(?:\w/)?(\S+?)"?$')
+NEW_PATH = re.compile(r'\+\+\+ "?(?:[bwi]/)?([^\t"]+)')
+BARE_PATH = re.compile(r"(?:[\w.-]+/)+[\w-]+\.\w+")
+END_OF_HUNK = re.compile(r"diff --git |@@ -\d|>?From [0-9a-f]{40} |-- $|``````|\[truncated\]")
+
+
+@dataclass(frozen=True)
+class Hunk:
+    path: str
+    old_path: str
+    old_start: int | None  # None in a web page's copy, which has no line numbers
+    new_start: int | None
+    lines: tuple[tuple[str, str], ...]  # the mark ("+", "-" or " ") and the text
+    position: int  # of its header in the patch
+    intact: bool = True  # False if its lines contradict the counts in its header
+
+    def side(self, mark: str) -> list[str]:
+        """The text before the change for "-", and after it for "+"."""
+        return [text for own, text in self.lines if own in (" ", mark)]
+
+    def inverse(self) -> "Hunk":
+        swapped = {"+": "-", "-": "+", " ": " "}
+        lines = tuple((swapped[mark], text) for mark, text in self.lines)
+        return Hunk(self.old_path, self.path, self.new_start, self.old_start, lines, self.position)
+
+
+def read_hunks(lines: list[str]) -> list[Hunk]:
+    return list(_unified_hunks(lines)) or list(_headerless_hunks(lines))
+
+
+def _unified_hunks(lines: list[str]) -> Iterator[Hunk]:
+    path = old_path = ""
+    renamed_from = None
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        at += 1
+        if names := GIT_HEADER.match(line):
+            renamed_from = old_path = names[1]
+            path = names[2]
+        elif (name := NEW_PATH.match(line)) and lines[at - 2].startswith("--- "):
+            path = name[1].strip()
+            old_path, renamed_from = renamed_from or path, None
+        elif header := HUNK_HEADER.match(line):
+            body, end, intact = _hunk_body(lines, at, int(header[2] or 1), int(header[4] or 1))
+            yield Hunk(path, old_path, int(header[1]), int(header[3]), body, at, intact)
+            at = end
+
+
+def _hunk_body(
+    lines: list[str], at: int, old: int, new: int
+) -> tuple[tuple[tuple[str, str], ...], int, bool]:
+    """Mail archives drop blank context lines, so the counts alone may not end a hunk."""
+    body = []
+    while (old > 0 or new > 0) and not _ends_hunk(lines, at):
+        line = lines[at]
+        at += 1
+        if line.startswith("\\"):
+            continue
+        mark, text = (line[0], line[1:]) if line.startswith(("+", "-", " ")) else (" ", line)
+        body.append((mark, text))
+        old -= mark != "+"
+        new -= mark != "-"
+    runs_on = not _ends_hunk(lines, at) and lines[at].startswith("+")
+    return tuple(body), at, old == new >= 0 and not runs_on
+
+
+def _ends_hunk(lines: list[str], at: int) -> bool:
+    if at >= len(lines) or END_OF_HUNK.match(lines[at]):
+        return True
+    return [line[:4] for line in lines[at : at + 2]] == ["--- ", "+++ "]
+
+
+def _headerless_hunks(lines: list[str]) -> Iterator[Hunk]:
+    """A review site's page: a path on a line of its own, then runs of marked lines."""
+    path = ""
+    body: list[tuple[str, str]] = []
+    for at, line in enumerate([*lines, "end"]):
+        if path and line.startswith(("+", "-", " ")):
+            body.append((line[0], line[1:]))
+        elif line:
+            if any(mark != " " for mark, _ in body):
+                yield Hunk(path, path, None, None, tuple(body), at - len(body))
+            body = []
+            if BARE_PATH.fullmatch(line):
+                path = line

@@ -1,0 +1,214 @@
+"""What is known of each test file once every hunk of a series has been applied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from pathlib import Path
+
+from rewrites.review.diffs import Hunk
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    added: bool = False
+    follows_removal: bool = False
+
+
+@dataclass
+class Excerpt:
+    """Consecutive lines of a file."""
+
+    start: int
+    lines: list[Line]
+    starts_file: bool = False
+    ends_file: bool = False
+
+    @classmethod
+    def whole(cls, texts: list[str], *, added: bool) -> "Excerpt":
+        return cls(1, [Line(text, added) for text in texts], starts_file=True, ends_file=True)
+
+
+@dataclass
+class PatchedFile:
+    path: str
+    excerpts: list[Excerpt] = field(default_factory=list)
+    hunks: list[Hunk] = field(default_factory=list)
+    damaged: Hunk | None = None  # the first that is cut short, or contradicts an earlier commit
+    notes: tuple[str, ...] = ()
+
+
+def patched_files(hunks: list[Hunk], checkout: Path | None) -> Iterator[PatchedFile]:
+    """The MLIR files that the hunks leave behind."""
+    files: dict[str, PatchedFile] = {}
+    for hunk in hunks:
+        if hunk.old_path != hunk.path and hunk.old_path in files:
+            files[hunk.path] = replace(files.pop(hunk.old_path), path=hunk.path)
+        if hunk.path == "/dev/null":
+            files.pop(hunk.path, None)  # deleted, which the lines above took for a rename
+        elif hunk.path.endswith(".mlir"):
+            files.setdefault(hunk.path, PatchedFile(hunk.path)).hunks.append(hunk)
+    for file in files.values():
+        file.damaged = next((hunk for hunk in file.hunks if not hunk.intact), None)
+        if checkout and (whole := _from_checkout(file, checkout)):
+            file.excerpts = [whole]
+        else:
+            for hunk in file.hunks:
+                _apply(file, hunk)
+            if checkout and not any(each.starts_file and each.ends_file for each in file.excerpts):
+                file.notes = (f"The checkout has no {file.path} that this patch fits.",)
+        yield file
+
+
+def _from_checkout(file: PatchedFile, checkout: Path) -> Excerpt | None:
+    """The whole file, from a tree that may or may not have the patch applied."""
+    undo = [hunk.inverse() for hunk in reversed(file.hunks)]
+    if after := _apply_all(_read_within(checkout, file.path), undo):
+        return _apply_all([line.text for line in after.lines], file.hunks)
+    return _apply_all(_read_within(checkout, file.hunks[0].old_path), file.hunks)
+
+
+def _read_within(checkout: Path, path: str) -> list[str] | None:
+    """The path is the patch author's: neither `..` nor a link may lead out of the tree."""
+    try:
+        target = (checkout / path).resolve()
+        if target.is_relative_to(checkout.resolve()) and target.is_file():
+            return target.read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, ValueError, RuntimeError):
+        pass
+    return None
+
+
+def _apply_all(texts: list[str] | None, hunks: list[Hunk]) -> Excerpt | None:
+    if texts is None or hunks[0].old_start == 0:
+        return None
+    whole = Excerpt.whole(texts, added=False)
+    for hunk in hunks:
+        if not _solid(hunk.side("-")):
+            # Without context (`git diff -U0`) only the line number places an insertion.
+            at = max((hunk.new_start or 1) - 1, 0)
+            whole.lines[at:at] = [Line(text, added=True) for text in hunk.side("+")]
+        elif fits := [(gap, shift) for gap, shift, inside in _alignments(whole, hunk) if inside]:
+            _splice(whole, hunk, min(fits)[1])
+        else:
+            return None
+    return whole
+
+
+def _apply(file: PatchedFile, hunk: Hunk) -> None:
+    if hunk.old_start == 0 and hunk.new_start == 1:
+        file.excerpts = [Excerpt.whole(hunk.side("+"), added=True)]
+        return
+    start = hunk.new_start or hunk.position
+    fits = [
+        (gap, index, shift)
+        for index, excerpt in enumerate(file.excerpts)
+        for gap, shift, _ in _alignments(excerpt, hunk)
+    ]
+    if fits and hunk.new_start is not None:
+        _, index, shift = min(fits)
+        target = file.excerpts[index]
+    else:
+        # An earlier commit's version of these lines must not be reviewed as if it still stood.
+        if any(_clashes(excerpt, hunk) for excerpt in file.excerpts):
+            file.damaged = file.damaged or hunk
+        target, shift = Excerpt(start, []), 0
+        file.excerpts.append(target)
+    growth = len(hunk.side("+")) - len(hunk.side("-"))
+    for other in file.excerpts:
+        if other is not target and other.start > start:
+            other.start += growth
+    _splice(target, hunk, shift)
+    target.starts_file |= hunk.new_start == 1
+    target.ends_file |= hunk.lines[-1:] != () and hunk.lines[-1][0] != " " and _has_context(hunk)
+    _join_overlapping(file.excerpts)
+
+
+def _has_context(hunk: Hunk) -> bool:
+    return any(mark == " " for mark, _ in hunk.lines)
+
+
+def _clashes(excerpt: Excerpt, hunk: Hunk) -> bool:
+    """Whether the hunk removes, by its line numbers, a line that an earlier commit added."""
+    if hunk.new_start is None:
+        return False
+    old_marks = [mark for mark, _ in hunk.lines if mark != "+"]
+    return any(
+        mark == "-" and 0 <= at < len(excerpt.lines) and excerpt.lines[at].added
+        for at, mark in enumerate(old_marks, hunk.new_start - excerpt.start)
+    )
+
+
+def _solid(texts: list[str]) -> list[tuple[int, str]]:
+    """The lines that survive a trip through a mail archive, each with its position."""
+    return [(at, " ".join(text.split())) for at, text in enumerate(texts) if text.strip()]
+
+
+def _alignments(excerpt: Excerpt, hunk: Hunk) -> Iterator[tuple[int, int, bool]]:
+    """Where the hunk's old side agrees with the excerpt.
+
+    Gives the distance from the stated line, the number of solid lines of the excerpt before the
+    hunk (negative if the hunk starts first), and whether the excerpt holds all of it. Commits of
+    a series are often rebased one by one, so text counts for more than line numbers.
+    """
+    known, old = _solid([line.text for line in excerpt.lines]), _solid(hunk.side("-"))
+    if not known or not old:
+        return
+    for shift in range(1 - len(old), len(known)):
+        shared = range(max(-shift, 0), min(len(old), len(known) - shift))
+        if any(old[at][1] != known[at + shift][1] for at in shared):
+            continue
+        line = excerpt.start + known[shared[0] + shift][0] - old[shared[0]][0]
+        gap = abs(line - (hunk.new_start or line))
+        inside = len(shared) == len(old)
+        distinctive = any("@" in old[at][1] for at in shared) or len(shared) > 3
+        if inside or not gap or distinctive:
+            yield gap, shift, inside
+
+
+def _splice(excerpt: Excerpt, hunk: Hunk, shift: int) -> None:
+    """Apply the hunk, keeping the excerpt's own copy of each line that both have."""
+    solid = [at for at, _ in _solid([line.text for line in excerpt.lines])]
+    at = solid[shift] if shift > 0 else 0
+    leading_blanks = next((n for n, text in enumerate(hunk.side("-")) if text.strip()), 0)
+    while leading_blanks and at and not excerpt.lines[at - 1].text.strip():
+        at, leading_blanks = at - 1, leading_blanks - 1
+    lines, rest = excerpt.lines[:at], excerpt.lines[at:][::-1]
+    unknown = max(-shift, 0)
+    removed = False
+    for mark, text in hunk.lines:
+        line = Line(text, added=mark == "+")
+        if mark != "+" and unknown:
+            unknown -= bool(text.strip())
+            excerpt.start -= 1
+        elif mark != "+":
+            while text.strip() and rest and not rest[-1].text.strip():
+                lines.append(rest.pop())
+            if rest and (text.strip() or not rest[-1].text.strip()):
+                line = rest.pop()
+        if mark == "-":
+            removed |= bool(text.strip())
+        else:
+            lines.append(replace(line, follows_removal=True) if removed else line)
+            removed = False
+    if removed and rest:
+        rest[-1] = replace(rest[-1], follows_removal=True)
+    excerpt.lines = lines + rest[::-1]
+    excerpt.start = max(excerpt.start, 1)
+
+
+def _join_overlapping(excerpts: list[Excerpt]) -> None:
+    """A later commit's hunk can bridge two excerpts; their shared lines must count once."""
+    excerpts.sort(key=lambda excerpt: excerpt.start)
+    for first, second in reversed(list(pairwise(excerpts))):
+        offset = second.start - first.start
+        shared = list(zip(first.lines[offset:], second.lines, strict=False))
+        touches = offset <= len(first.lines)
+        if touches and all(a.text.split() == b.text.split() for a, b in shared):
+            first.lines[offset : offset + len(shared)] = [
+                Line(a.text, a.added or b.added, a.follows_removal or b.follows_removal)
+                for a, b in shared
+            ]
+            first.lines += second.lines[len(shared) :]
+            first.ends_file |= second.ends_file
+            excerpts.remove(second)
