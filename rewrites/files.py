@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from rewrites.axes import axes_for
 from rewrites.claim import BadInput, Claim
 from rewrites.directives import Directive, apply_directives
-from rewrites.families import axes_for, expand
+from rewrites.families import expand
 from rewrites.mlir import bundled
 from rewrites.mlir.outline import Span
 from rewrites.pairs import Sides, find_sides, make_pair, partner_name
@@ -65,9 +66,6 @@ def _claim(sides: Sides, shared: list[Directive], own: list[Directive]) -> Claim
     source, target = sides
     claim = Claim(source.function.location, source.name, source_hash=source.hash)
     claim = apply_directives(claim, shared, own)
-    pair = make_pair(source, target)
-    if any(directive.keyword == "FORALL" for directive in shared + own) and (
-        axes := axes_for(sides, shared, own)
-    ):
+    if axes := axes_for(sides, shared, own):
         return expand(claim, sides, axes)
-    return replace(claim, pairs=(pair,))
+    return replace(claim, pairs=(make_pair(source, target),))

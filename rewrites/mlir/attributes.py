@@ -9,7 +9,7 @@ from rewrites.limits import MAX_CONSTANT_ELEMENTS
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS
 from rewrites.mlir.lexing import STRING, SYMBOL, split_commas, unquote
 from rewrites.mlir.types import read_type
-from rewrites.source import InputError
+from rewrites.source import OverLimit
 from semantics.formats import FloatFormat
 from semantics.ir import Attribute, Dense, FloatBits, OpaqueAttribute
 from semantics.types import IndexType, IntType, ShapedType, Type
@@ -90,7 +90,7 @@ def _dense(blob: str | None, literals: str, type: Type) -> Dense | None:
     width = _INDEX_STORAGE if isinstance(element, IndexType) else element.width
     count = math.prod(size or 0 for size in type.shape or ())
     if count > MAX_CONSTANT_ELEMENTS and (blob or literals.startswith("[")):
-        raise InputError(f"a constant has more than the limit of {MAX_CONSTANT_ELEMENTS} elements")
+        raise OverLimit(f"a constant has more than the limit of {MAX_CONSTANT_ELEMENTS} elements")
     if blob is not None:
         values = _unpack(bytes.fromhex(blob), count)
     elif isinstance(element, FloatFormat):

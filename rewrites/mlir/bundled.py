@@ -35,19 +35,50 @@ def custom_form(code: str) -> str:
     return "".join(f"{op.get_asm(use_local_scope=True)}\n" for op in parse(code).body)
 
 
+def are_pure(code: str, places: set[tuple[str, int]]) -> bool:
+    """MLIR's `isPure`, for the ops with these names and lines."""
+    from iree.compiler import ir
+
+    answers = []
+
+    def ask(op: Any) -> Any:
+        place = _LINE.search(str(op.location))
+        if place and (op.name, int(place[1])) in places:
+            answers.append(_is_pure(op))
+        return ir.WalkResult.ADVANCE
+
+    module = parse(code)
+    module.operation.walk(ask)
+    return all(answers)
+
+
+def _is_pure(op: Any) -> bool:
+    from iree.compiler import ir
+
+    try:
+        effects, speculation = ir.MemoryEffectsOpInterface(op), ir.ConditionallySpeculatable(op)
+    except ValueError:  # the op lacks an interface, so MLIR assumes the worst
+        return False
+    return not effects.get_effects() and (
+        speculation.getSpeculatability() == ir.Speculatability.Speculatable
+    )
+
+
 def opt_program() -> str:
     from iree.compiler.tools.binaries import find_tool
 
     return str(find_tool("iree-opt"))
 
 
-def parse(code: str, first_line: int = 1) -> Any:
+def parse(code: str, first_line: int = 1, *, may_respell: bool = True) -> Any:
     """The bindings' own module for the code."""
     from iree.compiler import ir
 
     try:
-        return ir.Module.parse(respell(code), context())
+        return ir.Module.parse(code, context())
     except ir.MLIRError as error:
+        if may_respell and (modern := respell(code)) != code:
+            return parse(modern, first_line, may_respell=False)
         first = error.error_diagnostics[0]
         place = _LINE.search(str(first.location))
         line = first_line + max(int(place[1]), 1) - 1 if place else None

@@ -11,3 +11,10 @@ UPSTREAM_DIALECTS = frozenset(
 
 def is_test_dialect(dialect: str) -> bool:
     return dialect.partition("_")[0] == "test"
+
+
+def has_elementwise_trait(op_name: str) -> bool:
+    """MLIR's `Elementwise`. The bindings hide it, so a test checks this against the headers."""
+    if op_name.partition(".")[0] in ("arith", "math"):
+        return op_name != "arith.constant"
+    return op_name in ("vector.fma", "gpu.subgroup_broadcast")

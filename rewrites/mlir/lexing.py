@@ -1,6 +1,7 @@
 """What can be known of MLIR text without parsing it: strings, comments and brackets."""
 
 import re
+from collections.abc import Iterable
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
 SSA_NAME = r"%[\w$.-]+"
@@ -90,6 +91,8 @@ def replace_tokens(code: str, replacements: dict[str, str]) -> str:
     """Replace whole names (`arith.addi`, `@src`, `!T`), all at once."""
     if not replacements:
         return code
-    names = "|".join(map(re.escape, replacements))
-    pattern = rf"(?<![\w$.%@#!^])(?:{names})(?![\w$.])"
-    return re.sub(pattern, lambda token: replacements[token[0]], code)
+    return token_pattern(replacements).sub(lambda token: replacements[token[0]], code)
+
+
+def token_pattern(names: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$.%@#!^])(?:{'|'.join(map(re.escape, names))})(?![\w$.])")

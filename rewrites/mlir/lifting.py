@@ -8,7 +8,7 @@ from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import normalize
 from rewrites.mlir.syntax import Position, RawBlock, RawOp
 from rewrites.mlir.types import read_signature, read_type
-from rewrites.source import InputError
+from rewrites.source import OverLimit
 from semantics.ir import Attribute, Attributes, Block, Function, Location, Op, Region, Variable
 from semantics.types import Type
 
@@ -42,8 +42,8 @@ class Lifter:
     def function(self, name: str, op: RawOp) -> Function:
         try:
             return self._function(name, op)
-        except InputError as error:
-            raise InputError(error.message, self._location(self._position).line) from error
+        except OverLimit as error:
+            raise OverLimit(error.message, self._location(self._position).line) from error
 
     def _function(self, name: str, op: RawOp) -> Function:
         self._position = op.position

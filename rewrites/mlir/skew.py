@@ -2,22 +2,35 @@
 
 import re
 
+from rewrites.mlir.dialects import UPSTREAM_DIALECTS
 from semantics.ir import Attribute
 
 _LLVM_OVERFLOW_BITS = {"nsw": 1, "nuw": 2}
-_OLD_ENUM = re.compile(r"#(gpu|index)<(\w+) (\w+)>")
-_TEST_TYPE = r"[!\w.]+(?:<[^<>\n]*>)?"
-_WITH_BOUNDS = re.compile(rf"(?<=[=\s])test\.with_bounds(\s*\{{[^{{}}]*\}}\s*):(\s*{_TEST_TYPE})")
-_REFLECT_BOUNDS = re.compile(
-    rf"(?<=[=\s])test\.reflect_bounds(\s*(?:\{{[^{{}}]*\}}\s*)?)(%[\w$.#-]+)(\s*):\s*({_TEST_TYPE})"
-)
+
+_TYPE = r"[!\w.]+(?:<[^<>\n]*>)?"
+_DICTIONARY = r"\s*\{[^{}]*\}\s*"
+_RESPELLINGS = {
+    rf"#({'|'.join(sorted(UPSTREAM_DIALECTS))})<(\w+) (\w+)>": r"#\1.\2<\3>",
+    # An `llvm` constant could once keep the type `index` for its value.
+    r"(llvm\.mlir\.constant.*? : (?:vector<[\dx]*)?)index(>?[)}].*\b(?:\d+x)*(i\d+))": r"\1\3\2",
+    # The bundled MLIR has no test dialect, and can read its ops in generic form only.
+    rf'(?<![\w"])test\.with_bounds({_DICTIONARY}):(\s*{_TYPE})': r'"test.with_bounds"()\1: () ->\2',
+    rf'(?<![\w"])test\.reflect_bounds({_DICTIONARY}|\s*)(%[\w$.#-]+)(\s*):\s*({_TYPE})': (
+        r'"test.reflect_bounds"(\2)\1\3: (\4) -> \4'
+    ),
+}
 
 
 def respell(code: str) -> str:
-    """Text of an older MLIR, or one with the test dialect, as the bundled one reads it."""
-    code = _OLD_ENUM.sub(r"#\1.\2<\3>", code)
-    code = _WITH_BOUNDS.sub(r'"test.with_bounds"()\1: () ->\2', code)
-    return _REFLECT_BOUNDS.sub(r'"test.reflect_bounds"(\2)\1\3: (\4) -> \4', code)
+    """The text of an older MLIR, as the bundled one reads it."""
+    for old, new in _RESPELLINGS.items():
+        code = re.sub(old, new, code)
+    return code
+
+
+def without_defaults(generic: str) -> str:
+    """Without the property that a trip through custom form adds to an `llvm.func`."""
+    return generic.replace("unnamed_addr = 0 : i64, ", "")
 
 
 def normalize(op_name: str, attributes: dict[str, Attribute]) -> None:
@@ -26,5 +39,8 @@ def normalize(op_name: str, attributes: dict[str, Attribute]) -> None:
     if op_name.startswith("llvm.") and isinstance(bits, int) and 0 <= bits <= 3:
         flags = (flag for flag, bit in _LLVM_OVERFLOW_BITS.items() if bits & bit)
         attributes["overflowFlags"] = frozenset(flags)
-    if op_name == "gpu.func" and "gpu.kernel" in attributes:
-        attributes["kernel"] = attributes.pop("gpu.kernel")
+    if op_name == "gpu.func":
+        if "gpu.kernel" in attributes:
+            attributes["kernel"] = attributes.pop("gpu.kernel")
+        if attributes.get("workgroup_attributions") == 0:
+            del attributes["workgroup_attributions"]

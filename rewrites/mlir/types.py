@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rewrites.limits import MAX_AGGREGATE_MEMBERS, MAX_INTEGER_WIDTH
 from rewrites.mlir.lexing import STRING, closing, split_commas
-from rewrites.source import InputError
+from rewrites.source import OverLimit
 from semantics.formats import FORMATS
 from semantics.types import AggregateType, IndexType, IntType, NamedType, ShapedType, Type
 
@@ -27,7 +27,7 @@ def read_type(text: str) -> Type:
         return FORMATS[text]
     if match := _INTEGER.fullmatch(text):
         if int(match[2]) > MAX_INTEGER_WIDTH:
-            raise InputError(f"{text} is wider than the limit of {MAX_INTEGER_WIDTH} bits")
+            raise OverLimit(f"{text} is wider than the limit of {MAX_INTEGER_WIDTH} bits")
         return IntType(int(match[2]), "s" if match[1] == "s" else "u" if match[1] else "")
     return _shaped(text) or _aggregate(text) or NamedType(text)
 

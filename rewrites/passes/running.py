@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rewrites.changes import counterpart, is_unchanged
 from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.skew import without_defaults
 from rewrites.mlir.tool import GENERIC_FORM, Tool
 from rewrites.passes.flags import Stage
 from rewrites.passes.observers import with_observers
@@ -115,7 +116,7 @@ def _readable(tool: Tool, modules: list[Module]) -> list[Module | InputError]:
 
 
 def _contents(module: Module) -> list[str]:
-    return [symbol.generic for symbol in module.symbols.values()]
+    return [without_defaults(symbol.generic) for symbol in module.symbols.values()]
 
 
 def _texts(texts: list[str | InputError]) -> list[str]:
