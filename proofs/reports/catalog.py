@@ -25,7 +25,9 @@ def render(report: Report, style: Style = PLAIN) -> str:
         table.add_column("counterexample or reason", ratio=5, overflow="fold")
         for result in results:
             table.add_row(*_cells(result))
-        console.rule(Text(patch, "bold"), characters="=", style="dim", align="left")
+        console.rule(
+            Text(phrases.visible(patch), "bold"), characters="=", style="dim", align="left"
+        )
         console.print(table)
     lines = [line.rstrip() for line in page.getvalue().splitlines()]
     return "\n".join(lines + summary_lines(report, style)) + "\n"

@@ -22,7 +22,7 @@ def render(report: Report) -> str:
         + [_bad_input(bad, known=True) for bad in report.known_bad_inputs],
         "summary": report.counts,
         "unsupported": [{"name": name, "count": count} for name, count in report.unsupported],
-        "exit_status": report.exit_status,
+        "ok": report.ok,
         "interrupted": report.interrupted,
         "seconds": round(report.seconds, 4),
         "command": report.command,

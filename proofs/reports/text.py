@@ -16,7 +16,7 @@ def render(report: Report, style: Style = PLAIN, *, with_bad_inputs: bool = True
     lines = []
     for result in report.results:
         if style.verbose or result.verdict is not Verdict.UNCHANGED or result.unexpected:
-            lines += result_lines(result, style)
+            lines += _result_lines(result, style)
     if with_bad_inputs:
         lines += [style.paint(f"{bad.location}: error: {bad.message}") for bad in report.bad_inputs]
     if lines and lines[-1]:
@@ -24,7 +24,11 @@ def render(report: Report, style: Style = PLAIN, *, with_bad_inputs: bool = True
     return "\n".join(lines + summary_lines(report, style)) + "\n"
 
 
-def result_lines(result: Result, style: Style = PLAIN) -> list[str]:
+def result_text(result: Result) -> str:
+    return "\n".join(_result_lines(result, PLAIN)).rstrip()
+
+
+def _result_lines(result: Result, style: Style) -> list[str]:
     standing = phrases.standing_text(result)
     heading = (
         style.paint(result.verdict, verdict_look(result.verdict)),

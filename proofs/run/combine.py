@@ -57,6 +57,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         return result
     pair, worst, _ = min(decided, key=lambda one: _rank(one.decision))
     alike = [one.decision for one in decided if one.decision.verdict is worst.verdict]
+    noted = [worst] if worst.counterexample else alike  # such notes speak of one counterexample
     result = replace(
         result,
         verdict=worst.verdict,
@@ -67,7 +68,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         unsupported_at=worst.location,
         counterexample=worst.counterexample,
         assumptions=_distinct(a for decision in alike for a in decision.assumptions),
-        notes=_distinct((*claim.notes, *worst.notes)),
+        notes=_distinct((*claim.notes, *(note for one in noted for note in one.notes))),
         strategy=", ".join(_distinct(d.strategy for d in alike if d.strategy)),
         subgroup_sizes=_distinct(size for decision in alike for size in decision.subgroup_sizes),
         label=pair.label,

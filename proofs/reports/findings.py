@@ -1,0 +1,40 @@
+"""What the formats for CI systems share: each points at a line and says what is wrong there."""
+
+from pathlib import Path
+
+from proofs.reports.phrases import visible
+from proofs.result import Report, Result, Standing
+
+_MOST_SERIOUS_FIRST = list(Standing)
+
+
+def findings(report: Report) -> list[Result]:
+    """The results that did not pass. GitHub shows only the first few, so the worst come first."""
+    found = (result for result in report.results if result.standing is not Standing.PASSED)
+    return sorted(found, key=lambda result: _MOST_SERIOUS_FIRST.index(result.standing))
+
+
+def level(result: Result) -> str:
+    """SARIF's word. Whatever fails the run is an error."""
+    if result.standing in (Standing.FAILED, Standing.INCONCLUSIVE):
+        return "error"
+    return "warning" if result.standing is Standing.WARNING else "note"
+
+
+def title(result: Result) -> str:
+    return visible(" ".join((result.name, *result.pass_flags)))
+
+
+def repository_path(file: str) -> Path:
+    """CI systems match paths from the root of the checkout, which is where a job runs."""
+    path, root = Path(file), Path.cwd()
+    return path.relative_to(root) if path.is_relative_to(root) else path
+
+
+def trouble(report: Report) -> str:
+    """Why the run fails although no result or input shows it, or nothing."""
+    if report.interrupted:
+        return "The run was interrupted before the end."
+    if report.results or report.bad_inputs or report.ok:
+        return ""
+    return visible(report.notice) or "There is nothing to check."

@@ -1,0 +1,60 @@
+import pytest
+
+from proofs.decision import Cause, Decision
+from proofs.run.combine import Decided, collapse, combine
+from proofs.run.inputs import PackedPair
+from proofs.settings import Settings
+from rewrites.claim import Claim, Combination, Settled, Verdict
+from semantics.ir import Location
+
+
+def combined(decisions, combination=Combination.FAMILY, **fields):
+    claim = Claim(Location("a.mlir", 1), "src", combination=combination, **fields)
+    decided = [
+        Decided(PackedPair(label, None, None, f"text of {label}", b""), decision, 1.0)
+        for label, decision in decisions.items()
+    ]
+    return combine(claim, decided, Settings())
+
+
+PROVED, REFUTED = Decision(Verdict.PROVED), Decision(Verdict.REFUTED)
+
+
+@pytest.mark.parametrize("verdict", ["refuted", "bounded", "vacuous", "unknown", "unsupported"])
+def test_one_instance_keeps_a_family_from_being_proved(verdict):
+    result = combined({"i1": PROVED, "i2": Decision(Verdict(verdict)), "i3": PROVED}, skipped=2)
+    assert (result.verdict, result.standalone, result.seconds) == (verdict, "text of i2", 3.0)
+    assert result.reason == f"{verdict} at i2; proved at i1, i3; 2 skipped as ill-typed"
+
+
+def test_a_timeout_hides_neither_a_refutation_nor_a_crash():
+    slow = Decision(Verdict.UNKNOWN, cause=Cause.TIMEOUT)
+    assert combined({"a": slow, "b": REFUTED}).verdict is Verdict.REFUTED
+    crashed = Decision(Verdict.UNKNOWN, cause=Cause.CRASH)
+    assert combined({"a": slow, "b": crashed}).cause is Cause.CRASH
+
+
+def test_completions_are_unknown_even_when_all_are_proved():
+    assert combined({"%a": PROVED}, Combination.COMPLETIONS).verdict is Verdict.UNKNOWN
+    result = combined({"%a": PROVED, "%b": REFUTED, "%c": REFUTED}, Combination.COMPLETIONS)
+    assert (result.verdict, result.label) == (Verdict.UNKNOWN, "%b")
+    assert result.reason.endswith("accept 3 programs, of which 2 are unsound; proved with %a")
+
+
+def test_no_pair_proves_nothing():
+    assert combined({}).verdict is Verdict.UNKNOWN
+    assert combined({}, settled=Settled(Verdict.UNCHANGED)).verdict is Verdict.UNCHANGED
+
+
+@pytest.mark.parametrize(
+    ("labels", "wanted"),
+    [
+        ("i1|i2|i3|i5|i6|i8|f16|index", "i1..i3|i5|i6|i8|f16|index"),
+        ("a, i1|b, i1|a, i2|a, i3", "a, i1..i3|b, i1"),
+        ("i1, f32|i2, f32|i3, f32", "i1..i3, f32"),
+        ("vector<2xi1>|vector<2xi2>|vector<2xi3>|i4", "vector<2xi1..i3>|i4"),
+        ("si1|ui2|i3", "si1|ui2|i3"),
+    ],
+)
+def test_collapse(labels, wanted):
+    assert collapse(labels.split("|")) == wanted.split("|")

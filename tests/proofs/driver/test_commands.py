@@ -1,0 +1,125 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import proofs
+from proofs.cli import main
+
+
+def test_bad_files_cost_no_other_and_order_is_the_inputs(desk):
+    Path("folder").mkdir()
+    desk.write("folder/b.mlir", "proved_b")
+    desk.write("folder/a.mlir", *(f"proved_{n}" for n in range(30)))
+    Path("broken.mlir").write_text("\nfunc.func @src(")
+    piped = Path(desk.write("piped", "bounded")).read_text()
+    done = desk.run(
+        "check", "missing.mlir", "folder", "-j3", "--format=json", "broken.mlir", "-", input=piped
+    )
+    names = [result["name"] for result in json.loads(done.stdout)["results"]]
+    assert names == [*(f"src_proved_{n}" for n in range(30)), "src_proved_b", "src_bounded"]
+    assert [line.split(": ")[0] for line in done.stderr.splitlines()] == [
+        "missing.mlir:1",
+        "broken.mlir:2",
+    ]
+    assert done.returncode == 2
+
+
+def test_the_command_line_beats_directives(desk):
+    header = "// READING: nans-equal\n// READING: index-32\n// SUBGROUP-SIZE: 8"
+    file = desk.write("a.mlir", "settings", header=header)
+    flags = "--reading no-nans-equal --reading nsz-result --subgroup-size 4 --unroll 3"
+    flags += " --no-strategies --solver z3 --dump-smt queries"
+    [result] = desk.json("check", file, *flags.split())[1]["results"]
+    assert result["readings"] == ["index-32", "nsz-result"]
+    told = "subgroup_sizes=(4,), unroll=3, strategies=False, solvers=('z3',), cross_check=False"
+    assert f"{told}, dump_smt=PosixPath('queries/a-src_settings-" in result["notes"][0]
+
+
+def test_a_family_is_one_result(desk):
+    file = desk.write("a.mlir", "narrow", header="// FORALL: !T in i1..i64")
+    status, report = desk.json("check", file)
+    [result] = report["results"]
+    assert (status, result["reason"]) == (1, "refuted at i1; proved at i2..i64")
+    assert (result["counterexample"]["instance"], len(result["instances"])) == ("i1", 64)
+
+
+def test_one_run_writes_several_reports_and_reproducers(desk):
+    file = desk.write("a.mlir", "refuted", "proved", header="// READING: index-32")
+    reports = ("--report=out/a.xml", "--report=sarif=a.log", "--reproducers=again")
+    done = desk.run("check", file, *reports)
+    assert (done.returncode, "\x1b" in done.stdout, done.stderr) == (1, False, "")
+    assert ElementTree.parse("out/a.xml").getroot().attrib["failures"] == "1"
+    assert json.loads(Path("a.log").read_text())["runs"][0]["results"][0]["ruleId"] == "refuted"
+    [reproducer] = Path("again").iterdir()
+    assert "// READING: index-32\n" in reproducer.read_text()
+    assert "@tgt" in reproducer.read_text()
+
+
+def test_a_baseline_survives_moved_lines_and_catches_what_is_new(desk):
+    broken = "func.func @broken(\n// -----\n"
+    desk.run("check", desk.write("a.mlir", "refuted", header=broken), "--report=base.json")
+    desk.write("a.mlir", "proved", "refuted", header=f"\n\n{broken}")
+    assert desk.run("check", "./a.mlir", "--baseline=base.json").returncode == 0
+    desk.write("a.mlir", "refuted_new", "refuted")
+    status, report = desk.json("check", "a.mlir", "--baseline=base.json")
+    assert (status, [r["standing"] for r in report["results"]]) == (1, ["failed", "known"])
+
+
+def test_shards_split_the_claims(desk):
+    file = desk.write("a.mlir", *(f"proved_{n}" for n in range(12)))
+    first, second = ([r.name for r in proofs.check(file, shard=(k, 2)).results] for k in (1, 2))
+    assert first
+    assert second
+    assert sorted(first + second) == sorted(f"src_proved_{n}" for n in range(12))
+
+
+def test_an_empty_folder_is_not_success(desk):
+    done = desk.run("check", ".")
+    assert (done.returncode, done.stdout.count("\n")) == (3, 1)
+    assert "nothing to check" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("check a --reading nans", "'nans' is not a reading: choose from poison-division"),
+        ("check a --subgroup-size 48", "'48' is not a subgroup size"),
+        ("check a --allow refuted", "'refuted' is not a verdict to allow"),
+        ("check a --shard 3/2", "K from 1 to N"),
+        ("check a --timeout nan", "the timeout must be"),
+        ("check a --jobs 0", "at least 1"),
+        ("check a --cross-check --solver z3", "needs two"),
+        ("check a --baseline absent.json", "cannot read the baseline absent.json"),
+        ("check a --baseline other.json", "not a JSON report"),
+        ("check a --report other.json/a.json", "cannot make the folder"),
+        ("opt a --mlir-opt ./absent", "cannot run './absent'"),
+        ("review a --checkout absent", "not a folder"),
+        ("suite absent", "nothing in the catalogue is named 'absent'"),
+    ],
+)
+def test_bad_usage(desk, capsys, words, complaint):
+    Path("other.json").write_text("[1]")
+    assert main(words.split()) == 2
+    assert complaint in capsys.readouterr().err
+
+
+def test_the_api_needs_no_main_guard_and_keeps_mlir_and_solvers_out_of_the_caller(desk):
+    Path("script.py").write_text(
+        "import sys, proofs, proofs.cli.commands\n"
+        "print(proofs.check_text(open('a.mlir').read()).result.verdict)\n"
+        "print({'iree', 'z3', 'bitwuzla', 'rich'} & set(sys.modules))\n"
+    )
+    desk.write("a.mlir", "proved")
+    output = subprocess.check_output([sys.executable, "script.py"], text=True, timeout=120)
+    assert output == "proved\nset()\n"
+
+
+def test_the_api_does_not_pass_on_bad_input(desk):
+    report = proofs.check_text("func.func @src(", "draft.mlir")
+    assert not report
+    with pytest.raises(ValueError, match=r"draft\.mlir:1"):
+        _ = report.result
