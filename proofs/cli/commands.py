@@ -16,8 +16,16 @@ from proofs.result import Report
 from proofs.run import inputs, saving
 from proofs.run.options import Options
 from proofs.run.runner import Run
+from rewrites.claim import Verdict
 
 _BAD_USAGE = 2
+_NOTHING_FOUND = {
+    "check": "no @src and @tgt pair was found",
+    "suite": "no @src and @tgt pair was found",
+    "compare": "no function is defined in both files",
+    "opt": "no function was given to a pass",
+    "review": "the patch adds or changes no MLIR test function",
+}
 
 
 def execute(arguments: Namespace, words: Sequence[str]) -> int:
@@ -37,8 +45,7 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
         with progress_bar(run) as tick:
             report = run.finish(tick)
         report = replace(report, command=shlex.join(["mlir-refine", *words]))
-        if not (report.results or report.bad_inputs or report.left_to_other_shards or signals):
-            report = replace(report, notice=report.notice or _NOTHING_FOUND[arguments.command])
+        report = _explaining_emptiness(report, _NOTHING_FOUND[arguments.command])
         saved = _save(arguments, run, report, options)
     printed = _print(arguments, report)
     if signals:
@@ -46,13 +53,16 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
     return report.exit_status if (saved and printed) or report.exit_status == 1 else _BAD_USAGE
 
 
-_NOTHING_FOUND = {
-    "check": "There is nothing to check: no @src and @tgt pair was found.",
-    "suite": "There is nothing to check: no @src and @tgt pair was found.",
-    "compare": "There is nothing to check: no function is defined in both files.",
-    "opt": "There is nothing to check: no function was given to a pass.",
-    "review": "There is nothing to check: the patch adds or changes no MLIR test function.",
-}
+def _explaining_emptiness(report: Report, because: str) -> Report:
+    """A run that found no function says why in one sentence."""
+    if report.bad_inputs or report.left_to_other_shards or report.interrupted:
+        return report
+    if not report.results:
+        return replace(report, notice=f"There is nothing to check: {because}.")
+    if all(r.verdict is Verdict.UNSUPPORTED and not r.source_hash for r in report.results):
+        reason = report.results[0].reason  # these stand for whole files, as in too old a patch
+        return replace(report, results=(), notice=f"{reason[:1].upper()}{reason[1:]}.")
+    return report
 
 
 def _inputs(arguments: Namespace, options: Options) -> list[inputs.Input]:

@@ -9,13 +9,15 @@ from proofs.result import Report, Result, Standing
 from rewrites.claim import Verdict
 
 _INDENT = "  "
+_MOST_UNCHANGED = 20
 _MOST_UNSUPPORTED = 10
 
 
 def render(report: Report, style: Style = PLAIN, *, with_bad_inputs: bool = True) -> str:
     lines = []
+    lists_unchanged = style.verbose or report.counts[Verdict.UNCHANGED] <= _MOST_UNCHANGED
     for result in report.results:
-        if style.verbose or result.verdict is not Verdict.UNCHANGED or result.unexpected:
+        if lists_unchanged or result.verdict is not Verdict.UNCHANGED or result.unexpected:
             lines += _result_lines(result, style)
     if with_bad_inputs:
         lines += [style.paint(f"{bad.location}: error: {bad.message}") for bad in report.bad_inputs]

@@ -100,9 +100,7 @@ def _family_account(instances: Sequence[Instance], skipped: int) -> str:
     parts = []
     for verdict in _WORST_FIRST:
         if alike := [instance for instance in instances if instance.verdict is verdict]:
-            parts.append(f"{verdict} at {_listed(alike, verdict)}")
-            if reasons := _distinct(instance.reason for instance in alike if instance.reason):
-                parts[-1] += f" ({reasons[0]}{', among other reasons' * (len(reasons) > 1)})"
+            parts.append(f"{verdict} at {_listed(alike, verdict)}{_reasons(alike)}")
     if skipped:
         parts.append(f"{skipped} skipped as ill-typed")
     return "; ".join(parts)
@@ -113,11 +111,17 @@ def _completions_account(instances: Sequence[Instance]) -> str:
     proved = [instance for instance in instances if instance.verdict is Verdict.PROVED]
     account = f"the CHECK lines are too loose: they accept {counted(len(instances), 'program')}"
     account += f", of which {unsound} {'is' if unsound == 1 else 'are'} unsound"
-    if undecided := len(instances) - unsound - len(proved):
-        account += f" and {undecided} undecided"
+    undecided = [one for one in instances if one.verdict not in (Verdict.PROVED, Verdict.REFUTED)]
+    if undecided:
+        account += f" and {len(undecided)} undecided{_reasons(undecided)}"
     if proved:
         account += f"; proved with {_listed(proved, Verdict.PROVED)}"
     return account
+
+
+def _reasons(instances: Sequence[Instance]) -> str:
+    reasons = _distinct(instance.reason for instance in instances if instance.reason)
+    return f" ({reasons[0]}{', among other reasons' * (len(reasons) > 1)})" if reasons else ""
 
 
 def _listed(instances: Sequence[Instance], verdict: Verdict) -> str:

@@ -3,7 +3,6 @@
 import os
 import pickle
 import shutil
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -12,13 +11,15 @@ from typing import TypeAlias
 
 import rewrites
 from rewrites.claim import BadInput, Claim, Listing, Pair
+from rewrites.limits import MAX_FILE_BYTES
 from semantics.ir import Location
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
 CATALOG = Path(rewrites.__file__).with_name("catalog")
 STDIN = "<stdin>"
-_LARGEST_TEXT = 64 * 2**20
+_PASSES = "rewrites.passes"
+_SHORTEST_LAUNCH = 2.0  # seconds; a brief --timeout must still let mlir-opt start
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Reading:
     function: str
     arguments: tuple[object, ...]
     mlir_opt: str | None = None
+
+    @property
+    def runs_passes(self) -> bool:
+        return self.module == _PASSES
 
     def __call__(self) -> Iterator[PackedClaim | BadInput]:
         for found in getattr(import_module(self.module), self.function)(*self.arguments):
@@ -103,9 +108,9 @@ def of_passes(
 ) -> list[Input]:
     if mlir_opt is not None and not shutil.which(mlir_opt):
         raise ValueError(f"cannot run '{mlir_opt}': no such program")
-    rest = (mlir_opt, tuple(flags) if flags else None, timeout)
+    rest = (mlir_opt, tuple(flags) if flags else None, max(timeout, _SHORTEST_LAUNCH))
     return [
-        Reading(str(path), "rewrites.passes", "claims_from_passes", (path, *rest), mlir_opt)
+        Reading(str(path), _PASSES, "claims_from_passes", (path, *rest), mlir_opt)
         for path in _expand(paths)
     ]
 
@@ -141,16 +146,11 @@ def _name(path: Path) -> str:
 
 
 def _read(path: Path) -> str | BadInput:
+    """Enough of the text for the reader to refuse it, should it be binary or too large."""
     is_stdin = str(path) == "-"
+    source = 0 if is_stdin else path
     try:
-        source = sys.stdin.fileno() if is_stdin else path
-        with open(source, encoding="utf-8-sig", closefd=not is_stdin) as stream:
-            text = stream.read(_LARGEST_TEXT + 1)
-        if len(text) <= _LARGEST_TEXT:
-            return text
-        problem = f"larger than the limit of {_LARGEST_TEXT >> 20} MB"
-    except UnicodeDecodeError:
-        problem = "not UTF-8 text"
+        with open(source, encoding="utf-8", errors="surrogateescape", closefd=not is_stdin) as file:
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        problem = f"cannot read it: {error.strerror}"
-    return BadInput(Location(_name(path), 1), problem)
+        return BadInput(Location(_name(path), 1), f"cannot read the file: {error.strerror}")

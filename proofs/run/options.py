@@ -7,10 +7,10 @@ from pathlib import Path
 
 from proofs.settings import Settings
 from rewrites.claim import Claim, Verdict
+from rewrites.directives import SUBGROUP_SIZES
 from semantics.readings import Switch
 
 INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
-SUBGROUP_SIZES = tuple(2**power for power in range(8))
 LONGEST_TIMEOUT = 86_400
 
 

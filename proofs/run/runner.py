@@ -43,6 +43,17 @@ class _Job:
     result: Result | None = None
 
 
+def _reader_pool(readings: Sequence[Reading], options: Options) -> Pool:
+    if any(reading.runs_passes for reading in readings):
+        # Finding the chunks on which a pass hangs takes many launches, each with its own timeout.
+        size, timeouts = len(readings), 60
+    else:
+        size, timeouts = len(readings) // _FILES_PER_READER + 1, 6
+    # --timeout and --memory are about proofs: lowering them must not make files unreadable.
+    seconds = timeouts * max(options.timeout, Options.timeout)
+    return Pool(min(size, options.workers), Limits(seconds, max(options.memory, Options.memory)))
+
+
 class Run:
     """Pool threads only post events. All state belongs to the thread that calls `finish`."""
 
@@ -64,10 +75,7 @@ class Run:
 
         readings = [one for one in inputs if isinstance(one, Reading)]
         self._programs = {reading.mlir_opt for reading in readings if reading.mlir_opt}
-        readers = len(readings) if self._programs else len(readings) // _FILES_PER_READER + 1
-        # --timeout and --memory are about proofs: lowering them must not make files unreadable.
-        patience = Limits(max(60, 10 * options.timeout), max(options.memory, Options.memory))
-        self._readers = Pool(min(readers, options.workers), patience)
+        self._readers = _reader_pool(readings, options)
         limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
         self._provers = Pool(options.workers, limits, tasks.PRELOAD)
 

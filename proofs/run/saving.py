@@ -63,7 +63,7 @@ def write_pairs(folder: Path, claims: Iterable[tuple[PackedClaim, Settings]]) ->
     for packed, settings in claims:
         sizes = settings.subgroup_sizes
         sizes = () if sizes == Settings.subgroup_sizes else sizes
-        for pair in packed.pairs:
+        for pair in (pair for pair in packed.pairs if pair.standalone):
             header = _header(packed.claim, pair.label, settings.switches, sizes)
             path = folder / f"{file_stem(packed.claim, pair.label)}.mlir"
             write_atomically(path, header + pair.standalone)
