@@ -12,7 +12,7 @@ from pathlib import Path
 
 from proofs.cli.terminal import complain, progress_bar, stdout_style, write_stdout
 from proofs.reports import render, text
-from proofs.result import Report
+from proofs.result import Report, Result
 from proofs.run import inputs, saving
 from proofs.run.options import Options
 from proofs.run.runner import Run
@@ -59,10 +59,16 @@ def _explaining_emptiness(report: Report, because: str) -> Report:
         return report
     if not report.results:
         return replace(report, notice=f"There is nothing to check: {because}.")
-    if all(r.verdict is Verdict.UNSUPPORTED and not r.source_hash for r in report.results):
-        reason = report.results[0].reason  # these stand for whole files, as in too old a patch
+    if all(map(_is_unreadable_file, report.results)):
+        reason = report.results[0].reason
         return replace(report, results=(), notice=f"{reason[:1].upper()}{reason[1:]}.")
     return report
+
+
+def _is_unreadable_file(result: Result) -> bool:
+    """`review` gives one such result, in place of its functions, for a file in too old a syntax."""
+    is_whole_file = result.name == Path(result.location.file).name and not result.source_hash
+    return is_whole_file and result.verdict is Verdict.UNSUPPORTED
 
 
 def _inputs(arguments: Namespace, options: Options) -> list[inputs.Input]:

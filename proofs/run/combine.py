@@ -1,9 +1,9 @@
 """One result from the decisions on a claim's pairs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from proofs.decision import Cause, Decision
 from proofs.reports.phrases import counted
@@ -14,6 +14,7 @@ from proofs.settings import Settings
 from rewrites.claim import Claim, Combination, Verdict
 
 T = TypeVar("T")
+_Row: TypeAlias = tuple[str, ...]  # a label, with one part for each FORALL
 
 # A family gets the first of these that any instance has. A vacuous instance shows nothing about
 # its type or op, so it too keeps the family from being proved.
@@ -28,7 +29,7 @@ _WORST_FIRST = (
 )
 _MOST_LABELS = 40  # for each verdict in an account; Result.instances has them all
 _MOST_PROVED_LABELS = 8
-_INTEGER_TYPE = re.compile(r"((?:\b|(?<=x))[su]?i)(\d+)\b")
+_AROUND_WIDTH = re.compile(r"(|.*[<x])([su]?i)(\d{1,9})(>*)")
 
 
 class Decided(NamedTuple):
@@ -127,25 +128,30 @@ def _reasons(instances: Sequence[Instance]) -> str:
 def _listed(instances: Sequence[Instance], verdict: Verdict) -> str:
     labels = collapse([instance.label for instance in instances])
     most = _MOST_PROVED_LABELS if verdict is Verdict.PROVED else _MOST_LABELS
-    text = ", ".join(f"({label})" if ", " in label else label for label in labels[:most])
+    text = ", ".join(
+        f"({label})" if ", " in label and len(labels) > 1 else label for label in labels[:most]
+    )
     return text if len(labels) <= most else f"{text} and more ({len(instances)} in all)"
 
 
 def collapse(labels: Sequence[str]) -> list[str]:
-    """Labels that differ only in the width of their last integer type, as ranges: `i2..i64`."""
-    groups: dict[tuple[str, str, str], list[int]] = {}
-    for label in labels:
-        if found := [*_INTEGER_TYPE.finditer(label)]:
-            last = found[-1]
-            key = (label[: last.start()], last[1], label[last.end() :])
-            groups.setdefault(key, []).append(int(last[2]))
-        else:
-            groups[label, "", ""] = []
-    collapsed = []
-    for (before, kind, after), widths in groups.items():
+    """Labels that differ only in the width of an integer type, as ranges: `i2..i64`."""
+    rows = [tuple(label.split(", ")) for label in labels]
+    for axis in reversed(range(min(map(len, rows), default=0))):
+        rows = list(_collapse_axis(rows, axis))
+    return [", ".join(row) for row in rows]
+
+
+def _collapse_axis(rows: Sequence[_Row], axis: int) -> Iterator[_Row]:
+    groups: dict[tuple[_Row, str, str, str, _Row], list[int]] = {}
+    for row in rows:
+        found = _AROUND_WIDTH.fullmatch(row[axis])
+        before, kind, width, after = found.groups() if found else (row[axis], "", "", "")
+        widths = groups.setdefault((row[:axis], before, kind, after, row[axis + 1 :]), [])
+        widths += [int(width)] if width else []
+    for (left, before, kind, after, right), widths in groups.items():
         spans = [span for run in consecutive_runs(widths) for span in _spans(kind, run)]
-        collapsed += [f"{before}{span}{after}" for span in spans or [""]]
-    return collapsed
+        yield from ((*left, f"{before}{span}{after}", *right) for span in spans or [""])
 
 
 def _spans(kind: str, widths: range) -> list[str]:

@@ -128,7 +128,10 @@ def of_patch(patch: StrPath, checkout: StrPath | None) -> list[Input]:
 def _expand(paths: Iterable[StrPath]) -> list[Path]:
     """Each file once, with a folder standing for the .mlir files under it."""
     files: list[Path] = []
-    for path in map(Path, paths):
+    for name in paths:
+        if name == "":  # an unset shell variable must not stand for the current folder
+            raise ValueError("a path is empty")
+        path = Path(name)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
             files += sorted(file for file in path.rglob("*.mlir") if not file.is_dir())
         else:

@@ -25,8 +25,10 @@ def make_folder(folder: Path) -> None:
 
 def write_atomically(path: Path, text: str) -> None:
     data = text.encode(errors="backslashreplace")
-    if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-        path.write_bytes(data)
+    is_descriptor = path.match("/dev/std*") or path.match("/dev/fd/*")
+    if is_descriptor or (path.exists() and not path.is_file()):  # these must not be replaced
+        with path.open("ab") as device:
+            device.write(data)
         return
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")

@@ -53,6 +53,7 @@ def test_no_pair_proves_nothing():
         ("a, i1|b, i1|a, i2|a, i3", "a, i1..i3|b, i1"),
         ("i1, f32|i2, f32|i3, f32", "i1..i3, f32"),
         ("vector<2xi1>|vector<2xi2>|vector<2xi3>|i4", "vector<2xi1..i3>|i4"),
+        ("|".join(f"i{m}, i{n}" for m in (1, 2, 3) for n in (4, 5, 6)), "i1..i3, i4..i6"),
         ("si1|ui2|i3", "si1|ui2|i3"),
     ],
 )
