@@ -8,7 +8,10 @@ HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9})
 GIT_HEADER = re.compile(r'diff --git "?(?:\w/)?(\S+?)"? "?(?:\w/)?(\S+?)"?$')
 NEW_PATH = re.compile(r'\+\+\+ "?(?:[bwi]/)?([^\t"]+)')
 BARE_PATH = re.compile(r"(?:[\w.-]+/)+[\w-]+\.\w+")
-END_OF_HUNK = re.compile(r"diff --git |@@ -\d|>?From [0-9a-f]{40} |-- $|``````|\[truncated\]")
+# The next hunk, file or commit; a mail's signature or footer; or where a bot cut the patch off.
+END_OF_HUNK = re.compile(
+    r"diff --git |@@ -\d|>?From [0-9a-f]{40} |-- ?$|[A-Z][a-z]+ [a-z]+ |___|```|\[truncated\]"
+)
 
 
 @dataclass(frozen=True)
@@ -58,17 +61,20 @@ def _hunk_body(
     lines: list[str], at: int, old: int, new: int
 ) -> tuple[tuple[tuple[str, str], ...], int, bool]:
     """Mail archives drop blank context lines, so the counts alone may not end a hunk."""
-    body = []
+    body, has_unmarked = [], False
     while (old > 0 or new > 0) and not _ends_hunk(lines, at):
         line = lines[at]
         at += 1
         if line.startswith("\\"):
             continue
         mark, text = (line[0], line[1:]) if line.startswith(("+", "-", " ")) else (" ", line)
+        has_unmarked |= text == line != ""
         body.append((mark, text))
         old -= mark != "+"
         new -= mark != "-"
-    runs_on = not _ends_hunk(lines, at) and lines[at].startswith("+")
+    # A line that a mailer wrapped passes for context, and uses up the counts too soon.
+    marks = ("+", " ") if has_unmarked else "+"
+    runs_on = not _ends_hunk(lines, at) and lines[at].startswith(marks)
     return tuple(body), at, old == new >= 0 and not runs_on
 
 

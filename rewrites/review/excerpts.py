@@ -100,43 +100,49 @@ def _apply(file: PatchedFile, hunk: Hunk) -> None:
         file.excerpts = [Excerpt.whole(hunk.side("+"), added=True)]
         return
     start = hunk.new_start or hunk.position
-    fits = [
-        (gap, index, shift)
-        for index, excerpt in enumerate(file.excerpts)
-        for gap, shift, _ in _alignments(excerpt, hunk)
-    ]
-    if fits and hunk.new_start is not None:
-        _, index, shift = min(fits)
-        target = file.excerpts[index]
+    if hunk.new_start and (fit := _best_fit(file.excerpts, hunk)):
+        # Learn the lines around the change first, since they can bridge two excerpts.
+        unchanged = replace(hunk, lines=tuple((" ", text) for text in hunk.side("-")))
+        _splice(fit[0], unchanged, fit[1])
+        _join_overlapping(file.excerpts)
+        target, shift = _best_fit(file.excerpts, hunk) or fit
     else:
         # An earlier commit's version of these lines must not be reviewed as if it still stood.
-        if any(_clashes(excerpt, hunk) for excerpt in file.excerpts):
+        if hunk.new_start and any(_clashes(excerpt, hunk, start) for excerpt in file.excerpts):
             file.damaged = file.damaged or hunk
         target, shift = Excerpt(start, []), 0
         file.excerpts.append(target)
     growth = len(hunk.side("+")) - len(hunk.side("-"))
     for other in file.excerpts:
-        if other is not target and other.start > start:
+        if other.start > target.start:
             other.start += growth
     _splice(target, hunk, shift)
+    marks = "".join(mark for mark, _ in hunk.lines)
     target.starts_file |= hunk.new_start == 1
-    target.ends_file |= hunk.lines[-1:] != () and hunk.lines[-1][0] != " " and _has_context(hunk)
+    target.ends_file |= " " in marks and not marks.endswith(" ")
     _join_overlapping(file.excerpts)
 
 
-def _has_context(hunk: Hunk) -> bool:
-    return any(mark == " " for mark, _ in hunk.lines)
+def _best_fit(excerpts: list[Excerpt], hunk: Hunk) -> tuple[Excerpt, int] | None:
+    fits = [
+        (gap, not inside, index, shift)
+        for index, excerpt in enumerate(excerpts)
+        for gap, shift, inside in _alignments(excerpt, hunk)
+    ]
+    if not fits:
+        return None
+    _, _, index, shift = min(fits)
+    return excerpts[index], shift
 
 
-def _clashes(excerpt: Excerpt, hunk: Hunk) -> bool:
-    """Whether the hunk removes, by its line numbers, a line that an earlier commit added."""
-    if hunk.new_start is None:
-        return False
-    old_marks = [mark for mark, _ in hunk.lines if mark != "+"]
-    return any(
-        mark == "-" and 0 <= at < len(excerpt.lines) and excerpt.lines[at].added
-        for at, mark in enumerate(old_marks, hunk.new_start - excerpt.start)
-    )
+def _clashes(excerpt: Excerpt, hunk: Hunk, start: int) -> bool:
+    """Whether, by its line numbers, the hunk changes what an earlier commit added."""
+    at = start - excerpt.start
+    for mark, _ in hunk.lines:
+        if mark != " " and 0 < at < len(excerpt.lines) and excerpt.lines[at].added:
+            return True
+        at += mark != "+"
+    return False
 
 
 def _solid(texts: list[str]) -> list[tuple[int, str]]:
@@ -169,8 +175,11 @@ def _alignments(excerpt: Excerpt, hunk: Hunk) -> Iterator[tuple[int, int, bool]]
 def _splice(excerpt: Excerpt, hunk: Hunk, shift: int) -> None:
     """Apply the hunk, keeping the excerpt's own copy of each line that both have."""
     solid = [at for at, _ in _solid([line.text for line in excerpt.lines])]
+    old = [at for at, _ in _solid(hunk.side("-"))]
+    if solid and shift <= 0:
+        excerpt.start = max(excerpt.start - max(old[-shift] - solid[0], 0), 1)
     at = solid[shift] if shift > 0 else 0
-    leading_blanks = next((n for n, text in enumerate(hunk.side("-")) if text.strip()), 0)
+    leading_blanks = old[0] if old else 0
     while leading_blanks and at and not excerpt.lines[at - 1].text.strip():
         at, leading_blanks = at - 1, leading_blanks - 1
     lines, rest = excerpt.lines[:at], excerpt.lines[at:][::-1]
@@ -180,7 +189,6 @@ def _splice(excerpt: Excerpt, hunk: Hunk, shift: int) -> None:
         line = Line(text, added=mark == "+")
         if mark != "+" and unknown:
             unknown -= bool(text.strip())
-            excerpt.start -= 1
         elif mark != "+":
             while text.strip() and rest and not rest[-1].text.strip():
                 lines.append(rest.pop())
@@ -194,7 +202,6 @@ def _splice(excerpt: Excerpt, hunk: Hunk, shift: int) -> None:
     if removed and rest:
         rest[-1] = replace(rest[-1], follows_removal=True)
     excerpt.lines = lines + rest[::-1]
-    excerpt.start = max(excerpt.start, 1)
 
 
 def _join_overlapping(excerpts: list[Excerpt]) -> None:

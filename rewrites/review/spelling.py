@@ -10,6 +10,7 @@ _FIRST_MARK, _LAST_MARK = 0xF0000, 0x10FFFD
 MARK = f"[{chr(_FIRST_MARK)}-{chr(_LAST_MARK)}]"
 JOIN = "\x02"  # between a line and its CHECK-SAME, which may skip text
 VALUE = re.compile(rf"%(?:[\w$.-]|{MARK})+")
+_WHOLE_VALUE = re.compile(rf"%(?:arg\d+|{MARK})$")
 
 
 class TooLoose(Exception):
@@ -44,6 +45,12 @@ class Speller:
             elif isinstance(piece, Wildcard) and piece.regex in ("0*", "0+") and "." in text[-9:]:
                 text += "0"  # the padding of a float
             else:
+                if (
+                    isinstance(piece, Wildcard)
+                    and not piece.name
+                    and _WHOLE_VALUE.search(text[-9:])
+                ):
+                    text += " "  # `%[[A]]{{.*}}` is a value and then a gap
                 text += self._sigil(piece, text) + chr(_FIRST_MARK + len(self._pieces))
                 self._pieces.append(piece)
         return text.strip()

@@ -1,0 +1,175 @@
+"""The report as a comment on a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from proofs.counterexample import Counterexample
+from proofs.reports import phrases
+from proofs.reports.triage import headline, most_urgent_first
+from proofs.reports.values import elements_text, in_lane
+from proofs.result import Report, Result, Standing
+from rewrites.claim import Verdict
+
+# GitHub refuses a comment of over 65,536 characters; bytes are the safer measure.
+MAX_BYTES = 65_000
+_MOST_INPUTS = 8
+_MOST_CHARACTERS = 1_000  # of one piece of text from the input
+_MOST_SHARED_NOTES = 10
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+# What GitHub would turn into markup, a link, a mention, an emoji or a reference to an issue.
+_PLAIN_WORD = re.compile(r"""[("']?(?:[^\W_]+(?:[-'][^\W_]+)*|\d+\.\d+)?[)"']?[.,;:]?""")
+_REFERENCE = re.compile(r"(?i)\bGH-\d|\b[0-9a-f]{7,40}\b")
+
+
+def render(report: Report) -> str:
+    shared = _shared_notes(report.results)
+    head = f"### mlir-refine: {headline(report)}\n\n{phrases.summary_text(report)}.\n"
+    if report.notice:
+        head += f"\n{_prose(report.notice)}\n"
+    foot = _footer(report, shared)
+    room = MAX_BYTES - len(f"{head}{foot}".encode()) - 200  # for the line on what is left out
+    blocks = list(_blocks(report, shared))
+    kept = []
+    for block in blocks:
+        room -= len(block.encode())
+        if room < 0:
+            break
+        kept.append(block)
+    if left_out := len(blocks) - len(kept):
+        more = phrases.counted(left_out, "more result")
+        kept.append(f"\n_{more} left out to fit a comment; `--format html` has them all._\n")
+    return head + "".join(kept) + foot
+
+
+def _blocks(report: Report, shared: list[str]) -> Iterator[str]:
+    """One for each bad input and each result but the unchanged, most urgent first."""
+    results = most_urgent_first(report.results)
+    shown = [r for r in results if r.verdict is not Verdict.UNCHANGED or r.unexpected]
+    failed = [r for r in shown if r.standing is Standing.FAILED]
+    yield from (_in_full(result, shared) for result in failed)
+    for bad in report.bad_inputs:
+        yield f"\n**bad input** at {_code(str(bad.location))}: {_prose(bad.message)}\n"
+    rest = shown[len(failed) :]
+    brief = [r for r in rest if r.standing is Standing.KNOWN or not r.counterexample]
+    in_brief = set(map(id, brief))
+    yield from (_in_full(result, shared) for result in rest if id(result) not in in_brief)
+    for number, result in enumerate(brief):
+        reason = phrases.reason_text(result)
+        line = f"- {_title(result)}{f': {_prose(reason)}' if reason else ''}\n"
+        notes = (f"  - {_prose(note)}\n" for note in _own_notes(result, shared))
+        yield "\n" * (number == 0) + line + "".join(notes)
+
+
+def _title(result: Result) -> str:
+    standing = phrases.standing_text(result)
+    parts = (
+        f"**{result.verdict}**",
+        _code(result.name),
+        f"at {_code(str(result.location))}",
+        f"with {_code(' '.join(result.pass_flags))}" if result.pass_flags else "",
+        f"({_prose(standing)})" if standing else "",
+    )
+    return " ".join(filter(None, parts))
+
+
+def _in_full(result: Result, shared: list[str]) -> str:
+    text = f"\n{_title(result)}\n"
+    remarks = [result.why, phrases.reason_text(result), *_own_notes(result, shared)]
+    if result.assumptions:
+        remarks.append(f"assumes {', '.join(each.name for each in result.assumptions)}")
+    if found := result.counterexample:
+        text += f"\n{_fenced(_counterexample(found, result.label))}"
+    items = "".join(f"- {_prose(remark)}\n" for remark in remarks if remark)
+    return f"{text}\n{items}" if items else text
+
+
+def _counterexample(found: Counterexample, label: str) -> list[str]:
+    lines = [f"at {label}"] if label else []
+    lines.append(f"{phrases.failure_text(found)} (line {found.location.line})")
+    lane = next(iter(found.failing_lanes), 0)
+    where = f" in lane {lane}" if found.subgroup_size else ""
+    for shown in found.inputs[:_MOST_INPUTS]:
+        value = elements_text(in_lane(shown, lane), shown.shape)
+        lines.append(f"  {shown.name}: {shown.type} = {value}{where}")
+    if len(found.inputs) > _MOST_INPUTS:
+        lines.append(f"  and {phrases.counted(len(found.inputs) - _MOST_INPUTS, 'more input')}")
+    if found.difference:
+        lines.append(phrases.difference_text(found.difference))
+    return lines
+
+
+def _own_notes(result: Result, shared: list[str]) -> list[str]:
+    return [note for note in result.notes if note not in shared]
+
+
+def _shared_notes(results: tuple[Result, ...]) -> list[str]:
+    """What holds of every pair that was checked is said once."""
+    checked = [result for result in results if result.source_listing]
+    if len(checked) < 2:
+        return []
+    common = [note for note in checked[0].notes if all(note in r.notes for r in checked)]
+    return common[:_MOST_SHARED_NOTES]
+
+
+def _footer(report: Report, shared: list[str]) -> str:
+    text = "".join(f"\n{_prose(note)}\n" for note in shared)
+    assumptions = dict.fromkeys(each for result in report.results for each in result.assumptions)
+    if assumptions:
+        items = "".join(f"- {_code(a.name)}: {_prose(a.meaning)}\n" for a in assumptions)
+        text += f"\n<details><summary>Assumptions ({len(assumptions)})</summary>\n\n{items}"
+        text += "\n</details>\n"
+    if report.command:
+        text += f"\nTo reproduce:\n\n{_fenced([report.command], 4 * _MOST_CHARACTERS)}"
+    if report.versions:
+        versions = ", ".join(f"{name} {version}" for name, version in report.versions.items())
+        text += f"\n<sub>{_prose(versions)}</sub>\n"
+    return text
+
+
+def _clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
+    text = phrases.visible(text)
+    return text if len(text) <= most else f"{text[:most]}..."
+
+
+def _ticks(text: str, least: int) -> str:
+    """A run of backticks longer than any in the text."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    text = _clipped(text).strip() or "?"
+    ticks, pad = _ticks(text, 1), " " * ("`" in text)
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def _fenced(lines: list[str], most: int = _MOST_CHARACTERS) -> str:
+    text = "\n".join(_clipped(line, most) for line in lines)
+    fence = _ticks(text, 3)
+    return f"{fence}text\n{text}\n{fence}\n"
+
+
+def _prose(text: str) -> str:
+    """Every word that is not plainly a word goes in a code span.
+
+    A backslash would stop Markdown's own markup, but not GitHub's mentions and links.
+    """
+    words: list[tuple[str, bool]] = []
+    for position, part in enumerate(_CODE_SPAN.split(_clipped(text))):
+        if position % 2:
+            words.append((part, True))
+        else:
+            words += [(word, not _is_plain(word)) for word in part.split()]
+    if words and re.fullmatch(r"\d+[.)]", words[0][0]):  # would start a list
+        words[0] = (words[0][0], True)
+    written = ""
+    for word, is_code in words:
+        stop = word[-1] if is_code and len(word) > 1 and word[-1] in ",;:" else ""
+        attaches = not is_code and word in (".", ",", ";", ":", ")", "),")
+        written += " " * (not attaches) + (
+            _code(word.removesuffix(stop)) + stop if is_code else word
+        )
+    return written.strip()
+
+
+def _is_plain(word: str) -> bool:
+    return bool(_PLAIN_WORD.fullmatch(word)) and not _REFERENCE.search(word)
