@@ -8,6 +8,7 @@ from rewrites.axes import Axis, Value
 from rewrites.claim import Claim, Combination
 from rewrites.mlir import bundled
 from rewrites.mlir.lexing import blank_spans, token_pattern
+from rewrites.mlir.outline import Outline
 from rewrites.op_ranges import Candidate
 from rewrites.pairs import Sides, make_pair
 from rewrites.source import InputError, OverLimit
@@ -51,10 +52,11 @@ class _Template:
     def __init__(self, sides: Sides) -> None:
         self._sides = sides
         module = sides[0].module
-        self._outline = module.outline
         needed = {definition for side in sides for definition in side.with_callees}
         others = [other.span for other in module.definitions if other not in needed]
-        self._text = blank_spans(module.outline.code, others)
+        text = blank_spans(module.outline.code, others)
+        lines = (line.rstrip() for line in text.rstrip().split("\n"))
+        self._outline = Outline(replace(module.outline.chunk, text="\n".join(lines)))
 
     def read(self, instance: Instance) -> Sides:
         module = bundled.read(replace(self._outline.chunk, text=self._substitute(instance)))
@@ -74,7 +76,7 @@ class _Template:
         return not places or bundled.are_pure(self._substitute(instance), places)
 
     def _substitute(self, instance: Instance) -> str:
-        text, spans = self._text, self._outline.aliases
+        text, spans = self._outline.code, self._outline.aliases
         aliases = [axis for axis in instance if axis.is_alias]
         for axis in sorted(aliases, key=lambda axis: spans[axis.token], reverse=True):
             start, end = spans[axis.token]

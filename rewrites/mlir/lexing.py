@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
+# When scanning, an unclosed string runs to the end of its line, or each quote would rescan it.
+ANY_STRING = f"{STRING}?"
 SSA_NAME = r"%[\w$.-]+"
 SYMBOL = rf"@(?:[\w$.]+|{STRING})"
 ALIAS = r"[!#][\w$-]+(?![\w$.<-])"
 
 # Arrows and comparisons are matched only so that their angles are not taken for brackets.
-BRACKETS = rf"{STRING}|->|[<>]=|(?P<open>[(\[{{<])|(?P<close>[)\]}}>])"
+BRACKETS = rf"{ANY_STRING}|->|[<>]=|(?P<open>[(\[{{<])|(?P<close>[)\]}}>])"
 _BRACKET_OR_COMMA = re.compile(rf"{BRACKETS}|(?P<comma>,)")
-_COMMENT = re.compile(rf"{STRING}|(//[^\n]*)")
-_LOCATION = re.compile(rf"{STRING}|[=,(\[<]\s*loc\(|(?<![\w$.%@#!^-])(loc)\(")
+_COMMENT = re.compile(rf"{ANY_STRING}|(//[^\n]*)")
+_LOCATION = re.compile(rf"{ANY_STRING}|[=,(\[<]\s*loc\(|(?<![\w$.%@#!^-])(loc)\(")
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
 
 

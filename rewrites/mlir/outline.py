@@ -8,8 +8,8 @@ from itertools import accumulate
 from rewrites.claim import Listing
 from rewrites.mlir.lexing import (
     ALIAS,
+    ANY_STRING,
     SSA_NAME,
-    STRING,
     SYMBOL,
     unquote,
     without_comments,
@@ -23,10 +23,10 @@ _FUNCTION_OP = r"(?<![\w$.%@#!^])(?:func|gpu|llvm|spirv)\.func\b"
 _HEADER = re.compile(rf"{_FUNCTION_OP}[\s\w]*({SYMBOL})")
 _ALIAS_DEFINITION = re.compile(rf"(?m)^[ \t]*({ALIAS})\s*=")
 _STATEMENT_TOKEN = re.compile(
-    rf'(?P<function>"?{_FUNCTION_OP})|{STRING}|(?P<open>[(\[{{])|(?P<close>[)\]}}])'
+    rf'(?P<function>"?{_FUNCTION_OP})|{ANY_STRING}|(?P<open>[(\[{{])|(?P<close>[)\]}}])'
     rf'|(?P<next>\n(?=[ \t]*+(?:module\b|\w+\.[a-zA-Z]|{ALIAS}\s*=|"\w+\.|%|{{-#)))'
 )
-_RESULT = rf"({SSA_NAME})(?:\s*:\s*(\d{{1,9}})\b)?"
+_RESULT = rf"({SSA_NAME})(?:\s*:\s*(\d{{1,5}})\b)?"
 _RESULT_LIST = re.compile(rf"{_RESULT}(?:\s*,\s*{_RESULT})*+(?P<equals>\s*=\s*)?")
 
 

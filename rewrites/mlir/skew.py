@@ -8,11 +8,17 @@ from semantics.ir import Attribute
 _LLVM_OVERFLOW_BITS = {"nsw": 1, "nuw": 2}
 
 _TYPE = r"[!\w.]+(?:<[^<>\n]*>)?"
+_CUSTOM_OP = r"=\s*(?:llvm|arith|math|vector)\.[^{}=:]*+"
 _DICTIONARY = r"\s*\{[^{}]*\}\s*"
 _RESPELLINGS = {
     rf"#({'|'.join(sorted(UPSTREAM_DIALECTS))})<(\w+) (\w+)>": r"#\1.\2<\3>",
+    # These attributes were once written in braces, and now have syntax of their own.
+    rf"({_CUSTOM_OP})\{{\s*\w+\s*=\s*#(?:llvm|arith)\.((?:fastmath|overflow)<[\w, ]*>)\s*\}}": (
+        r"\1\2"
+    ),
+    rf"({_CUSTOM_OP})\{{\s*(offsets\s*=[^{{}}]*)\}}": r"\1\2",
     # An `llvm` constant could once keep the type `index` for its value.
-    r"(llvm\.mlir\.constant.*? : (?:vector<[\dx]*)?)index(>?[)}].*\b(?:\d+x)*(i\d+))": r"\1\3\2",
+    r"(llvm\.mlir\.constant[^:\n]{,9999}+: (?:vector<[\dx]*)?)index(>?[)}].*[ x](i\d+))": r"\1\3\2",
     # The bundled MLIR has no test dialect, and can read its ops in generic form only.
     rf'(?<![\w"])test\.with_bounds({_DICTIONARY}):(\s*{_TYPE})': r'"test.with_bounds"()\1: () ->\2',
     rf'(?<![\w"])test\.reflect_bounds({_DICTIONARY}|\s*)(%[\w$.#-]+)(\s*):\s*({_TYPE})': (
