@@ -5,15 +5,7 @@ from collections.abc import Iterable
 from proofs.result import Report, Result, Standing
 from rewrites.claim import Verdict
 
-URGENT_FIRST = (
-    Verdict.REFUTED,
-    Verdict.UNKNOWN,
-    Verdict.UNSUPPORTED,
-    Verdict.BOUNDED,
-    Verdict.VACUOUS,
-    Verdict.PROVED,
-    Verdict.UNCHANGED,
-)
+URGENT_FIRST = sorted(Verdict, key=lambda each: each in (Verdict.PROVED, Verdict.UNCHANGED))
 
 
 def most_urgent_first(results: Iterable[Result]) -> list[Result]:

@@ -56,7 +56,13 @@ def changed_cases(excerpt: Excerpt, runs: list[frozenset[str]]) -> list[Case]:
             cases.setdefault((case.line, tuple(case.checks)), case)
     checked = {case.function for case in cases.values() if case.checks}
     wanted = [case for case in cases.values() if case.checks or case.function not in checked]
-    changed = [case for case in wanted if layout.is_changed(case)]
+    called = {callee for case in wanted for callee in case.callees}
+    changed = [
+        case
+        for case in wanted
+        if layout.is_changed(case)
+        and (case.checks or not (case.function in called or layout.expects_error(case)))
+    ]
     if (line := layout.first_stray_change(wanted)) and all(case.function for case in changed):
         changed.append(Case(line, f"line {line}", None))
     return sorted(changed, key=lambda case: case.line)
@@ -198,6 +204,11 @@ class _Layout:
         function = case.function or self.enclosing.get(case.line)
         own = range(function.first, function.last + 1) if function else [case.line]
         return sorted({*own, *(each.line for each in case.checks)})
+
+    def expects_error(self, case: Case) -> bool:
+        """A test of the verifier, which states no rewrite."""
+        lines = (self.lines.get(number) for number in [case.line - 1, *self._span(case)])
+        return any(line and "expected-error" in line.text for line in lines)
 
     def is_changed(self, case: Case) -> bool:
         span = self._span(case)

@@ -7,18 +7,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count, islice, product
 
-from rewrites.mlir.lexing import STRING, split_commas
+from rewrites.mlir.lexing import split_commas
 from rewrites.mlir.outline import expand_results
 from rewrites.review.endings import Suffix, fillings
 from rewrites.review.fitting import Types, fits
+from rewrites.review.operands import NumberedLine
 from rewrites.review.spelling import TooLoose
 from rewrites.review.statements import OPEN, OPERAND, Kind, Listed, Statement
 
 MAX_COMPLETIONS = 256
 _MAX_DRAFTS = 4 * MAX_COMPLETIONS  # later lines rule some of them out
 _MAX_TRIALS = 50_000  # of a list of operand types, in one test
-
-_TOKEN = re.compile(rf"{STRING}|(?P<operand>{OPERAND.pattern})")
 
 
 class TooMany(TooLoose):
@@ -126,9 +125,9 @@ class _Search:
 
     def _op(self, statement: Statement, draft: Draft, at: int) -> Iterator[_Step]:
         for body, extended in fillings(statement, self.suffixes):
-            line = _Line(f"{body}\n{statement.types or ''}", draft)
+            line = NumberedLine(f"{body}\n{statement.types or ''}", draft.types, draft.picks)
             for operand_types in self._counted(line.typings()):
-                head, _, written = line.numbered.partition("\n")
+                head, _, written = line.text.partition("\n")
                 stated = None if statement.types is None else written
                 for results, types in self._fits(statement, head, stated, operand_types):
                     names = statement.results or _made_up(at, len(results))
@@ -150,18 +149,18 @@ class _Search:
         return found[:1] if unused and is_closed and self.result_types else found
 
     def _return(self, statement: Statement, draft: Draft, at: int) -> Iterator[_Step]:
-        line = _Line(statement.body, draft)
+        line = NumberedLine(statement.body, draft.types, draft.picks)
         for picks in line.picks(self.result_types):
-            text = line.with_values(line.numbered, picks).strip()
+            text = line.with_values(line.text, picks).strip()
             yield Written((), text, ", ".join(self.result_types)), {}, picks
 
     def _structure(self, statement: Statement, draft: Draft, at: int) -> Iterator[_Step]:
         """Such a line cannot be tried alone. The function as a whole is verified later."""
         values = expand_results(", ".join(statement.results))
-        line = _Line(statement.body, draft, statement.declared)
+        line = NumberedLine(statement.body, draft.types, draft.picks, statement.declared)
         for operand_types in self._counted(line.typings()):
             for picks in line.picks(operand_types):
-                body = line.with_values(line.numbered, picks)
+                body = line.with_values(line.text, picks)
                 yields = re.match(r"\w+\.\w*yield [^:]*$", body)
                 written = Written(
                     statement.results, body, ", ".join(operand_types) if yields else ""
@@ -176,57 +175,6 @@ class _Search:
 
 
 _Step = tuple[Written, dict[str, str], dict[str, str]]
-
-
-class _Line:
-    """A line whose operands are numbered `%0`, `%1`, ..., some of them still to be picked."""
-
-    def __init__(self, text: str, draft: Draft, declared: tuple[str, ...] = ()) -> None:
-        self.scope = draft.types
-        self.operands: list[str] = []
-        fresh = count()
-
-        def number(token: re.Match[str]) -> str:
-            name = token["operand"]
-            if not name or name in declared:
-                return token[0].replace("%", "%%") if name else token[0]
-            name = f"{OPEN}new{next(fresh)}" if name == OPEN else name
-            self.operands.append(
-                name if name.startswith(f"{OPEN}new") else draft.picks.get(name, name)
-            )
-            return f"%{len(self.operands) - 1}"
-
-        self.numbered = _TOKEN.sub(number, text)
-        self.open = [name for name in dict.fromkeys(self.operands) if name.startswith(OPEN)]
-
-    def typings(self) -> Iterator[Types]:
-        """The types that the operands could have."""
-        if any(name not in self.scope for name in self.operands if name not in self.open):
-            return
-        kinds = list(dict.fromkeys(self.scope.values())) if self.open else []
-        for chosen in product(kinds, repeat=len(self.open)):
-            types = dict(zip(self.open, chosen, strict=True))
-            yield tuple(types.get(name) or self.scope[name] for name in self.operands)
-
-    def picks(self, types: Types) -> Iterator[dict[str, str]]:
-        """The values of those types that the open operands could be."""
-        wanted = dict(zip(self.operands, types, strict=False))
-        agree = [
-            self.scope.get(n, wanted[n]) == t for n, t in zip(self.operands, types, strict=False)
-        ]
-        if len(types) == len(self.operands) and all(agree):
-            options = [[v for v, t in self.scope.items() if t == wanted[n]] for n in self.open]
-            for chosen in product(*options):
-                yield dict(zip(self.open, chosen, strict=True))
-
-    def with_values(self, numbered: str, picks: dict[str, str]) -> str:
-        def value(token: re.Match[str]) -> str:
-            if token["number"] is None:
-                return token["kept"] or token[0]
-            name = self.operands[int(token["number"])]
-            return picks.get(name, name)
-
-        return re.sub(rf"{STRING}|%(?P<kept>%[\w$.-]+)|%(?P<number>\d+)", value, numbered)
 
 
 def _made_up(at: int, size: int) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 GIT_HEADER = re.compile(r'diff --git "?(?:\w/)?(\S+?)"? "?(?:\w/)?(\S+?)"?$')
@@ -22,6 +22,7 @@ class Hunk:
     new_start: int | None
     lines: tuple[tuple[str, str], ...]  # the mark ("+", "-" or " ") and the text
     position: int  # of its header in the patch
+    section: int = 0  # shared by the hunks that one commit has for one file
     intact: bool = True  # False if its lines contradict the counts in its header
 
     def side(self, mark: str) -> list[str]:
@@ -31,7 +32,7 @@ class Hunk:
     def inverse(self) -> "Hunk":
         swapped = {"+": "-", "-": "+", " ": " "}
         lines = tuple((swapped[mark], text) for mark, text in self.lines)
-        return Hunk(self.old_path, self.path, self.new_start, self.old_start, lines, self.position)
+        return replace(self, old_start=self.new_start, new_start=self.old_start, lines=lines)
 
 
 def read_hunks(lines: list[str]) -> list[Hunk]:
@@ -41,7 +42,7 @@ def read_hunks(lines: list[str]) -> list[Hunk]:
 def _unified_hunks(lines: list[str]) -> Iterator[Hunk]:
     path = old_path = ""
     renamed_from = None
-    at = 0
+    at = section = 0
     while at < len(lines):
         line = lines[at]
         at += 1
@@ -50,10 +51,10 @@ def _unified_hunks(lines: list[str]) -> Iterator[Hunk]:
             path = names[2]
         elif (name := NEW_PATH.match(line)) and lines[at - 2].startswith("--- "):
             path = name[1].strip()
-            old_path, renamed_from = renamed_from or path, None
+            old_path, renamed_from, section = renamed_from or path, None, at
         elif header := HUNK_HEADER.match(line):
             body, end, intact = _hunk_body(lines, at, int(header[2] or 1), int(header[4] or 1))
-            yield Hunk(path, old_path, int(header[1]), int(header[3]), body, at, intact)
+            yield Hunk(path, old_path, int(header[1]), int(header[3]), body, at, section, intact)
             at = end
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from rewrites.review.diffs import Hunk
 
@@ -23,6 +24,7 @@ class Excerpt:
     lines: list[Line]
     starts_file: bool = False
     ends_file: bool = False
+    section: int = 0  # of the patch that first showed it
 
     @classmethod
     def whole(cls, texts: list[str], *, added: bool) -> "Excerpt":
@@ -36,6 +38,13 @@ class PatchedFile:
     hunks: list[Hunk] = field(default_factory=list)
     damaged: Hunk | None = None  # the first that is cut short, or contradicts an earlier commit
     notes: tuple[str, ...] = ()
+
+
+class _Alignment(NamedTuple):
+    distance: int  # from the line that the hunk states
+    shift: int  # solid lines of the excerpt before the hunk; negative if the hunk starts first
+    inside: bool  # the excerpt holds all of the hunk's old side
+    distinctive: bool  # the shared lines are more than what every test has
 
 
 def patched_files(hunks: list[Hunk], checkout: Path | None) -> Iterator[PatchedFile]:
@@ -88,8 +97,8 @@ def _apply_all(texts: list[str] | None, hunks: list[Hunk]) -> Excerpt | None:
             # Without context (`git diff -U0`) only the line number places an insertion.
             at = max((hunk.new_start or 1) - 1, 0)
             whole.lines[at:at] = [Line(text, added=True) for text in hunk.side("+")]
-        elif fits := [(gap, shift) for gap, shift, inside in _alignments(whole, hunk) if inside]:
-            _splice(whole, hunk, min(fits)[1])
+        elif fits := [each for each in _alignments(whole, hunk) if each.inside]:
+            _splice(whole, hunk, min(fits).shift)
         else:
             return None
     return whole
@@ -100,7 +109,8 @@ def _apply(file: PatchedFile, hunk: Hunk) -> None:
         file.excerpts = [Excerpt.whole(hunk.side("+"), added=True)]
         return
     start = hunk.new_start or hunk.position
-    if hunk.new_start and (fit := _best_fit(file.excerpts, hunk)):
+    earlier = [excerpt for excerpt in file.excerpts if excerpt.section < hunk.section]
+    if fit := _best_fit(earlier, hunk):
         # Learn the lines around the change first, since they can bridge two excerpts.
         unchanged = replace(hunk, lines=tuple((" ", text) for text in hunk.side("-")))
         _splice(fit[0], unchanged, fit[1])
@@ -108,9 +118,9 @@ def _apply(file: PatchedFile, hunk: Hunk) -> None:
         target, shift = _best_fit(file.excerpts, hunk) or fit
     else:
         # An earlier commit's version of these lines must not be reviewed as if it still stood.
-        if hunk.new_start and any(_clashes(excerpt, hunk, start) for excerpt in file.excerpts):
+        if any(_clashes(excerpt, hunk, start) for excerpt in earlier):
             file.damaged = file.damaged or hunk
-        target, shift = Excerpt(start, []), 0
+        target, shift = Excerpt(start, [], section=hunk.section), 0
         file.excerpts.append(target)
     growth = len(hunk.side("+")) - len(hunk.side("-"))
     for other in file.excerpts:
@@ -125,9 +135,10 @@ def _apply(file: PatchedFile, hunk: Hunk) -> None:
 
 def _best_fit(excerpts: list[Excerpt], hunk: Hunk) -> tuple[Excerpt, int] | None:
     fits = [
-        (gap, not inside, index, shift)
+        (each.distance, not each.inside, index, each.shift)
         for index, excerpt in enumerate(excerpts)
-        for gap, shift, inside in _alignments(excerpt, hunk)
+        for each in _alignments(excerpt, hunk)
+        if each.distinctive or not each.distance
     ]
     if not fits:
         return None
@@ -150,12 +161,10 @@ def _solid(texts: list[str]) -> list[tuple[int, str]]:
     return [(at, " ".join(text.split())) for at, text in enumerate(texts) if text.strip()]
 
 
-def _alignments(excerpt: Excerpt, hunk: Hunk) -> Iterator[tuple[int, int, bool]]:
+def _alignments(excerpt: Excerpt, hunk: Hunk) -> Iterator[_Alignment]:
     """Where the hunk's old side agrees with the excerpt.
 
-    Gives the distance from the stated line, the number of solid lines of the excerpt before the
-    hunk (negative if the hunk starts first), and whether the excerpt holds all of it. Commits of
-    a series are often rebased one by one, so text counts for more than line numbers.
+    Commits of a series are often rebased one by one, so text counts for more than line numbers.
     """
     known, old = _solid([line.text for line in excerpt.lines]), _solid(hunk.side("-"))
     if not known or not old:
@@ -165,11 +174,11 @@ def _alignments(excerpt: Excerpt, hunk: Hunk) -> Iterator[tuple[int, int, bool]]
         if any(old[at][1] != known[at + shift][1] for at in shared):
             continue
         line = excerpt.start + known[shared[0] + shift][0] - old[shared[0]][0]
-        gap = abs(line - (hunk.new_start or line))
-        inside = len(shared) == len(old)
-        distinctive = any("@" in old[at][1] for at in shared) or len(shared) > 3
-        if inside or not gap or distinctive:
-            yield gap, shift, inside
+        lines = [excerpt.lines[known[at + shift][0]] for at in shared]
+        has_symbol = any("@" in each.text for each in lines)
+        distinctive = has_symbol or sum(each.added for each in lines) > 3
+        distance = abs(line - (hunk.new_start or line))
+        yield _Alignment(distance, shift, len(shared) == len(old), distinctive)
 
 
 def _splice(excerpt: Excerpt, hunk: Hunk, shift: int) -> None:
@@ -218,4 +227,5 @@ def _join_overlapping(excerpts: list[Excerpt]) -> None:
             ]
             first.lines += second.lines[len(shared) :]
             first.ends_file |= second.ends_file
+            first.section = min(first.section, second.section)
             excerpts.remove(second)

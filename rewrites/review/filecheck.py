@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+MAX_PATTERN_LENGTH = 20_000
+
 DIRECTIVE = re.compile(
     r"(?<![\w-])(?P<prefix>[A-Za-z][\w-]{0,60}?)"
     r"(?:-(?P<kind>LABEL|SAME|NEXT|DAG|NOT|EMPTY|COUNT-\d{1,4}))?(?P<literal>\{LITERAL\})?:"
@@ -79,7 +81,7 @@ def read_directive(number: int, line: str, prefixes: frozenset[str] | None) -> D
         if prefixes is None and not ("CHECK" in prefix or kind):
             continue
         if prefixes is None or prefix in prefixes:
-            pattern = " ".join(comment[found.end() :].split())
+            pattern = " ".join(comment[found.end() :].split())[: MAX_PATTERN_LENGTH + 1]
             pieces = (pattern,) if found["literal"] else tuple(_pieces(pattern))
             text = f"{found[0]} {pattern}"
             if kind.startswith("COUNT"):

@@ -7,12 +7,11 @@ from itertools import count
 
 from rewrites.mlir.lexing import BRACKETS, STRING, split_commas
 from rewrites.review.cases import is_heading
-from rewrites.review.filecheck import Directive, Use, Wildcard
+from rewrites.review.filecheck import MAX_PATTERN_LENGTH, Directive, Use, Wildcard
 from rewrites.review.header import Signature, read_header, stated_types
 from rewrites.review.spelling import JOIN, MARK, VALUE, Speller, TooLoose
 
 MAX_CHECK_LINES = 2_000
-MAX_PATTERN_LENGTH = 20_000
 
 GAP = "\x01"  # text that the pattern skips
 OPEN = "%?"  # an operand that could be any value; a number after it tells them apart
@@ -45,7 +44,8 @@ class Statement:
 
     @property
     def may_hide_text(self) -> bool:
-        return GAP in self.body or (self.types is None and not self.ends)
+        ends = self.ends or self.body.endswith((" true", " false"))
+        return GAP in self.body or (self.types is None and not ends)
 
     @property
     def operands(self) -> list[str]:
@@ -64,6 +64,8 @@ class Listed:
 
 
 def read_listed(checks: list[Directive], source: Signature, arguments: list[str]) -> Listed:
+    if not checks:
+        raise TooLoose("it has no CHECK lines")
     too_long = any(len(each.text) > MAX_PATTERN_LENGTH for each in checks)
     if too_long or sum(each.count for each in checks) > MAX_CHECK_LINES:
         raise TooLoose(

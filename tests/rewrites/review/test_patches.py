@@ -190,3 +190,12 @@ def test_an_empty_or_binary_patch_is_bad_input():
     for text in ("", "diff\0"):
         (bad,) = review(text)
         assert isinstance(bad, BadInput)
+
+
+def test_hunks_with_the_same_context_stay_apart():
+    same = "".join(lit_test("x").replace("@x", f"@f{number}") for number in range(4))
+    after = same.replace("// CHECK-LABEL: @f1", lit_test("one") + "// CHECK-LABEL: @f1")
+    after = after.replace("// CHECK-LABEL: @f3", lit_test("two", "%arg1") + "// CHECK-LABEL: @f3")
+    claims = review(diff(same, after))
+    assert returned(claims) == [("one", "%a"), ("two", "%b")]
+    assert after.split("\n")[claims[1].location.line - 1].startswith("func.func @two")

@@ -271,3 +271,12 @@ def test_a_function_that_mlir_cannot_read_costs_no_other():
     assert first.settled.verdict is Verdict.UNSUPPORTED
     assert "line 4" in first.settled.reason
     assert second.pairs
+
+
+def test_callees_and_tests_of_the_verifier_need_no_check_lines():
+    callee = SUBTRACT.replace("@f", "@callee")
+    caller = SUBTRACT.replace("arith.constant 0 : i8", "call @callee(%a, %b) : (i8, i8) -> i8")
+    invalid = SUBTRACT.replace("@f", "@invalid").replace("  return", "// expected-error\nreturn")
+    (claim,) = claims_from_patch("\n".join([callee, caller, invalid]), "t.mlir", None)
+    assert claim.name == "f"
+    assert "no CHECK lines" in claim.settled.reason
