@@ -48,7 +48,8 @@ def are_pure(code: str, places: set[tuple[str, int]]) -> bool:
         return ir.WalkResult.ADVANCE
 
     module = parse(code)
-    module.operation.walk(ask)
+    with context():
+        module.operation.walk(ask)
     return all(answers)
 
 

@@ -7,7 +7,7 @@ from rewrites.mlir.lexing import ALIAS, BRACKETS
 from rewrites.mlir.outline import Outline, Span
 from rewrites.source import TOO_LARGE, OverLimit
 
-_TOKEN = re.compile(rf"{BRACKETS}|(?P<alias>{ALIAS})")
+_TOKEN = re.compile(rf"{BRACKETS}|{ALIAS}|(?P<signs>(?:-\s*+){{{MAX_NESTING}}})")
 
 
 def check_size(outline: Outline) -> None:
@@ -25,8 +25,8 @@ def _measure(outline: Outline, span: Span, aliases: dict[str, tuple[int, int]]) 
         alias_size, alias_depth = aliases.get(token[0], (0, 0))
         size += alias_size
         deepest = max(deepest, depth + alias_depth)
-        if deepest > MAX_NESTING:
-            message = f"brackets nest deeper than the limit of {MAX_NESTING}"
+        if deepest > MAX_NESTING or token.lastgroup == "signs":
+            message = f"brackets or signs nest deeper than the limit of {MAX_NESTING}"
             raise OverLimit(message, outline.line_of(token.start()))
         if size > MAX_FILE_BYTES:
             message = f"with its aliases written out, {TOO_LARGE}"

@@ -48,6 +48,8 @@ def without_locations(code: str) -> str:
         done = match.end()
         if match[1]:
             done = closing(code, match.end(1))
+            if code[done - 1] != ")":
+                break  # malformed: leave it for MLIR to report
             spans.append((match.start(), done))
     return blank_spans(code, spans)
 

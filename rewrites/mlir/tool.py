@@ -81,22 +81,25 @@ class Tool:
 
     def run(self, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
         """The output for each text: from one launch, and one more for each text that fails."""
-        outputs = self._run_together(texts, flags) if len(texts) > 1 else [""] * len(texts)
+        outputs = self._run_together(texts, flags)
         return [
             output if output.strip() else self._run_alone(text, flags)
             for text, output in zip(texts, outputs, strict=True)
         ]
 
     def _run_together(self, texts: Sequence[str], flags: Sequence[str]) -> list[str]:
-        """Nothing for a text that failed, and for all of them after a crash or a hang."""
+        """Nothing for a text that must be run alone."""
+        if len(texts) < 2:
+            return [""] * len(texts)
         separator = f"\n{SPLIT_MARKER}\n"
         try:
             done = self.launch([*_ALWAYS, "--split-input-file", *flags], separator.join(texts))
-        except InputError:
+        except InputError:  # halving would wait for a hang again at each step
             return [""] * len(texts)
         outputs = re.split(rf"(?m)^{SPLIT_MARKER}\n", done.stdout)
         if done.returncode not in (0, 1) or len(outputs) != len(texts):
-            return [""] * len(texts)
+            halves = texts[: len(texts) // 2], texts[len(texts) // 2 :]
+            return [output for half in halves for output in self._run_together(half, flags)]
         lines_before = 0
         for index, text in enumerate(texts):
             outputs[index] = _moved_up(outputs[index], lines_before)

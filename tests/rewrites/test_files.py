@@ -8,7 +8,8 @@ from semantics.readings import Switch
 
 
 def function(name, type="i8", op="arith.addi"):
-    return f"func.func @{name}(%x: {type}) -> {type} {{\n  %r = {op} %x, %x : {type}\n  return %r : {type}\n}}\n"
+    body = f"  %r = {op} %x, %x : {type}\n  return %r : {type}\n"
+    return f"func.func @{name}(%x: {type}) -> {type} {{\n{body}}}\n"
 
 
 def pair(suffix="", **parts):
@@ -38,7 +39,11 @@ def test_hash_depends_on_the_source_alone():
 
 
 def test_standalone_keeps_aliases_and_callees():
-    caller = "func.func @src_b(%x: !T) -> !T {\n %r = call @src_helper(%x) : (!T) -> !T\n return %r : !T\n}\n"
+    caller = """func.func @src_b(%x: !T) -> !T {
+      %r = call @src_helper(%x) : (!T) -> !T
+      return %r : !T
+    }
+    """
     text = "// EXPECT: proved\n!T = i8\n" + function("src_helper") + caller + function("tgt_b")
     original = read(text + pair("_c"))[0].pairs[0]
     [again] = read(original.standalone)
@@ -88,6 +93,8 @@ def test_scope_of_directives(header, middle, expected):
         (pair(type="i1000000"), 1, "wider than the limit"),
         ("\n#a = " + "[" * 100_000, 2, "nest deeper"),
         ("#a0 = 1\n" + "".join(f"#a{n + 1} = [#a{n}, #a{n}] \n" for n in range(50)), 21, "MiB"),
+        ("#a = affine_map<(d) -> (" + "- " * 100_000 + "d)>", 1, "nest deeper"),
+        ("loc(\n" + pair(), 1, "loc"),
         (" " * 2**24 + "x", 1, "16 MiB"),
     ],
     ids=lambda value: str(value)[:20].replace("\0", ""),

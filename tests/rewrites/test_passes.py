@@ -137,9 +137,8 @@ def test_a_transform_script_cannot_name_passes(run):
 def test_flags_replace_run_lines(tmp_path):
     path = tmp_path / "test.mlir"
     path.write_text(FOLDS + SPLIT + FOLDS)
-    assert states(claims_from_passes(path, None, ("--canonicalize",), 30)) == [
-        ("folds", "changed")
-    ] * 2  # fmt: skip
+    claims = claims_from_passes(path, None, ("--canonicalize",), 30)
+    assert states(claims) == [("folds", "changed")] * 2
     for flags, words in (None, "no RUN line"), (("--no-such-pass",), "rejects the flags"):
         [bad] = claims_from_passes(path, None, flags, 30)
         assert words in bad.message
