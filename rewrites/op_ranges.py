@@ -49,6 +49,8 @@ _VARIANTS = {
     ),
     "vector.reduction": _named("kind", "vector.kind", _REDUCTIONS),
 }
+# MLIR's verifier crashes on these when they are ill-typed, so a range cannot try them.
+_UNTRIABLE = frozenset({"llvm.intr.vector.interleave2"})
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class OpRange:
         if self.arity not in (None, operands):
             raise InputError(f"arity={self.arity}, but the op to replace has {operands} operands")
         for name, op in sorted(all_ops().items()):
-            if op.arity in (None, operands) and self._admits(name):
+            if op.arity in (None, operands) and self._admits(name) and name not in _UNTRIABLE:
                 for keyword, properties in _VARIANTS.get(name, {"": ""}).items():
                     yield Candidate(name, keyword, properties)
 
