@@ -1,0 +1,145 @@
+"""Float arithmetic and comparisons."""
+
+from semantics import floats
+from semantics.fastmath import Leeway, float_op
+from semantics.floats import NEAREST, any_nan
+from semantics.formats import Rounding
+from semantics.readings import Assumption
+from semantics.run import Run
+from semantics.terms import FALSE, TRUE, Term, fp, ite, truth
+from semantics.values import Float, Int, where
+
+MINNUM = Assumption(
+    "minnum",
+    "minnumf and maxnumf give either zero for mixed zeros, and with a signalling NaN either NaN "
+    "or the other operand.",
+)
+
+
+@float_op("arith.addf", "llvm.fadd", commutes=True)
+def add(
+    run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
+) -> Float:
+    return floats.add(run, a, b, rounding, contract=contract)
+
+
+@float_op("arith.subf", "llvm.fsub")
+def subtract(
+    run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
+) -> Float:
+    return floats.subtract(run, a, b, rounding, contract=contract)
+
+
+@float_op("arith.mulf", "llvm.fmul", commutes=True)
+def multiply(
+    run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
+) -> Float:
+    return floats.multiply(run, a, b, rounding, contract=contract)
+
+
+@float_op("arith.divf", "llvm.fdiv", leeway=Leeway.DIVISION)
+def divide(run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST) -> Float:
+    return floats.divide(run, a, b, rounding)
+
+
+@float_op("arith.remf", "llvm.frem", leeway=Leeway.APPROXIMATE)
+def remainder(run: Run, a: Float, b: Float) -> Float:
+    return any_nan(run, a.format, floats.truncated_remainder(a.number, b.number))
+
+
+@float_op("arith.negf", "llvm.fneg")
+def negate(run: Run, a: Float) -> Float:
+    return floats.negate(a)
+
+
+@float_op("arith.flush_denormals")
+def flush_denormals(run: Run, a: Float) -> Float:
+    return where(a.is_subnormal, Float.of(a.format, 0).with_sign(a.sign_bit), a)
+
+
+def _extreme(a: Term, b: Term, *, largest: bool, swaps_zeros: Term = FALSE) -> Term:
+    """The smaller or larger of two numbers, with -0 below +0; NaN if either is."""
+    mixed_zeros = fp.is_zero(a) & fp.is_zero(b) & a.ne(b)
+    is_below = ite(mixed_zeros, fp.is_negative(a) ^ swaps_zeros, fp.less(a, b))
+    ordered = ite(is_below, b, a) if largest else ite(is_below, a, b)
+    return ite(fp.is_nan(a), a, ite(fp.is_nan(b), b, ordered))
+
+
+def extreme_number(
+    run: Run, a: Float, b: Float, *, largest: bool, any_zero: bool, signals: bool
+) -> Float:
+    """A number beats a NaN; if it `signals`, a signalling NaN may win instead."""
+    swaps = run.either("zero of a tie", a.number, b.number) if any_zero else FALSE
+    extreme = _extreme(a.number, b.number, largest=largest, swaps_zeros=swaps)
+    number = ite(a.is_nan, b.number, ite(b.is_nan, a.number, extreme))
+    if signals:
+        run.assume(MINNUM)
+        nan_wins = run.either("signalling NaN", a.number, b.number)
+        number = ite(nan_wins & (a.is_signalling | b.is_signalling), extreme, number)
+    return any_nan(run, a.format, number)
+
+
+@float_op("arith.minimumf", "llvm.intr.minimum", commutes=True)
+def minimum(run: Run, a: Float, b: Float) -> Float:
+    return any_nan(run, a.format, _extreme(a.number, b.number, largest=False))
+
+
+@float_op("arith.maximumf", "llvm.intr.maximum", commutes=True)
+def maximum(run: Run, a: Float, b: Float) -> Float:
+    return any_nan(run, a.format, _extreme(a.number, b.number, largest=True))
+
+
+@float_op("arith.minnumf", commutes=True)
+def minnum(run: Run, a: Float, b: Float) -> Float:
+    return extreme_number(run, a, b, largest=False, any_zero=True, signals=True)
+
+
+@float_op("arith.maxnumf", commutes=True)
+def maxnum(run: Run, a: Float, b: Float) -> Float:
+    return extreme_number(run, a, b, largest=True, any_zero=True, signals=True)
+
+
+@float_op("llvm.intr.minnum", commutes=True, like=minnum)
+def ordered_minnum(run: Run, a: Float, b: Float) -> Float:
+    return extreme_number(run, a, b, largest=False, any_zero=False, signals=True)
+
+
+@float_op("llvm.intr.maxnum", commutes=True, like=maxnum)
+def ordered_maxnum(run: Run, a: Float, b: Float) -> Float:
+    return extreme_number(run, a, b, largest=True, any_zero=False, signals=True)
+
+
+@float_op("arith.minimumnumf", "llvm.intr.minimumnum", commutes=True)
+def minimum_number(run: Run, a: Float, b: Float, *, nsz: bool = False) -> Float:
+    return extreme_number(run, a, b, largest=False, any_zero=nsz, signals=False)
+
+
+@float_op("arith.maximumnumf", "llvm.intr.maximumnum", commutes=True)
+def maximum_number(run: Run, a: Float, b: Float, *, nsz: bool = False) -> Float:
+    return extreme_number(run, a, b, largest=True, any_zero=nsz, signals=False)
+
+
+# In the order in which `arith` and `llvm` number them.
+PREDICATES = (
+    *("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"),
+    *("ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"),
+)
+
+
+@float_op("arith.cmpf", "llvm.fcmp")
+def compare(run: Run, a: Float, b: Float, *, predicate: int) -> Int:
+    name, unordered = PREDICATES[predicate], a.is_nan | b.is_nan
+    fixed = {"false": FALSE, "true": TRUE, "ord": ~unordered, "uno": unordered}
+    if name in fixed:
+        return Int.boolean(fixed[name])
+    x, y = a.number, b.number
+    below, equal, above = fp.less(x, y), fp.equal(x, y), fp.less(y, x)
+    holds = {
+        "eq": equal,
+        "ne": below | above,
+        "lt": below,
+        "le": below | equal,
+        "gt": above,
+        "ge": above | equal,
+    }
+    return Int.boolean(holds[name[1:]] | (truth(name[0] == "u") & unordered))

@@ -1,0 +1,12 @@
+"""The casts that a partial lowering leaves behind."""
+
+from semantics.conversion import converted
+from semantics.registry import per_lane
+from semantics.run import Run
+from semantics.values import Value
+
+
+@per_lane("builtin.unrealized_conversion_cast")
+def conversion_cast(run: Run, *values: Value) -> tuple[Value, ...]:
+    old, new = ([variable.type for variable in side] for side in (run.op.operands, run.op.results))
+    return tuple(converted(run.world, values, old, new))

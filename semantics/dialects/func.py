@@ -1,0 +1,39 @@
+"""Calls and returns, in every kind of function."""
+
+from semantics import executor
+from semantics.errors import Unsupported
+from semantics.events import perform_event
+from semantics.frame import Edge, Frame, Leave
+from semantics.ir import Attribute
+from semantics.registry import branch, control
+from semantics.values import Lanes
+
+
+@branch("func.return", "gpu.return", "llvm.return", "spirv.Return", "spirv.ReturnValue")
+def leave_function(frame: Frame, *values: Lanes) -> list[Edge]:
+    return [Edge(Leave.FUNCTION, frame.run.mask, values)]
+
+
+@control("func.call", "llvm.call", "spirv.FunctionCall")
+def call(
+    frame: Frame,
+    *arguments: Lanes,
+    callee: str,
+    no_inline: bool = False,
+    cconv: Attribute = "",
+    tail_call_kind: Attribute = "",
+) -> list[Lanes]:
+    run, program = frame.run, frame.program
+    function = program.callees.get(callee) or (
+        program.entry if callee == program.entry.name else None
+    )
+    if function is None:
+        raise Unsupported("call", f"to @{callee}, which is not a function of this file")
+    if not function.body:
+        if any(function.argument_attributes) or any(function.result_attributes):
+            raise Unsupported("call", f"to @{callee}, whose declaration has attributes")
+        return perform_event(run, f"call @{callee}", arguments)
+    if frame.callers.count(callee) >= max(run.world.unroll, 1):
+        frame.cut_off(run.mask)
+        return frame.joined([], function.result_types)
+    return executor.call(Frame(run, program, (*frame.callers, callee)), function, arguments)

@@ -1,0 +1,16 @@
+"""The `index` ops that have no twin in `arith`."""
+
+from semantics.dialects.arith import integer
+from semantics.registry import elementwise
+from semantics.run import Run
+from semantics.values import Int
+
+
+@elementwise("index.cmp")
+def compare(run: Run, a: Int, b: Int, *, pred: frozenset[str]) -> Int:
+    return integer.compare(run, a, b, predicate=integer.PREDICATES.index(min(pred)))
+
+
+@elementwise("index.sizeof")
+def size_of(run: Run) -> Int:
+    return Int.of(run.result_width, run.result_width)

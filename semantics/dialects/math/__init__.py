@@ -1,0 +1,1 @@
+"""The `math` dialect, and the `llvm` intrinsics that mean the same."""

@@ -1,0 +1,55 @@
+"""Correctly rounded transcendental functions, from MPFR."""
+
+from functools import lru_cache
+
+from semantics.floats import sort_of
+from semantics.formats import FloatFormat
+
+_MPFR_NAMES = {"rsqrt": "rec_sqrt"}
+
+
+@lru_cache(maxsize=65_536)
+def reference(name: str, format: FloatFormat, *operands: int) -> tuple[int, bool]:
+    """The result's bits in the format, and whether it is exact.
+
+    Operands are bits in `sort_of(format)`, but for the exponent of `powi`, which is an integer.
+    """
+    import gmpy2  # slow to import, and few functions need it
+
+    sort = sort_of(format)
+
+    def number(bits: int) -> object:
+        if not sort.is_finite(bits):
+            size = gmpy2.nan() if sort.is_nan(bits) else gmpy2.inf()
+        else:
+            significand, exponent = sort.decode(bits & sort.magnitude_mask)
+            size = gmpy2.mul_2exp(gmpy2.mpfr(significand), max(exponent, 0))
+            size = gmpy2.div_2exp(size, max(-exponent, 0))
+        return -size if sort.is_negative(bits) else size
+
+    # Toward zero with a sticky bit, so that rounding to the format rounds just once. The exponent
+    # range is past that of every format, yet keeps the integers below small.
+    precision = max(sort.precision + 8, operands[-1].bit_length() + 1)
+    limits = {"precision": precision, "round": gmpy2.RoundToZero, "emin": -17_000, "emax": 17_000}
+    with gmpy2.context(**limits):
+        arguments = [number(bits) for bits in operands]
+        if name == "powi":
+            arguments[1] = gmpy2.mpfr(operands[1])
+        function = pow if name in ("pow", "powi") else getattr(gmpy2, _MPFR_NAMES.get(name, name))
+        result = function(*arguments)
+        is_exact = not gmpy2.get_context().inexact
+    if gmpy2.is_nan(result):
+        return format.nan, True
+    sign = format.sign_mask if gmpy2.is_signed(result) else 0
+    if gmpy2.is_infinite(result):
+        return format.infinity | sign, True
+    if gmpy2.is_zero(result):
+        return (0 if format.is_nan(sign) else sign), is_exact
+    significand, exponent = map(int, result.as_mantissa_exp())
+    sticky = 0 if is_exact else 1 if significand > 0 else -1
+    bits = format.encode(2 * significand + sticky, exponent - 1)
+    if bits & format.magnitude_mask and format.is_finite(bits) and is_exact:
+        kept, scale = format.decode(bits)
+        low = min(scale, exponent)
+        return bits, kept << (scale - low) == significand << (exponent - low)
+    return bits, False

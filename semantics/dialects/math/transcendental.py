@@ -1,0 +1,172 @@
+"""Functions that no spec makes bit-exact: unknown, but for their special values."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from semantics.dialects.math.reference import reference
+from semantics.fastmath import Leeway, float_op
+from semantics.floats import any_nan, sort_of
+from semantics.formats import FloatFormat
+from semantics.readings import Assumption
+from semantics.run import Run
+from semantics.terms import FALSE, Symbol, Term, call, constant, fp, ite
+from semantics.values import Float, Int
+
+TRANSCENDENTALS = Assumption(
+    "transcendentals",
+    "A transcendental is one unknown function per type, with the special values of C's Annex F. "
+    "On constants it is within 1 ULP of the true value, and a refutation survives that distance.",
+)
+
+Cases: TypeAlias = Sequence[tuple[Term, Term]]  # the first condition that holds gives the value
+
+
+def _approximated(
+    run: Run, name: str, format: FloatFormat, arguments: list[Term], cases: Cases
+) -> Float:
+    run.assume(TRANSCENDENTALS)
+    run.doubt(f"no spec gives {name} bit for bit")
+    label = f"{name} {format} {arguments[-1].sort}"
+
+    def true_value(*operands: int) -> tuple[int, bool]:
+        if name == "powi":
+            top = 1 << (arguments[1].width - 1)
+            operands = operands[0], (operands[1] ^ top) - top
+        return reference(name, format, *operands)
+
+    def apply(symbol: Symbol) -> Term:
+        return call(symbol, format.width, *arguments)
+
+    options = [] if run.world.replaying else [apply(Symbol(label, lambda *x: true_value(*x)[0]))]
+    if run.world.replaying or (run.is_source and not any(x.reads_input for x in arguments)):
+        nearest = apply(Symbol(f"true {label}", lambda *x: true_value(*x)[0], folds=True))
+        options += _within_one_ulp(nearest, format)
+    number = run.pick(label, [Float.from_bits(bits, format).number for bits in options], ours=True)
+    if name == "powi" and run.world.replaying:  # its multiplications may come in any order
+        is_exact = call(
+            Symbol(f"exact {label}", lambda *x: true_value(*x)[1], folds=True), 1, *arguments
+        )
+        anything = Float.from_bits(run.choose("power", format.width, ours=True), format).number
+        number = ite(is_exact.eq(1), number, anything)
+    for condition, value in reversed(cases):
+        number = ite(condition, value, number)
+    return any_nan(run, format, number)
+
+
+def _within_one_ulp(bits: Term, format: FloatFormat) -> list[Term]:
+    size = bits & format.magnitude_mask
+    largest = format.infinity if format.is_ieee else format.largest
+    is_nan = Float.from_bits(bits, format).is_nan
+    farther = ite(size.uge(largest), bits, bits + 1)
+    nearer = ite(size.eq(0), (bits ^ format.sign_mask) + (not format.is_scale), bits - 1)
+    return [bits, ite(is_nan, bits, farther), ite(is_nan, bits, nearer)]
+
+
+def _below(bound: int) -> Callable[[Term], Term]:
+    return lambda x: fp.less(x, fp.number(x.format, bound))
+
+
+def _beyond_one(x: Term) -> Term:
+    return fp.less(fp.number(x.format, 1), fp.absolute(x))
+
+
+def _unary(
+    name: str,
+    *aliases: str,
+    outside: Callable[[Term], Term] = lambda x: FALSE,
+    at: Sequence[int] = (),
+) -> Callable[[Run, Float], Float]:
+    """`outside` its domain it is NaN. It is exact where it can be at 0, infinity and `at`."""
+
+    def function(run: Run, a: Float) -> Float:
+        x, sort = a.number, sort_of(a.format)
+        cases = [(a.is_nan | outside(x), constant(sort.nan, sort))]
+        edges = [size | sign for size in (0, sort.infinity) for sign in (0, sort.sign_mask)]
+        for point in (*edges, *map(sort.encode, at)):
+            bits, is_exact = reference(name, sort, point)
+            if is_exact:
+                cases.append((x.eq(point), constant(bits, sort)))
+        return _approximated(run, name, a.format, [x], cases)
+
+    function.__qualname__ = name
+    return float_op(*aliases, leeway=Leeway.APPROXIMATE)(function)
+
+
+acos = _unary("acos", "math.acos", "llvm.intr.acos", outside=_beyond_one, at=[1])
+acosh = _unary("acosh", "math.acosh", outside=_below(1), at=[1])
+asin = _unary("asin", "math.asin", "llvm.intr.asin", outside=_beyond_one)
+asinh = _unary("asinh", "math.asinh")
+atan = _unary("atan", "math.atan", "llvm.intr.atan")
+atanh = _unary("atanh", "math.atanh", outside=_beyond_one, at=[1, -1])
+cbrt = _unary("cbrt", "math.cbrt")
+cos = _unary("cos", "math.cos", "llvm.intr.cos")
+cosh = _unary("cosh", "math.cosh", "llvm.intr.cosh")
+erf = _unary("erf", "math.erf")
+erfc = _unary("erfc", "math.erfc")
+exp = _unary("exp", "math.exp", "llvm.intr.exp")
+exp2 = _unary("exp2", "math.exp2", "llvm.intr.exp2")
+exp10 = _unary("exp10", "llvm.intr.exp10")
+expm1 = _unary("expm1", "math.expm1")
+log = _unary("log", "math.log", "llvm.intr.log", outside=_below(0), at=[1])
+log10 = _unary("log10", "math.log10", "llvm.intr.log10", outside=_below(0), at=[1])
+log1p = _unary("log1p", "math.log1p", outside=_below(-1), at=[-1])
+log2 = _unary("log2", "math.log2", "llvm.intr.log2", outside=_below(0), at=[1])
+sin = _unary("sin", "math.sin", "llvm.intr.sin")
+sinh = _unary("sinh", "math.sinh", "llvm.intr.sinh")
+tan = _unary("tan", "math.tan", "llvm.intr.tan")
+tanh = _unary("tanh", "math.tanh", "llvm.intr.tanh")
+
+
+@float_op("math.rsqrt", leeway=Leeway.APPROXIMATE)
+def rsqrt(run: Run, a: Float) -> Float:
+    x = a.number
+    is_special = a.is_nan | a.is_zero | a.is_infinite | fp.is_negative(x)
+    special = fp.divide(fp.number(x.format, 1), fp.sqrt(x))
+    return _approximated(run, "rsqrt", a.format, [x], [(is_special, special)])
+
+
+@float_op("math.sincos", leeway=Leeway.APPROXIMATE)
+def sincos(run: Run, a: Float) -> tuple[Float, Float]:
+    return sin(run, a), cos(run, a)
+
+
+@float_op("math.atan2", "llvm.intr.atan2", leeway=Leeway.APPROXIMATE)
+def atan2(run: Run, y: Float, x: Float) -> Float:
+    sort = x.number.format
+    is_flat = ~fp.is_negative(x.number) & (y.is_zero | (x.is_infinite & ~y.is_infinite))
+    zero = ite(fp.is_negative(y.number), constant(sort.sign_mask, sort), 0)
+    cases = [(x.is_nan | y.is_nan, constant(sort.nan, sort)), (is_flat, zero)]
+    return _approximated(run, "atan2", x.format, [y.number, x.number], cases)
+
+
+def _power_of_an_edge(x: Float, is_negative: Term, is_odd: Term) -> tuple[Term, Term]:
+    """A power of zero or infinity."""
+    sort = x.number.format
+    size = ite(x.is_zero.eq(is_negative), constant(sort.infinity, sort), 0)
+    return x.is_zero | x.is_infinite, ite(fp.is_negative(x.number) & is_odd, fp.negate(size), size)
+
+
+@float_op("math.powf", "llvm.intr.pow", leeway=Leeway.APPROXIMATE)
+def power(run: Run, x: Float, y: Float) -> Float:
+    sort = x.number.format
+    one, nan, size = fp.number(sort, 1), constant(sort.nan, sort), fp.absolute(x.number)
+    is_whole, is_negative = fp.is_integer(y.number), fp.is_negative(y.number)
+    is_odd = is_whole & ~fp.is_integer(fp.multiply(y.number, fp.number(sort, 1, -1)))
+    cases = [
+        (y.is_zero | x.number.eq(one) | (y.is_infinite & size.eq(one)), one),
+        (x.is_nan | y.is_nan, nan),
+        (y.is_infinite, ite(fp.less(size, one).eq(is_negative), constant(sort.infinity, sort), 0)),
+        _power_of_an_edge(x, is_negative, is_odd),
+        (fp.is_negative(x.number) & ~is_whole, nan),
+    ]
+    return _approximated(run, "pow", x.format, [x.number, y.number], cases)
+
+
+@float_op("math.fpowi", "llvm.intr.powi", leeway=Leeway.APPROXIMATE)
+def integer_power(run: Run, x: Float, n: Int) -> Float:
+    cases = [
+        (n.bits.eq(0), fp.number(x.number.format, 1)),
+        (x.is_nan | (n.bits.eq(1) & ~n.is_negative), x.number),
+        _power_of_an_edge(x, n.is_negative, n.bits.bit(0)),
+    ]
+    return _approximated(run, "powi", x.format, [x.number, n.bits], cases)

@@ -1,0 +1,29 @@
+"""Our own ops, for stating claims."""
+
+from semantics.errors import Unsupported
+from semantics.registry import elementwise
+from semantics.run import Run
+from semantics.terms import Symbol, ite
+from semantics.values import Int, Scalar
+
+
+@elementwise("refine.function", sees_poison=True)
+def arbitrary_function(
+    run: Run, *operands: Scalar, name: str, propagates_poison: bool = False
+) -> Scalar:
+    """Any pure elementwise function. It may make poison, but it has no UB."""
+    if len(run.op.results) != 1 or not operands:
+        raise Unsupported("op", f"{run.op.name} without operands or exactly one result")
+    types = [getattr(v.type, "element", v.type) for v in (*run.op.operands, *run.op.results)]
+    signature = f"@{name} {', '.join(map(str, types))}"
+    arguments = [operand.bits for operand in operands]
+    if not propagates_poison:  # it can tell that an operand is poison, but no bits lie under poison
+        arguments = [ite(~x.poison, x.bits, 0) for x in operands]
+        arguments += [Int.boolean(x.poison).bits for x in operands]
+        signature += " seeing poison"
+    world = run.world
+    bits = world.apply(Symbol(signature), run.result_width, *arguments)
+    poison = world.apply(Symbol(f"{signature} poison", lambda *_: 0), 1, *arguments).eq(1)
+    for operand in operands if propagates_poison else ():
+        poison |= operand.poison
+    return world.scalar(run.element_type, bits, poison)

@@ -1,0 +1,106 @@
+"""Structured control flow. A loop runs at most `unroll` times; longer runs are cut off."""
+
+from collections.abc import Sequence
+
+from semantics.dialects.cf import deciding, split, split_on, switch_masks
+from semantics.frame import Edge, Frame, Leave, is_empty
+from semantics.ir import Region
+from semantics.registry import branch, control
+from semantics.terms import Term
+from semantics.values import Int, Lanes, Mask
+
+
+@branch("scf.yield")
+def leave_region(frame: Frame, *values: Lanes) -> list[Edge]:
+    return [Edge(Leave.REGION, frame.run.mask, values)]
+
+
+@branch("scf.condition")
+def leave_test(frame: Frame, *values: Lanes) -> list[Edge]:
+    return leave_region(frame, *values)
+
+
+def _results(frame: Frame, exits: Sequence[Edge]) -> list[Lanes]:
+    return frame.joined(exits, [result.type for result in frame.run.op.results])
+
+
+def _alternatives(frame: Frame, regions: Sequence[Region], masks: Sequence[Mask]) -> list[Lanes]:
+    frame.diverge(*masks)
+    arms = [(region, mask) for region, mask in zip(regions, masks, strict=True) if region]
+    return _results(
+        frame, [edge for region, mask in arms for edge in frame.run_region(region, [], mask)]
+    )
+
+
+@control("scf.execute_region")
+def execute_region(frame: Frame, *, no_inline: bool = False) -> list[Lanes]:
+    return _alternatives(frame, frame.run.op.regions, [frame.run.mask])
+
+
+@control("scf.if")
+def conditional(frame: Frame, condition: Lanes) -> list[Lanes]:
+    run = frame.run
+    return _alternatives(frame, run.op.regions, split_on(run, condition, run.mask))
+
+
+@control("scf.index_switch")
+def switch(frame: Frame, selector: Lanes, *, cases: tuple[int, ...] = ()) -> list[Lanes]:
+    return _alternatives(frame, frame.run.op.regions, switch_masks(frame.run, selector, cases))
+
+
+@control("scf.for")
+def counted_loop(
+    frame: Frame,
+    lower: Lanes,
+    upper: Lanes,
+    step: Lanes,
+    *initial: Lanes,
+    unsigned_cmp: bool = False,
+) -> list[Lanes]:
+    run, (body,) = frame.run, frame.run.op.regions
+    starts, ends = (
+        deciding(run, lower, run.mask, "lower bound"),
+        deciding(run, upper, run.mask, "upper bound"),
+    )
+    steps = deciding(run, step, run.mask, "step")
+    for lane, stride in enumerate(steps):
+        run.enter_lane(lane)
+        run.undefined_if(
+            stride.eq(0) if unsigned_cmp else stride.sle(0), "the step is not positive"
+        )
+    width = starts[0].width
+
+    def widened(lanes: list[Term]) -> list[Term]:  # so that the count stops, and does not wrap
+        return [bits.resized(width + 2, signed=not unsigned_cmp) for bits in lanes]
+
+    counts, ends, steps = widened(starts), widened(ends), widened(steps)
+    mask, carried, exits = run.mask, list(initial), []
+    for trip in range(run.world.unroll + 1):
+        mask, done = split(mask, [count.slt(end) for count, end in zip(counts, ends, strict=True)])
+        frame.diverge(mask, done)
+        exits += [] if is_empty(done) else [Edge(Leave.REGION, done, carried)]
+        if is_empty(mask) or trip == run.world.unroll:
+            break
+        with frame.iteration(trip):
+            index = tuple(Int(count.resized(width)) for count in counts)
+            carried = _results(frame, frame.run_region(body, [index, *carried], mask))
+        counts = [count + stride for count, stride in zip(counts, steps, strict=True)]
+    frame.cut_off(mask)
+    return _results(frame, exits)
+
+
+@control("scf.while")
+def while_loop(frame: Frame, *initial: Lanes) -> list[Lanes]:
+    run, (test, body) = frame.run, frame.run.op.regions
+    mask, carried, exits = run.mask, list(initial), []
+    for trip in range(run.world.unroll + 1):
+        with frame.iteration(trip):
+            condition, *passed = frame.run_region(test, carried, mask)[0].values
+            mask, done = split_on(run, condition, mask)
+            frame.diverge(mask, done)
+            exits += [] if is_empty(done) else [Edge(Leave.REGION, done, passed)]
+            if is_empty(mask) or trip == run.world.unroll:
+                break
+            carried = list(frame.run_region(body, passed, mask)[0].values)
+    frame.cut_off(mask)
+    return _results(frame, exits)

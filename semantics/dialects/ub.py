@@ -1,0 +1,26 @@
+"""The `ub` dialect, and preconditions."""
+
+from semantics.frame import Edge, Frame
+from semantics.ir import Attribute
+from semantics.registry import branch, per_lane
+from semantics.run import Run
+from semantics.terms import TRUE
+from semantics.values import Int, Value
+
+
+@per_lane("ub.poison", "llvm.mlir.poison")
+def poison(run: Run, *, value: Attribute = True) -> Value:
+    return run.world.zero(run.result_type).poisoned(TRUE)
+
+
+@branch("ub.unreachable", "llvm.unreachable", "spirv.Unreachable")
+def unreachable(frame: Frame) -> list[Edge]:
+    for lane in range(frame.run.world.lanes):
+        frame.run.enter_lane(lane)
+        frame.run.undefined_if(TRUE, "it is reached")
+    return []
+
+
+@per_lane("llvm.intr.assume")
+def assume(run: Run, condition: Int) -> None:
+    run.undefined_if(condition.poison | ~condition.is_true, "the assumption does not hold")

@@ -1,0 +1,66 @@
+"""Ops whose effect is unknown: both sides must perform the same ones, and share their results."""
+
+from collections.abc import Sequence
+
+from semantics.ir import Op
+from semantics.outcome import Event
+from semantics.readings import Assumption
+from semantics.run import Run
+from semantics.terms import FALSE, constant, ite
+from semantics.types import IndexType, Type
+from semantics.values import Lanes, Value, where
+from semantics.world import Site, World
+
+NO_EVENTS = constant(0, 20)
+
+UNKNOWN_OPS = Assumption(
+    "unknown-ops",
+    "An unregistered op or a call to a declaration is an observable event that returns, with "
+    "arbitrary results that both sides share.",
+)
+
+
+def is_observable(op: Op) -> bool:
+    return not (op.registered or op.regions or op.successors)
+
+
+def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
+    attributes = sorted(run.op.attributes.items(), key=lambda item: item[0])
+    return perform_event(run, f"{run.op.name} {attributes}", operands)
+
+
+def lowered_spelling(world: World, type: Type) -> str:
+    """The type's name, the same before and after `index` is lowered."""
+    text = str(type)
+    return text.replace("index", f"i{world.width_of(IndexType())}") if "index" in text else text
+
+
+def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]:
+    world, outcome, op = run.world, run.outcome, run.op
+    if not op.name.startswith("refine."):
+        run.assume(UNKNOWN_OPS)
+    rows = []
+    for lane, guard in enumerate(run.mask):
+        position = outcome.event_counts.get(lane, NO_EVENTS)
+        places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
+        if guard is not FALSE:
+            seen = tuple(operand[lane] for operand in operands)
+            outcome.events.append(Event(op, kind, guard, position, seen, lane))
+            # A lane that is inactive on entry is never observed, so its count does not matter.
+            is_sure = guard is run.entry_mask[lane]
+            outcome.event_counts[lane] = (
+                position + 1 if is_sure else ite(guard, position + 1, position)
+            )
+        row: list[Value] = []
+        for number, result in enumerate(op.results):
+            name = f"{number}.{lowered_spelling(world, result.type)}"
+            where_from = lane if world.lanes > 1 else None
+            value, *others = (
+                world.arbitrary(result.type, Site(f"event{place}.{name}", where_from))
+                for place in places
+            )
+            for place, other in zip(places[1:], others, strict=True):
+                value = where(position.eq(place), other, value)
+            row.append(value)
+        rows.append(row)
+    return list(zip(*rows, strict=True))

@@ -1,0 +1,76 @@
+"""All that running one side of a pair yields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from semantics.ir import Op, Variable
+from semantics.terms import FALSE, Term, any_of
+from semantics.values import Lanes, Mask, Value
+from semantics.world import Site
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A point at which the program may go several ways."""
+
+    variable: Term
+    kind: str
+    site: Site
+    subject: tuple[Term, ...]  # what it is about; like subjects pair the two sides' choices
+    options: tuple[Term, ...] = ()  # the outcome for each value of the variable, if they are few
+    # Given the target's terms and a way to bring a term to their form, a value that matches them.
+    suggest: Callable[[Sequence[Term], Callable[[Term], Term]], Term | None] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hazard:
+    """When an op has UB."""
+
+    condition: Term
+    why: str
+    op: Op
+    lane: int
+    steps_before: int
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """An observable op that one lane may execute."""
+
+    op: Op
+    kind: str
+    guard: Term
+    position: Term  # how many events the lane has had before
+    operands: tuple[Value, ...]
+    lane: int
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A value computed in a replay."""
+
+    variable: Variable
+    op: Op
+    values: Lanes
+    mask: Mask
+    iteration: tuple[int, ...]
+
+
+@dataclass
+class Outcome:
+    results: list[Lanes] = field(default_factory=list)
+    returns: list[tuple[Op, Mask]] = field(default_factory=list)
+    hazards: list[Hazard] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    event_counts: dict[int, Term] = field(default_factory=dict)  # by lane
+    choices: list[Choice] = field(default_factory=list)  # the adversary's
+    own_choices: list[Choice] = field(default_factory=list)  # ours: one that works is enough
+    cut_off: Term = FALSE  # when a loop or recursion goes past the bound
+    doubts: dict[str, None] = field(default_factory=dict)  # the approximations made, as reasons
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def undefined(self) -> Term:
+        return any_of(hazard.condition for hazard in self.hazards)

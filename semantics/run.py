@@ -1,0 +1,122 @@
+"""What the semantics of an op can see and do."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from semantics.formats import FloatFormat
+from semantics.ir import Function, Op
+from semantics.outcome import Choice, Hazard, Outcome
+from semantics.readings import Assumption, Switch
+from semantics.terms import FALSE, TRUE, Symbol, Term, call, ite, variable
+from semantics.types import ShapedType, Type
+from semantics.values import Mask
+from semantics.world import Role, Site, World
+
+
+class Run:
+    """One side's execution, positioned at an op, a lane and an element."""
+
+    function: Function
+    op: Op
+
+    def __init__(self, world: World, entry_mask: Mask, *, is_source: bool) -> None:
+        self.world = world
+        self.is_source = is_source
+        self.outcome = Outcome()
+        self.entry_mask = entry_mask
+        self.mask = entry_mask  # the lanes that execute the op
+        self.lane = 0
+        self.element: int | None = None
+        self.guard = TRUE  # when this lane and element really execute
+        self.iteration: tuple[int, ...] = ()
+        self.op_numbers: dict[int, int] = {}
+        self.executed = 0
+        self._made: Counter[Site] = Counter()
+
+    def enter_lane(self, lane: int) -> None:
+        self.lane, self.element, self.guard = lane, None, self.mask[lane]
+
+    @property
+    def result_type(self) -> Type:
+        return self.op.results[0].type
+
+    @property
+    def element_type(self) -> Type:
+        """The type of the first result, or of its elements."""
+        type = self.result_type
+        return type.element if isinstance(type, ShapedType) else type
+
+    @property
+    def result_width(self) -> int:
+        return self.world.width_of(self.element_type)
+
+    @property
+    def result_format(self) -> FloatFormat:
+        type = self.element_type
+        self.world.width_of(type)
+        assert isinstance(type, FloatFormat)
+        return type
+
+    def reading(self, switch: Switch) -> bool:
+        return self.world.reading(switch)
+
+    def assume(self, assumption: Assumption, when: Term = TRUE) -> None:
+        """Note that the verdict rests on a reading, unless the case plainly cannot arise."""
+        if (when & self.guard) is not FALSE:
+            self.world.assumptions[assumption] = None
+
+    def doubt(self, reason: str) -> None:
+        """Note an approximation, to be given as the reason if the verdict is `unknown`."""
+        self.outcome.doubts[reason] = None
+
+    def undefined_if(self, condition: Term, why: str) -> None:
+        outcome = self.outcome
+        condition = condition & self.guard & ~outcome.cut_off
+        if condition is not FALSE:
+            outcome.hazards.append(Hazard(condition, why, self.op, self.lane, len(outcome.steps)))
+
+    def choose(
+        self,
+        kind: str,
+        width: int,
+        *subject: Term,
+        ours: bool = False,
+        options: Sequence[Term] = (),
+        suggest: Callable[[Sequence[Term], Callable[[Term], Term]], Term | None] | None = None,
+    ) -> Term:
+        """Any bits: ours to pick in the source or if `ours`, else the adversary's."""
+        side = "src" if self.is_source else "tgt"
+        place = ".".join(map(str, (side, self.op_numbers[id(self.op)], *self.iteration, kind)))
+        site = Site(place, self.lane if self.world.lanes > 1 else None, self.element)
+        self._made[site] += 1
+        site = site.part(self._made[site])
+        if ours or self.is_source:
+            chosen, record = variable(str(site), width, is_input=False), self.outcome.own_choices
+        else:
+            chosen, record = self.world.free(site, width, Role.CHOICE), self.outcome.choices
+        record.append(Choice(chosen, kind, site, subject, tuple(options), suggest))
+        return chosen
+
+    def either(self, kind: str, *subject: Term) -> Term:
+        return self.choose(kind, 1, *subject).eq(1)
+
+    def pick(self, kind: str, options: Sequence[Term], *, ours: bool = False) -> Term:
+        """One of the options. The first is the plain one, which counterexamples prefer."""
+        options = list(dict.fromkeys(options))
+        if len(options) == 1:
+            return options[0]
+        width = (len(options) - 1).bit_length()
+        index = self.choose(kind, width, *options, ours=ours, options=options)
+        picked = options[0]
+        for number, option in enumerate(options[1:], 1):
+            picked = ite(index.eq(number), option, picked)
+        return picked
+
+    def unsettled(self, name: str, width: int, *arguments: Term, why: str) -> Term:
+        """A value that no spec gives. Proofs hold for any function, refutations for any value."""
+        self.doubt(why)
+        if self.world.replaying:
+            return self.choose(name, width, *arguments, ours=True)
+        return call(Symbol(f"{name} {[str(a.sort) for a in arguments]} {width}"), width, *arguments)

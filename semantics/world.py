@@ -1,0 +1,180 @@
+"""What the two sides of a pair share: inputs, readings, and the way values are laid out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from math import prod
+from typing import TypeAlias
+
+from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.formats import FloatFormat
+from semantics.readings import SWITCH_MEANINGS, Assumption, Switch
+from semantics.terms import BOOL, FALSE, Model, Symbol, Term, call, constant, variable
+from semantics.types import AggregateType, IndexType, IntType, ShapedType, Type
+from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value
+
+MAX_ELEMENTS = 16_384
+SIZE_BITS = 32
+
+
+class Role(Enum):
+    """What a free variable stands for, which says how to sample and simplify it."""
+
+    NUMBER = auto()
+    POISON = auto()
+    ACTIVE = auto()
+    SIZE = auto()
+    CHOICE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Names something free, the same in every run of the pair."""
+
+    name: str
+    lane: int | None = None
+    element: int | None = None
+
+    def __str__(self) -> str:
+        lane = "" if self.lane is None else f"@{self.lane}"
+        return f"{self.name}{lane}{'' if self.element is None else f'#{self.element}'}"
+
+    def part(self, suffix: object) -> Site:
+        return Site(f"{self.name}.{suffix}", self.lane, self.element)
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    site: Site
+    role: Role
+    format: FloatFormat | None = None
+
+
+# A dialect with values of its own adds a maker of arbitrary ones, which gives None for other types.
+Maker: TypeAlias = Callable[["World", Type, Site, bool], Value | None]
+MAKERS: list[Maker] = []
+
+
+@dataclass
+class World:
+    switches: frozenset[Switch] = frozenset()
+    subgroup_size: int | None = None  # None without subgroup ops
+    unroll: int = 8
+    summarises: bool = True  # one element stands for each vector and tensor
+    dialects: frozenset[str] = frozenset()  # those that either side uses
+    model: Model | None = None  # given in a replay, where inputs are constants
+
+    leaves: dict[Term, Leaf] = field(default_factory=dict)
+    facts: list[Term] = field(default_factory=list)  # true of every real run; never a precondition
+    assumptions: dict[Assumption, None] = field(default_factory=dict)
+    consulted: dict[Switch, None] = field(default_factory=dict)
+    relaxations: dict[str, dict[frozenset[str], None]] = field(default_factory=dict)
+
+    @property
+    def lanes(self) -> int:
+        return self.subgroup_size or 1
+
+    @property
+    def replaying(self) -> bool:
+        return self.model is not None
+
+    def reading(self, switch: Switch) -> bool:
+        self.consulted[switch] = None
+        if switch in self.switches:
+            self.assumptions[Assumption(switch.value, SWITCH_MEANINGS[switch])] = None
+        return switch in self.switches
+
+    def free(self, site: Site, width: int, role: Role, format: FloatFormat | None = None) -> Term:
+        """An input or a choice of the target: a variable, or in a replay its value."""
+        if self.model is not None:
+            return constant(self.model.get(str(site), 0), width)
+        term = variable(str(site), width, is_input=role is not Role.CHOICE)
+        self.leaves[term] = Leaf(site, role, format)
+        return term
+
+    def apply(self, symbol: Symbol, width: int, *arguments: Term) -> Term:
+        """A function that, like an input, may be any function."""
+        if self.model is not None and all(argument.is_constant for argument in arguments):
+            values = tuple(argument.payload for argument in arguments)
+            return constant(symbol.value(self.model, values, width), width)
+        return call(symbol, width, *arguments)
+
+    def width_of(self, type: Type) -> int:
+        if isinstance(type, IndexType):
+            return 32 if self.reading(Switch.INDEX_32) else 64
+        if isinstance(type, IntType | FloatFormat):
+            return type.width
+        raise Unsupported("type", str(type))
+
+    def scalar(self, type: Type, bits: Term, poison: Term = FALSE) -> Scalar:
+        if isinstance(type, FloatFormat):
+            return Float.from_bits(bits, type, poison)
+        return Int(bits, poison)
+
+    def is_summarised(self, type: ShapedType) -> bool:
+        return self.summarises or type.shape is None or None in type.shape or bool(type.scalable)
+
+    def shape_of(self, type: Type) -> tuple[int, ...]:
+        """The static shape, for an op that tells elements apart. A scalar's is ()."""
+        if not isinstance(type, ShapedType):
+            return ()
+        if type.shape is None or None in type.shape or type.scalable:
+            raise Unsupported("type", f"{type} outside elementwise ops")
+        if self.summarises:
+            raise NeedsEveryElement
+        shape = tuple(size or 0 for size in type.shape)
+        if prod(shape) > MAX_ELEMENTS:
+            raise Unsupported("type", f"{type} (over {MAX_ELEMENTS} distinct elements)")
+        return shape
+
+    def build(
+        self,
+        type: Type,
+        element: Callable[[Type, Site], Scalar],
+        site: Site,
+        size: Callable[[Site], Term] = lambda site: constant(1, SIZE_BITS),
+    ) -> Value:
+        """A value of any type, from makers of its scalars and dynamic sizes."""
+        if isinstance(type, AggregateType):
+            fields = enumerate(type.fields)
+            return Aggregate(tuple(self.build(f, element, site.part(n), size) for n, f in fields))
+        if not isinstance(type, ShapedType):
+            return element(type, site)
+        if self.is_summarised(type):
+            axes = (None,) if type.shape is None else type.shape
+            sizes = tuple(
+                size(site.part(f"size{axis}")) if stated is None else constant(stated, 64)
+                for axis, stated in enumerate(axes)
+            )
+            first = element(type.element, Site(site.name, site.lane, 0))
+            return Shaped((first,), True, tuple(size.resized(64) for size in sizes))
+        places = (Site(site.name, site.lane, n) for n in range(prod(self.shape_of(type))))
+        return Shaped(tuple(element(type.element, place) for place in places))
+
+    def arbitrary(self, type: Type, site: Site, *, defined: bool = False) -> Value:
+        """An input: any value of the type, or poison per element unless `defined`."""
+        for maker in MAKERS:
+            if (made := maker(self, type, site, defined)) is not None:
+                return made
+
+        def element(type: Type, site: Site) -> Scalar:
+            format = type if isinstance(type, FloatFormat) else None
+            bits = self.free(site, self.width_of(type), Role.NUMBER, format)
+            poison = FALSE if defined else self.free(site.part("poison"), BOOL, Role.POISON)
+            return self.scalar(type, bits, poison)
+
+        return self.build(type, element, site, lambda site: self.free(site, SIZE_BITS, Role.SIZE))
+
+    def zero(self, type: Type) -> Value:
+        def element(type: Type, site: Site) -> Scalar:
+            return self.scalar(type, constant(0, self.width_of(type)))
+
+        for maker in MAKERS:  # a replay of the empty model reads every input as zero
+            blank = World(
+                self.switches, summarises=self.summarises, dialects=self.dialects, model={}
+            )
+            if (made := maker(blank, type, Site(""), True)) is not None:
+                return made
+        return self.build(type, element, Site(""))
