@@ -1,0 +1,64 @@
+"""The `tensor` ops on numbers. `splat` and `from_elements` are those of `vector`."""
+
+from semantics.dialects.vector.positions import extract_at, insert_at
+from semantics.errors import Unsupported
+from semantics.registry import per_lane
+from semantics.run import Run
+from semantics.terms import FALSE, Term, any_of, constant, ite
+from semantics.types import ShapedType, Type
+from semantics.values import Int, Shaped, Value
+
+
+@per_lane("tensor.extract")
+def extract(run: Run, tensor: Value, *position: Int) -> Value:
+    return extract_at(run, _numbers(run, tensor), *position)
+
+
+@per_lane("tensor.insert")
+def insert(run: Run, scalar: Value, tensor: Value, *position: Int) -> Value:
+    return insert_at(run, scalar, _numbers(run, tensor), *position)
+
+
+@per_lane("tensor.dim")
+def dimension(run: Run, tensor: Value, axis: Int) -> Int:
+    source = _numbers(run, tensor)
+    sizes = _sizes(run, source)
+    run.undefined_if(~axis.poison & axis.bits.uge(len(sizes)), "the axis is out of range")
+    found = constant(0, 64)
+    for number, size in enumerate(sizes):
+        found = ite(axis.bits.eq(number), size, found)
+    return Int(found.resized(run.result_width), axis.poison | source.shapeless)
+
+
+@per_lane("tensor.cast")
+def cast(run: Run, tensor: Value) -> Value:
+    source, type = _numbers(run, tensor), run.result_type
+    assert isinstance(type, ShapedType)
+    if type == run.op.operands[0].type:
+        return source
+    if run.world.is_summarised(type) != source.is_summary:
+        raise Unsupported("type", f"a dynamic size in {run.op.name}, outside elementwise ops")
+    axes = list(zip(_sizes(run, source), _ranked(run, type), strict=True))
+    clash = any_of(size.ne(stated) for size, stated in axes if stated is not None)
+    run.undefined_if(clash & ~source.shapeless, "the tensor does not have the stated size")
+    sizes = tuple(size if stated is None else size.like(stated) for size, stated in axes)
+    is_static = all(stated is not None for _, stated in axes)
+    return Shaped(source.elements, True, sizes, FALSE if is_static else source.shapeless)
+
+
+def _numbers(run: Run, tensor: Value) -> Shaped:
+    if not isinstance(tensor, Shaped):
+        raise Unsupported("op", f"{run.op.name} on a shape")
+    return tensor
+
+
+def _ranked(run: Run, type: Type) -> tuple[int | None, ...]:
+    if not isinstance(type, ShapedType) or type.shape is None:
+        raise Unsupported("type", f"{type} in {run.op.name}")
+    return type.shape
+
+
+def _sizes(run: Run, tensor: Shaped) -> tuple[Term, ...]:
+    """Those of the op's first operand."""
+    stated = _ranked(run, run.op.operands[0].type)
+    return tensor.sizes if tensor.is_summary else tuple(constant(n or 0, 64) for n in stated)

@@ -1,0 +1,52 @@
+"""The ops with which MLIR's tests feed and question its integer range analysis."""
+
+from semantics.errors import Unsupported
+from semantics.events import lowered_spelling
+from semantics.readings import Assumption
+from semantics.registry import elementwise, per_lane
+from semantics.run import Run
+from semantics.terms import TRUE, Term, all_of, constant
+from semantics.values import Int, Value, scalars_of
+from semantics.world import Site
+
+BOUNDS = Assumption(
+    "test-bounds",
+    "test.with_bounds is an input within its bounds, the same wherever they are the same. "
+    "test.reflect_bounds is the identity, and UB outside the bounds that it states.",
+)
+
+
+def _within(bits: Term, *bounds: int | None) -> Term:
+    relations = zip((bits.uge, bits.ule, bits.sge, bits.sle), bounds, strict=True)
+    return all_of(holds(bound) for holds, bound in relations if bound is not None)
+
+
+@per_lane("test.with_bounds")
+def with_bounds(run: Run, *, umin: int, umax: int, smin: int, smax: int) -> Value:
+    world, width = run.world, run.result_width
+    run.assume(BOUNDS)
+    bounds = [bound % (1 << width) for bound in (umin, umax, smin, smax)]
+    # The least value that both ranges hold, if there is one, starts one of them.
+    if not any(_within(constant(least, width), *bounds) is TRUE for least in (umin, smin)):
+        raise Unsupported("op", f"{run.op.name} with bounds that no value meets")
+    name = f"bounded {bounds} {lowered_spelling(world, run.result_type)}"
+    site = Site(name, run.lane if world.lanes > 1 else None)
+    value = world.arbitrary(run.result_type, site, defined=True)
+    world.facts += [_within(scalar.bits, *bounds) for scalar in scalars_of(value)]
+    return value
+
+
+@elementwise("test.reflect_bounds")
+def reflect_bounds(
+    run: Run,
+    a: Int,
+    *,
+    umin: int | None = None,
+    umax: int | None = None,
+    smin: int | None = None,
+    smax: int | None = None,
+) -> Int:
+    run.assume(BOUNDS)
+    is_outside = ~_within(a.bits, umin, umax, smin, smax)
+    run.undefined_if(~a.poison & is_outside, "the value is outside the stated bounds")
+    return a

@@ -1,0 +1,50 @@
+"""`vector.mask` around a reduction, or around nothing."""
+
+from dataclasses import replace
+from typing import Any
+
+from semantics.dialects.arith.values import select_scalar
+from semantics.dialects.scf import leave_region
+from semantics.dialects.vector.grid import Grid
+from semantics.dialects.vector.reduction import neutral
+from semantics.errors import Unsupported
+from semantics.frame import Frame
+from semantics.ir import Block, Op
+from semantics.lifting import in_each_lane
+from semantics.registry import all_ops, branch, control
+from semantics.run import Run
+from semantics.values import Int, Lanes, Shaped, Value, scalars_of
+
+branch("vector.yield")(leave_region)
+
+_MASKABLE = ("vector.reduction", "vector.multi_reduction")
+
+
+@control("vector.mask")
+def masked(frame: Frame, mask: Lanes, *passthru: Lanes) -> list[Lanes]:
+    run, outer = frame.run, frame.run.op
+    *body, terminator = outer.regions[0][0].ops
+    if passthru or any(op.name not in _MASKABLE for op in body):
+        raise Unsupported("op", f"{outer.name} other than around a reduction")
+    # Yielding the masked op's operands fetches them, without running that op unmasked.
+    fetch = replace(terminator, operands=body[0].operands) if body else terminator
+    exits = frame.run_region((Block((), (fetch,)),), [], run.mask)
+    operands = frame.joined(exits, [operand.type for operand in fetch.operands])
+    if not body:
+        return operands
+    run.op = body[0]
+    results = _reduce_masked(run, body[0], [mask, *operands])
+    run.op = outer
+    return results
+
+
+def _reduce_masked(run: Run, op: Op, operands: list[Lanes]) -> list[Lanes]:
+    semantics = all_ops()[op.name]
+
+    def apply(run: Run, mask: Value, value: Value, *rest: Value, **keywords: Any) -> Any:
+        padding = neutral(run, min(keywords["kind"]), keywords.get("fastmath", frozenset()))
+        pairs = zip(scalars_of(mask), Grid.of(run, 0, value).elements, strict=True)
+        padded = (select_scalar(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)
+        return semantics.apply(run, Shaped(tuple(padded)), *rest, **keywords)
+
+    return in_each_lane(run, replace(semantics, apply=apply), operands, semantics.keywords(op))

@@ -1,0 +1,104 @@
+"""Reductions. Each step is an elementwise op, with the reduction's flags."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
+from semantics.errors import Unsupported
+from semantics.fastmath import apply_flags
+from semantics.floats import any_nan
+from semantics.formats import FloatFormat
+from semantics.readings import Assumption
+from semantics.registry import all_ops, per_lane
+from semantics.run import Run
+from semantics.terms import Symbol, constant
+from semantics.values import Float, Int, Scalar, Value
+
+IN_ORDER = Assumption(
+    "reduction-order",
+    "A float sum or product over a vector starts from the accumulator and goes in element order.",
+)
+
+Flags = frozenset[str]
+
+_INTEGER_KINDS = {
+    **{kind: f"arith.{kind}i" for kind in ("add", "mul", "and", "or", "xor")},
+    **{kind: f"arith.{kind}" for kind in ("minsi", "minui", "maxsi", "maxui")},
+}
+_FLOAT_KINDS = {
+    **{kind: f"arith.{kind}f" for kind in ("add", "mul")},
+    **{
+        kind: f"arith.{kind}"
+        for kind in ("minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf")
+    },
+}
+
+
+def combiner(run: Run, kind: str) -> str:
+    """The op that a kind of reduction combines the result's elements with."""
+    kinds = _FLOAT_KINDS if isinstance(run.element_type, FloatFormat) else _INTEGER_KINDS
+    if kind not in kinds:
+        raise Unsupported("attribute", f"kind {kind} of {run.op.name} on {run.element_type}")
+    return kinds[kind]
+
+
+def neutral(run: Run, kind: str, fastmath: Flags = frozenset()) -> Scalar:
+    """The element that leaves such a reduction unchanged, and that the flags do not poison."""
+    format, width = run.element_type, run.result_width
+    if not isinstance(format, FloatFormat):
+        top = 1 << (width - 1)
+        numbers = {"mul": 1, "and": -1, "minui": -1, "minsi": top - 1, "maxsi": top}
+        return Int.of(numbers.get(kind, 0), width)
+    if kind in ("add", "mul"):
+        return Float.of(format, 0).negated() if kind == "add" else Float.of(format, 1)
+    if not format.is_ieee:
+        raise Unsupported("type", f"{format} in a masked {kind} reduction")
+    if kind.endswith("numf") and "nnan" not in fastmath:
+        return Float.from_bits(constant(format.nan, width), format)
+    highest = format.largest if "ninf" in fastmath else format.infinity
+    bound = Float.from_bits(constant(highest, width), format)
+    return bound if kind.startswith("min") else bound.negated()
+
+
+def combined(
+    run: Run, op: str, elements: Sequence[Scalar], fastmath: Flags = frozenset()
+) -> Scalar:
+    """The elements, joined from left to right by the elementwise op of this name."""
+    first = elements[0]
+    if isinstance(first, Float) and len(elements) == 1:  # it is still arithmetic, with flags
+        alone: Scalar = apply_flags(
+            run, lambda x: any_nan(run, x.format, x.number), elements, fastmath, Symbol("reduce")
+        )
+        return alone.poisoned(first.poison)
+    if op in (_FLOAT_KINDS["add"], _FLOAT_KINDS["mul"]) and len(elements) > 2:
+        run.assume(IN_ORDER)
+    apply = all_ops()[op].apply
+    flags = {"fastmath": fastmath} if isinstance(first, Float) else {}
+    return reduce(lambda a, b: apply(run, a, b, **flags).poisoned(a.poison | b.poison), elements)
+
+
+@per_lane("vector.reduction")
+def reduction(
+    run: Run, value: Value, *accumulator: Scalar, kind: Flags, fastmath: Flags = frozenset()
+) -> Scalar:
+    elements = [*accumulator, *Grid.of(run, 0, value).elements]
+    return combined(run, combiner(run, min(kind)), elements, fastmath)
+
+
+@per_lane("vector.multi_reduction")
+def multi_reduction(
+    run: Run,
+    value: Value,
+    accumulator: Value,
+    *,
+    kind: Flags,
+    reduction_dims: Index,
+    fastmath: Flags = frozenset(),
+) -> Value:
+    source, start = Grid.of(run, 0, value), Grid.of(run, 1, accumulator)
+    groups = {index: [start[index]] for index in indices(start.shape)}
+    for index in indices(source.shape):
+        kept = tuple(at for axis, at in enumerate(index) if axis not in reduction_dims)
+        groups[kept].append(source[index])
+    op = combiner(run, min(kind))
+    return tabulate(run, lambda index: combined(run, op, groups[index], fastmath))
