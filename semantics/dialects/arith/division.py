@@ -12,7 +12,7 @@ DIVISION = Assumption(
 )
 
 
-def _require_divisible(run: Run, a: Int, b: Int, *, signed: bool) -> None:
+def require_divisible(run: Run, a: Int, b: Int, *, signed: bool) -> None:
     run.assume(DIVISION)
     by_minus_one = b.bits.eq(-1) & ~b.poison if signed else FALSE
     run.undefined_if(b.bits.eq(0) & ~b.poison & ~_is_excused(run, a.poison), "the divisor is zero")
@@ -29,25 +29,25 @@ def _is_excused(run: Run, poison: Term) -> Term:
 
 @elementwise("arith.divui", "index.divu", "llvm.udiv")
 def unsigned_divide(run: Run, a: Int, b: Int, *, exact: bool = False) -> Int:
-    _require_divisible(run, a, b, signed=False)
+    require_divisible(run, a, b, signed=False)
     return Int(a.bits.udiv(b.bits), truth(exact) & a.bits.urem(b.bits).ne(0))
 
 
 @elementwise("arith.divsi", "index.divs", "llvm.sdiv")
 def signed_divide(run: Run, a: Int, b: Int, *, exact: bool = False) -> Int:
-    _require_divisible(run, a, b, signed=True)
+    require_divisible(run, a, b, signed=True)
     return Int(a.bits.sdiv(b.bits), truth(exact) & a.bits.srem(b.bits).ne(0))
 
 
 @elementwise("arith.remui", "index.remu", "llvm.urem")
 def unsigned_remainder(run: Run, a: Int, b: Int) -> Int:
-    _require_divisible(run, a, b, signed=False)
+    require_divisible(run, a, b, signed=False)
     return Int(a.bits.urem(b.bits))
 
 
 @elementwise("arith.remsi", "index.rems", "llvm.srem")
 def signed_remainder(run: Run, a: Int, b: Int) -> Int:
-    _require_divisible(run, a, b, signed=True)
+    require_divisible(run, a, b, signed=True)
     return Int(a.bits.srem(b.bits))
 
 
