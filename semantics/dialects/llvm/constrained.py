@@ -1,0 +1,57 @@
+"""The constrained intrinsics that rounding modes lower to, with exceptions ignored."""
+
+from collections.abc import Callable
+from functools import partial
+
+from semantics import floats
+from semantics.dialects.llvm.floating import multiply_add
+from semantics.errors import Unsupported
+from semantics.floats import NEAREST, computed, sort_of
+from semantics.formats import Rounding
+from semantics.registry import elementwise
+from semantics.run import Run
+from semantics.terms import fp
+from semantics.values import Float, Int, Scalar
+
+_IGNORE = 0
+
+
+def _constrained(name: str, compute: Callable[..., Float]) -> None:
+    @elementwise(f"llvm.intr.experimental.constrained.{name}")
+    def apply(
+        run: Run, *operands: Scalar, fp_exception_behavior: int, rounding: Rounding = NEAREST
+    ) -> Float:
+        if fp_exception_behavior != _IGNORE:
+            raise Unsupported("attribute", f"fpExceptionBehavior of {run.op.name}, but for ignore")
+        return compute(run, *operands, rounding=rounding)
+
+
+def _convert(run: Run, a: Float, rounding: Rounding) -> Float:
+    return floats.convert(run, a, run.result_format, rounding)
+
+
+def _square_root(run: Run, a: Float, rounding: Rounding) -> Float:
+    return computed(run, a.format, lambda mode: fp.sqrt(a.number, mode), rounding)
+
+
+def _from_integer(run: Run, a: Int, rounding: Rounding, *, signed: bool) -> Float:
+    sort = sort_of(run.result_format)
+    return computed(
+        run,
+        run.result_format,
+        lambda mode: fp.from_integer(a.bits, sort, mode, signed=signed),
+        rounding,
+    )
+
+
+_constrained("fadd", floats.add)
+_constrained("fsub", floats.subtract)
+_constrained("fmul", floats.multiply)
+_constrained("fdiv", floats.divide)
+_constrained("fma", floats.fma)
+_constrained("fmuladd", multiply_add)
+_constrained("fptrunc", _convert)
+_constrained("fpext", _convert)
+_constrained("sqrt", _square_root)
+_constrained("sitofp", partial(_from_integer, signed=True))
+_constrained("uitofp", partial(_from_integer, signed=False))

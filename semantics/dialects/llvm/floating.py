@@ -1,0 +1,116 @@
+"""Float intrinsics."""
+
+from dataclasses import replace
+
+from semantics import floats
+from semantics.dialects.arith.casts import fits_integer
+from semantics.dialects.llvm.structs import struct_result
+from semantics.errors import Unsupported
+from semantics.fastmath import float_op
+from semantics.floats import NEAREST, any_nan, computed, sort_of
+from semantics.formats import F64, FORMATS, FloatFormat, Rounding
+from semantics.registry import all_ops, elementwise
+from semantics.run import Run
+from semantics.terms import Term, any_of, fp, ite
+from semantics.types import AggregateType, ShapedType
+from semantics.values import Float, Int, where
+
+
+@float_op("llvm.intr.fmuladd")
+def multiply_add(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding = NEAREST) -> Float:
+    product = floats.multiply(run, a, b, rounding, contract=True)
+    return floats.add(run, product, c, rounding, contract=True)
+
+
+@elementwise("llvm.intr.is.fpclass")
+def is_of_class(run: Run, a: Float, *, bit: int) -> Int:
+    is_normal = ~(a.is_nan | a.is_infinite | a.is_zero | a.is_subnormal)
+    sizes = [a.is_zero, a.is_subnormal, is_normal, a.is_infinite]
+    negative = fp.is_negative(a.number)
+    classes = [
+        *(a.is_signalling, a.is_nan & ~a.is_signalling),
+        *(size & negative for size in reversed(sizes)),
+        *(size & ~negative for size in sizes),
+    ]
+    if bit & 3 == 3:  # so that the result does not seem to depend on a NaN's payload
+        classes[:2] = a.is_nan, a.is_nan
+    return Int.boolean(any_of(holds for number, holds in enumerate(classes) if bit >> number & 1))
+
+
+@struct_result("llvm.intr.sincos")
+def sincos(run: Run, a: Float, *, fastmath: frozenset[str] = frozenset()) -> tuple[Float, Float]:
+    results: tuple[Float, Float] = all_ops()["math.sincos"].apply(run, a, fastmath=fastmath)
+    return results
+
+
+def _widened(run: Run, a: Float) -> Term:
+    """The number in a format that holds it exactly, and as a normal, however it is scaled."""
+    if a.format.width > 64:
+        raise Unsupported("type", f"{a.format} in {run.op.name}")
+    return fp.convert(a.number, F64 if a.format.width < 64 else FORMATS["f128"])
+
+
+def _power_of_two(exponent: Term, format: FloatFormat) -> Term:
+    biased = exponent.resized(format.width, signed=True) + format.bias
+    return fp.from_bits(biased << format.mantissa_bits, format)
+
+
+@float_op("llvm.intr.ldexp")
+def scale(run: Run, a: Float, exponent: Int) -> Float:
+    wide, format = _widened(run, a), a.format
+    reach = (1 << format.exponent_bits) + format.precision  # any more changes nothing
+    n = exponent.bits.resized(max(exponent.width, 32), signed=True)
+    n = ite(n.sgt(reach), n.like(reach), ite(n.slt(-reach), n.like(-reach), n))
+    exact = fp.multiply(wide, _power_of_two(n, wide.format))
+    return computed(run, format, lambda mode: fp.convert(exact, sort_of(format), mode))
+
+
+def binary_exponent(run: Run, a: Float) -> Term:
+    """floor(log2 |a|) in 32 bits, for a finite number other than zero."""
+    wide = _widened(run, a)
+    field = fp.to_bits(wide).extract(wide.format.mantissa_bits, wide.format.exponent_bits)
+    return field.resized(32) - wide.format.bias
+
+
+def fraction_and_exponent(run: Run, a: Float) -> tuple[Float, Int]:
+    """C's frexp. The exponent means nothing for an infinity or NaN."""
+    type = run.result_type
+    assert isinstance(type, AggregateType)
+    exponent = ite(~a.is_zero, binary_exponent(run, a) + 1, 0)
+    integers = type.fields[1].element if isinstance(type.fields[1], ShapedType) else type.fields[1]
+    width = run.world.width_of(integers)
+    return scale(run, a, Int(-exponent)), Int(exponent.resized(width, signed=True))
+
+
+@struct_result("llvm.intr.frexp")
+def split_exponent(run: Run, a: Float) -> tuple[Float, Int]:
+    fraction, exponent = fraction_and_exponent(run, a)
+    unspecified = Int(run.choose("exponent", exponent.width, a.number))
+    return fraction, where(a.is_nan | a.is_infinite, unspecified, exponent)
+
+
+@struct_result("llvm.intr.modf")
+def split_fraction(run: Run, a: Float) -> tuple[Float, Float]:
+    whole = fp.round_to_integral(a.number, Rounding.TOWARD_ZERO)
+    size = fp.absolute(ite(~a.is_infinite, fp.add(a.number, fp.negate(whole)), 0))
+    fraction = ite(fp.is_negative(a.number), fp.negate(size), size)
+    return any_nan(run, a.format, fraction), any_nan(run, a.format, whole)
+
+
+def _rounded_to_integer(rounding: Rounding, *names: str) -> None:
+    @elementwise(*names)
+    def apply(run: Run, a: Float) -> Int:
+        whole = any_nan(run, a.format, fp.round_to_integral(a.number, rounding))
+        width = run.result_width
+        unspecified = run.choose("out of range", width, a.number)
+        bits = fp.to_integer(whole.number, width, signed=True)
+        return Int(ite(fits_integer(whole, width, signed=True), bits, unspecified))
+
+
+_rounded_to_integer(Rounding.NEAREST_AWAY, "llvm.intr.lround", "llvm.intr.llround")
+_rounded_to_integer(Rounding.NEAREST_EVEN, "llvm.intr.lrint", "llvm.intr.llrint")
+
+
+@elementwise("llvm.intr.arithmetic.fence")
+def fence(run: Run, a: Float) -> Float:
+    return replace(a, factors=None, unrounded=None)

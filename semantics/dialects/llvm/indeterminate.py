@@ -1,0 +1,92 @@
+"""`undef` and `freeze`.
+
+An undef may differ at every use, even through derived values, which one term cannot say. So it is
+bracketed: between one plain value, which allows less, and poison, which allows more.
+"""
+
+from dataclasses import replace
+
+from semantics.events import is_observable
+from semantics.frame import Frame
+from semantics.ir import Op, walk
+from semantics.readings import Assumption
+from semantics.registry import control, per_lane
+from semantics.run import Run
+from semantics.terms import BOOL, FALSE, Term, truth
+from semantics.types import Type
+from semantics.values import Aggregate, Float, Int, Lanes, Scalar, Shaped, Value, as_scalar, where
+from semantics.world import Role, Site
+
+UNDEF = Assumption("undef", "An undef may differ at every use, and is less undefined than poison.")
+
+_RETURNS = {"func.return", "llvm.return", "spirv.ReturnValue"}
+_MOVES = {
+    *("llvm.insertvalue", "llvm.extractvalue", "llvm.shufflevector", "spirv.VectorShuffle"),
+    *("spirv.CompositeConstruct", "spirv.CompositeInsert", "spirv.CompositeExtract"),
+}
+_INDEXED_MOVES = {
+    *("llvm.insertelement", "llvm.extractelement"),
+    *("spirv.VectorInsertDynamic", "spirv.VectorExtractDynamic"),
+}
+
+
+def _is_only_moved(frame: Frame) -> bool:
+    """Whether nothing computes with the op's result on its way to being observed."""
+    ops = list(walk(frame.run.function.body))
+    pending, seen = list(frame.run.op.results), set(frame.run.op.results)
+
+    def observes(op: Op) -> bool:
+        return is_observable(op) or (op.name in _RETURNS and not frame.callers)
+
+    while pending:
+        held = pending.pop()
+        for user in (op for op in ops if held in op.operands and not observes(op)):
+            is_indexed_move = user.name in _INDEXED_MOVES and user.operands[-1] != held
+            if user.name not in _MOVES and not is_indexed_move:
+                return False
+            pending += set(user.results) - seen
+            seen.update(user.results)
+    return True
+
+
+def _counts_as_poison(frame: Frame) -> Term:
+    run = frame.run
+    if run.world.replaying:
+        return truth(run.is_source)
+    if _is_only_moved(frame):
+        # Such an undef is the same end of the bracket on both sides, so one can refine another.
+        return run.world.free(Site("undef"), BOOL, Role.POISON)
+    return truth(not run.is_source)
+
+
+@control("llvm.mlir.undef", "spirv.Undef")
+def undef(frame: Frame) -> list[Lanes]:
+    run = frame.run
+    run.assume(UNDEF)
+    run.doubt("an undef may differ at every use")
+    poison = _counts_as_poison(frame)
+
+    def element(type: Type, site: Site) -> Scalar:
+        run.element = site.element
+        return run.world.scalar(type, run.choose("undef", run.world.width_of(type)), poison)
+
+    def in_lane(lane: int) -> Value:
+        run.enter_lane(lane)
+        return run.world.build(run.result_type, element, Site(""))
+
+    return [tuple(map(in_lane, range(run.world.lanes)))]
+
+
+@per_lane("llvm.freeze")
+def freeze(run: Run, value: Value) -> Value:
+    if isinstance(value, Aggregate):
+        return Aggregate(tuple(freeze(run, field) for field in value.fields))
+    if isinstance(value, Shaped):
+        elements = tuple(as_scalar(freeze(run, element)) for element in value.elements)
+        return replace(value, elements=elements)
+    scalar = as_scalar(value)
+    if scalar.poison is FALSE:
+        return scalar
+    bits = run.choose("frozen", scalar.bits.width)
+    anything = Float.from_bits(bits, scalar.format) if isinstance(scalar, Float) else Int(bits)
+    return where(scalar.poison, anything, replace(scalar, poison=FALSE))

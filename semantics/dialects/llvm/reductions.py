@@ -1,0 +1,56 @@
+"""Reductions of a vector, plain and vector-predicated."""
+
+from semantics.dialects.arith.values import select_scalar
+from semantics.dialects.vector.grid import Grid
+from semantics.dialects.vector.reduction import Flags, combined, neutral
+from semantics.registry import per_lane
+from semantics.run import Run
+from semantics.values import Int, Scalar, Value, where
+
+# Each reduction's kind in the `vector` dialect, and the op that joins two elements.
+_REDUCTIONS = {
+    "add": ("add", "arith.addi"),
+    "mul": ("mul", "arith.muli"),
+    "and": ("and", "arith.andi"),
+    "or": ("or", "arith.ori"),
+    "xor": ("xor", "arith.xori"),
+    "smin": ("minsi", "arith.minsi"),
+    "smax": ("maxsi", "arith.maxsi"),
+    "umin": ("minui", "arith.minui"),
+    "umax": ("maxui", "arith.maxui"),
+    "fadd": ("add", "arith.addf"),
+    "fmul": ("mul", "arith.mulf"),
+    "fmin": ("minnumf", "llvm.intr.minnum"),
+    "fmax": ("maxnumf", "llvm.intr.maxnum"),
+    "fminimum": ("minimumf", "arith.minimumf"),
+    "fmaximum": ("maximumf", "arith.maximumf"),
+    "fminimumnum": ("minimumnumf", "arith.minimumnumf"),
+    "fmaximumnum": ("maximumnumf", "arith.maximumnumf"),
+}
+
+
+def _plain(name: str, op: str) -> None:
+    @per_lane(f"llvm.intr.vector.reduce.{name}")
+    def apply(run: Run, *operands: Value, fastmath: Flags = frozenset()) -> Scalar:
+        """A float sum or product has a start value before the vector."""
+        grids = (Grid.of(run, number, operand) for number, operand in enumerate(operands))
+        return combined(run, op, [element for grid in grids for element in grid.elements], fastmath)
+
+
+def _predicated(name: str, kind: str, op: str) -> None:
+    @per_lane(f"llvm.intr.vp.reduce.{name}")
+    def apply(run: Run, start: Scalar, vector: Value, mask: Value, length: Int) -> Scalar:
+        elements, padding = Grid.of(run, 1, vector).elements, neutral(run, kind)
+        too_long = length.poison | length.bits.ugt(len(elements))
+        run.undefined_if(too_long, "the explicit length is poison, or exceeds the vector's")
+        kept = [start]
+        for position, on in enumerate(Grid.of(run, 2, mask).elements):
+            masked = select_scalar(run, Int(on.bits, on.poison), elements[position], padding)
+            kept.append(where(length.bits.ugt(position), masked, padding))
+        return combined(run, op, kept)
+
+
+for _name, (_kind, _op) in _REDUCTIONS.items():
+    _plain(_name, _op)
+    if not _name.endswith("num"):
+        _predicated(_name, _kind, _op)
