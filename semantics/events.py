@@ -6,9 +6,9 @@ from semantics.ir import Op
 from semantics.outcome import Event
 from semantics.readings import Assumption
 from semantics.run import Run
-from semantics.terms import FALSE, constant, ite
+from semantics.terms import FALSE, Term, any_of, constant, ite
 from semantics.types import IndexType, Type
-from semantics.values import Lanes, Value, where
+from semantics.values import Lanes, Mask, Value, where
 from semantics.world import Site, World
 
 NO_EVENTS = constant(0, 20)
@@ -35,6 +35,24 @@ def lowered_spelling(world: World, type: Type) -> str:
     return text.replace("index", f"i{world.width_of(IndexType())}") if "index" in text else text
 
 
+def _record(run: Run, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
+    outcome = run.outcome
+    position = outcome.event_counts.get(lane, NO_EVENTS)
+    guard &= ~outcome.stopped
+    if guard is not FALSE:
+        outcome.events.append(Event(run.op, kind, guard, position, seen, lane))
+        # A lane that is inactive on entry is never observed, so its count does not matter.
+        is_sure = guard is run.entry_mask[lane]
+        outcome.event_counts[lane] = position + 1 if is_sure else ite(guard, position + 1, position)
+
+
+def stop(run: Run, mask: Mask, why: str) -> None:
+    """End the program if the mask has a lane. That is observable, and nothing after it is."""
+    for lane, guard in enumerate(mask):
+        _record(run, why, lane, guard, ())
+    run.outcome.stopped |= any_of(mask)
+
+
 def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]:
     world, outcome, op = run.world, run.outcome, run.op
     if not op.name.startswith("refine."):
@@ -43,14 +61,7 @@ def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]
     for lane, guard in enumerate(run.mask):
         position = outcome.event_counts.get(lane, NO_EVENTS)
         places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
-        if guard is not FALSE:
-            seen = tuple(operand[lane] for operand in operands)
-            outcome.events.append(Event(op, kind, guard, position, seen, lane))
-            # A lane that is inactive on entry is never observed, so its count does not matter.
-            is_sure = guard is run.entry_mask[lane]
-            outcome.event_counts[lane] = (
-                position + 1 if is_sure else ite(guard, position + 1, position)
-            )
+        _record(run, kind, lane, guard, tuple(operand[lane] for operand in operands))
         row: list[Value] = []
         for number, result in enumerate(op.results):
             name = f"{number}.{lowered_spelling(world, result.type)}"

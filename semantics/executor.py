@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from semantics.conversion import converted
 from semantics.errors import Unsupported
@@ -11,7 +12,7 @@ from semantics.outcome import Outcome
 from semantics.readings import Assumption, Switch
 from semantics.run import Run
 from semantics.support import KERNEL, NOUNDEF, UNIFORM
-from semantics.terms import BOOL, TRUE, any_of
+from semantics.terms import BOOL, FALSE, TRUE, any_of
 from semantics.types import Type
 from semantics.values import Lanes, Mask
 from semantics.world import Role, Site, World
@@ -39,6 +40,7 @@ def execute(source: Program, target: Program, world: World) -> Execution:
         passed = _in_types(world, arguments, entry.argument_types, target.entry.argument_types)
         # The target goes first: the source may choose to match what the target's flags allow.
         after = _run(Run(world, mask, is_source=False), target, passed)
+        world.target_terms = cache(after.terms)
         before = _run(Run(world, mask, is_source=True), source, arguments)
         after.results = _in_types(
             world, after.results, target.entry.result_types, entry.result_types
@@ -87,7 +89,10 @@ def _run(run: Run, program: Program, arguments: list[Lanes]) -> Outcome:
     run.function = entry
     run.op = Op(entry.kind, (), (), {}, entry.location)
     frame = Frame(run, program)
-    run.outcome.results = call(frame, entry, arguments)
+    results, stopped = call(frame, entry, arguments), run.outcome.stopped
+    if stopped is not FALSE:
+        results = [tuple(value.poisoned(stopped) for value in lanes) for lanes in results]
+    run.outcome.results = results
     run.outcome.returns = [(op, edge.mask) for op, edge in frame.returns]
     return run.outcome
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from semantics.errors import Unsupported
+from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.registry import Level, OpSemantics
 from semantics.run import Run
 from semantics.terms import FALSE, any_of
 from semantics.types import ShapedType
 from semantics.values import Float, Int, Lanes, Shaped, Value
+from semantics.zero_width import has_zero_width, zero_width_op
 
 
 def _results_of(returned: Any) -> tuple[Any, ...]:
@@ -20,7 +21,7 @@ def _results_of(returned: Any) -> tuple[Any, ...]:
 def in_each_lane(
     run: Run, semantics: OpSemantics, operands: Sequence[Lanes], keywords: dict[str, object]
 ) -> list[Lanes]:
-    apply = partial(semantics.apply, **keywords)
+    apply = partial(zero_width_op if has_zero_width(run.op) else semantics.apply, **keywords)
     rows: list[tuple[Value, ...]] = []
     # An inactive lane's value is never read, so it borrows an active one's.
     active = [lane for lane, guard in enumerate(run.mask) if guard is not FALSE] or [0]
@@ -64,6 +65,8 @@ def on_each_element(
         isinstance(type, ShapedType) and run.world.is_summarised(type) == first.is_summary
         for type in result_types
     ):
+        if run.world.summarises:  # an extent tensor has every element even so
+            raise NeedsEveryElement
         raise Unsupported("op", f"{run.op.name} on differing shapes")
     shapeless = any_of(value.shapeless for value in shaped)
     clash = any_of(~first.has_sizes_of(value) for value in shaped[1:])

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from semantics.ir import Op, Variable
 from semantics.terms import FALSE, Term, any_of
-from semantics.values import Lanes, Mask, Value
+from semantics.terms.traversal import subterms
+from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
 from semantics.world import Site
 
 
@@ -20,8 +20,6 @@ class Choice:
     site: Site
     subject: tuple[Term, ...]  # what it is about; like subjects pair the two sides' choices
     options: tuple[Term, ...] = ()  # the outcome for each value of the variable, if they are few
-    # Given the target's terms and a way to bring a term to their form, a value that matches them.
-    suggest: Callable[[Sequence[Term], Callable[[Term], Term]], Term | None] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +66,18 @@ class Outcome:
     choices: list[Choice] = field(default_factory=list)  # the adversary's
     own_choices: list[Choice] = field(default_factory=list)  # ours: one that works is enough
     cut_off: Term = FALSE  # when a loop or recursion goes past the bound
+    stopped: Term = FALSE  # when a failed check has ended the program
     doubts: dict[str, None] = field(default_factory=dict)  # the approximations made, as reasons
     steps: list[Step] = field(default_factory=list)
 
     @property
     def undefined(self) -> Term:
         return any_of(hazard.condition for hazard in self.hazards)
+
+    def terms(self) -> list[Term]:
+        """All that the results and events are computed from."""
+        values = [value for lanes in self.results for value in lanes]
+        values += [operand for event in self.events for operand in event.operands]
+        numeric = (v for v in values if isinstance(v, Int | Float | Shaped | Aggregate))
+        scalars = (scalar for value in numeric for scalar in scalars_of(value))
+        return subterms(s.number if isinstance(s, Float) else s.bits for s in scalars)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from semantics.formats import FloatFormat
 from semantics.ir import Function, Op
@@ -73,7 +73,7 @@ class Run:
 
     def undefined_if(self, condition: Term, why: str) -> None:
         outcome = self.outcome
-        condition = condition & self.guard & ~outcome.cut_off
+        condition = condition & self.guard & ~outcome.cut_off & ~outcome.stopped
         if condition is not FALSE:
             outcome.hazards.append(Hazard(condition, why, self.op, self.lane, len(outcome.steps)))
 
@@ -84,7 +84,6 @@ class Run:
         *subject: Term,
         ours: bool = False,
         options: Sequence[Term] = (),
-        suggest: Callable[[Sequence[Term], Callable[[Term], Term]], Term | None] | None = None,
     ) -> Term:
         """Any bits: ours to pick in the source or if `ours`, else the adversary's."""
         side = "src" if self.is_source else "tgt"
@@ -96,7 +95,7 @@ class Run:
             chosen, record = variable(str(site), width, is_input=False), self.outcome.own_choices
         else:
             chosen, record = self.world.free(site, width, Role.CHOICE), self.outcome.choices
-        record.append(Choice(chosen, kind, site, subject, tuple(options), suggest))
+        record.append(Choice(chosen, kind, site, subject, tuple(options)))
         return chosen
 
     def either(self, kind: str, *subject: Term) -> Term:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.formats import FloatFormat
@@ -68,9 +68,12 @@ class World:
 
     leaves: dict[Term, Leaf] = field(default_factory=dict)
     facts: list[Term] = field(default_factory=list)  # true of every real run; never a precondition
+    preferences: list[Term] = field(default_factory=list)  # what a tidy counterexample satisfies
     assumptions: dict[Assumption, None] = field(default_factory=dict)
     consulted: dict[Switch, None] = field(default_factory=dict)
     relaxations: dict[str, dict[frozenset[str], None]] = field(default_factory=dict)
+    shared: dict[type, Any] = field(default_factory=dict)  # a dialect's own state, by its class
+    target_terms: Callable[[], list[Term]] = list  # for a source that matches the target's order
 
     @property
     def lanes(self) -> int:
@@ -79,6 +82,11 @@ class World:
     @property
     def replaying(self) -> bool:
         return self.model is not None
+
+    def fresh(self, **changes: Any) -> World:
+        """A world with the same settings, or the changed ones, in which nothing has run."""
+        names = ("switches", "subgroup_size", "unroll", "summarises", "dialects")
+        return World(**{name: getattr(self, name) for name in names} | changes)
 
     def reading(self, switch: Switch) -> bool:
         self.consulted[switch] = None
@@ -113,7 +121,15 @@ class World:
             return Float.from_bits(bits, type, poison)
         return Int(bits, poison)
 
+    def is_extent_tensor(self, type: Type) -> bool:
+        """Beside `shape` ops a 1-D tensor of indices is a shape, which is never summarised."""
+        if "shape" not in self.dialects or not isinstance(type, ShapedType):
+            return False
+        return (type.kind, len(type.shape or ()), type.element) == ("tensor", 1, IndexType())
+
     def is_summarised(self, type: ShapedType) -> bool:
+        if self.is_extent_tensor(type):
+            return False
         return self.summarises or type.shape is None or None in type.shape or bool(type.scalable)
 
     def shape_of(self, type: Type) -> tuple[int, ...]:
@@ -122,7 +138,7 @@ class World:
             return ()
         if type.shape is None or None in type.shape or type.scalable:
             raise Unsupported("type", f"{type} outside elementwise ops")
-        if self.summarises:
+        if self.is_summarised(type):
             raise NeedsEveryElement
         shape = tuple(size or 0 for size in type.shape)
         if prod(shape) > MAX_ELEMENTS:
@@ -172,9 +188,6 @@ class World:
             return self.scalar(type, constant(0, self.width_of(type)))
 
         for maker in MAKERS:  # a replay of the empty model reads every input as zero
-            blank = World(
-                self.switches, summarises=self.summarises, dialects=self.dialects, model={}
-            )
-            if (made := maker(blank, type, Site(""), True)) is not None:
+            if (made := maker(self.fresh(model={}), type, Site(""), True)) is not None:
                 return made
         return self.build(type, element, Site(""))

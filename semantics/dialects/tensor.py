@@ -1,6 +1,9 @@
 """The `tensor` ops on numbers. `splat` and `from_elements` are those of `vector`."""
 
-from semantics.dialects.vector.positions import extract_at, insert_at
+from semantics.dialects.shape.conversions import convert_shape
+from semantics.dialects.shape.extents import extent_along
+from semantics.dialects.shape.values import Shape, Size
+from semantics.dialects.vector.positions import OUT_OF_BOUNDS, extract_at, insert_at
 from semantics.errors import Unsupported
 from semantics.registry import per_lane
 from semantics.run import Run
@@ -11,6 +14,10 @@ from semantics.values import Int, Shaped, Value
 
 @per_lane("tensor.extract")
 def extract(run: Run, tensor: Value, *position: Int) -> Value:
+    if isinstance(tensor, Shape):
+        found = extent_along(tensor, Size(position[0]))
+        run.assume(OUT_OF_BOUNDS, found.error)
+        return found.number.poisoned(found.error)
     return extract_at(run, _numbers(run, tensor), *position)
 
 
@@ -21,7 +28,11 @@ def insert(run: Run, scalar: Value, tensor: Value, *position: Int) -> Value:
 
 @per_lane("tensor.dim")
 def dimension(run: Run, tensor: Value, axis: Int) -> Int:
-    source = _numbers(run, tensor)
+    source = (
+        Shaped((), True, (tensor.rank,), tensor.poison)
+        if isinstance(tensor, Shape)
+        else _numbers(run, tensor)
+    )
     sizes = _sizes(run, source)
     run.undefined_if(~axis.poison & axis.bits.uge(len(sizes)), "the axis is out of range")
     found = constant(0, 64)
@@ -32,6 +43,8 @@ def dimension(run: Run, tensor: Value, axis: Int) -> Int:
 
 @per_lane("tensor.cast")
 def cast(run: Run, tensor: Value) -> Value:
+    if run.world.is_extent_tensor(run.result_type):
+        return convert_shape(run, tensor)
     source, type = _numbers(run, tensor), run.result_type
     assert isinstance(type, ShapedType)
     if type == run.op.operands[0].type:

@@ -1,0 +1,1 @@
+"""The `shape` dialect, for shapes of every rank."""

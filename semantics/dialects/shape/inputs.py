@@ -1,0 +1,90 @@
+"""Arbitrary shapes, sizes and witnesses, for arguments and the results of unknown ops."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from semantics.dialects.shape.positions import NEAR, POSITION, POSITION_BITS, Positions, position
+from semantics.dialects.shape.values import SHAPE, SIZE, WITNESS, Shape, Size, Witness
+from semantics.errors import Unsupported
+from semantics.readings import Assumption, Switch
+from semantics.terms import BOOL, FALSE, Symbol, Term, ite
+from semantics.types import IndexType, ShapedType, Type
+from semantics.values import Int, Shaped, Value
+from semantics.world import MAKERS, Role, Site, World
+
+RANK_BITS = 48  # no memory holds a longer list, and sums of ranks do not wrap
+MAX_REPLAYED_RANK = 256
+PREFERRED_RANK = 8
+
+SHAPES = Assumption(
+    "shapes",
+    "A shape or extent tensor that is an input is a list of non-negative extents of any rank, or "
+    "poison as a whole. A !shape.shape or !shape.size may also be an error.",
+)
+
+
+def _arbitrary(world: World, type: Type, site: Site, defined: bool) -> Value | None:
+    if type not in (SHAPE, SIZE, WITNESS) and not world.is_extent_tensor(type):
+        return None
+    poison = FALSE if defined else world.free(site.part("poison"), BOOL, Role.POISON)
+    if type == WITNESS:
+        return Witness(Int(world.free(site, 1, Role.NUMBER), poison))
+    world.assumptions[SHAPES] = None
+    if isinstance(type, ShapedType) and type.shape != (None,):
+        (length,) = world.shape_of(type)
+        return Shaped(tuple(Int(_natural(world, site.part(n)), poison) for n in range(length)))
+    is_valid = isinstance(type, ShapedType) or (
+        type == SHAPE and world.reading(Switch.VALID_SHAPES)
+    )
+    error = FALSE if is_valid else world.free(site.part("error"), BOOL, Role.POISON)
+    if type == SIZE:
+        return Size(Int(_natural(world, site), poison), error)
+    return replace(_any_list(world, site), error=error, poison=poison)
+
+
+MAKERS.append(_arbitrary)
+
+
+def _natural_bits(world: World) -> int:
+    return world.width_of(IndexType()) - 1
+
+
+def _natural(world: World, site: Site) -> Term:
+    bits = _natural_bits(world)
+    return world.free(site, bits, Role.SIZE).resized(bits + 1)
+
+
+def _any_list(world: World, site: Site) -> Shape:
+    bits = _natural_bits(world)
+    near = [_natural(world, site.part(number)) for number in range(NEAR)]
+    far = Symbol(f"extent of {site}", lambda place: 1)  # 1 is harmless where no solver looked
+
+    def extent(place: Term) -> Term:
+        found = world.apply(far, bits, place).resized(bits + 1)
+        for number, value in enumerate(near):
+            found = ite(place.eq(number), value, found)
+        return found
+
+    return _listed(world, world.free(site.part("rank"), min(RANK_BITS, bits), Role.SIZE), extent)
+
+
+def shape_of_unranked(world: World, size: Term) -> Shape:
+    """An unranked tensor's one size stands for its shape, so the shape is a function of it."""
+    bits = _natural_bits(world)
+    rank = world.apply(Symbol("rank of a tensor", lambda size: 1), min(RANK_BITS, bits), size)
+    extents = Symbol("extent of a tensor", lambda size, place: 1 if place else size % (1 << bits))
+    return _listed(
+        world, rank, lambda place: world.apply(extents, bits, size, place).resized(bits + 1)
+    )
+
+
+def _listed(world: World, rank: Term, extent: Callable[[Term], Term]) -> Shape:
+    if rank.is_constant:
+        if rank.payload > MAX_REPLAYED_RANK:
+            raise Unsupported("counterexample", f"with a rank over {MAX_REPLAYED_RANK}")
+        places = map(position, reversed(range(rank.payload)))
+        return Shape.listing(world, [Int(extent(place)) for place in places])
+    world.preferences.append(rank.ule(PREFERRED_RANK))
+    rank = rank.resized(POSITION_BITS)
+    padded = ite(POSITION.ult(rank), extent(POSITION), 1)
+    return Shape(Positions.of(world), rank, Int(padded), None)

@@ -1,0 +1,88 @@
+"""Statements about every position of a shape, without quantifiers or a bound on the rank.
+
+"The condition holds somewhere" becomes "it holds at a witness", a free position of its own. Facts
+then say that if it holds at any other position in play, it holds at the witness too. Every real run
+has such witnesses, so a proof covers every rank. A replay needs none: its ranks are known.
+"""
+
+from semantics.errors import Unsupported
+from semantics.terms import FALSE, Symbol, Term, any_of, call, constant, variable
+from semantics.terms.traversal import substitute, variables
+from semantics.world import Role, Site, World
+
+POSITION_BITS = 64
+# Counts from the right, as broadcasting does. A term that reads it is a function of the position.
+POSITION = variable("position", POSITION_BITS, is_input=False)
+# These positions are always looked at, so that sampling finds short counterexamples unaided.
+NEAR = 3
+
+
+def position(number: int) -> Term:
+    return constant(number, POSITION_BITS)
+
+
+def at(function: Term, place: Term) -> Term:
+    return substitute(function, {POSITION: place})
+
+
+class Positions:
+    """The positions and conditions of one pair, with each condition stated at each position."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._answers: dict[Term, Term] = {}  # by condition: whether it holds somewhere
+        self._noted: dict[Term, None] = {}
+        self._shifts: dict[Term, None] = {}
+        self._places: dict[Term, None] = {}  # the noted positions, and their shifts either way
+
+    @staticmethod
+    def of(world: World) -> "Positions":
+        positions: Positions = world.shared.setdefault(Positions, Positions(world))
+        return positions
+
+    def note(self, *places: Term) -> None:
+        """An extent is read at these positions."""
+        self._noted |= dict.fromkeys(places)
+        self._spread()
+
+    def note_shift(self, shift: Term) -> None:
+        """An op moves extents by this many positions."""
+        self._shifts[shift] = None
+        self._spread()
+
+    def somewhere(self, condition: Term, longest: int | None) -> Term:
+        """Whether a condition holds at any position. It must be false from `longest` on."""
+        if condition is FALSE:
+            return FALSE
+        if condition in self._answers:
+            return self._answers[condition]
+        places = [position(number) for number in range(NEAR if longest is None else longest)]
+        if longest is None:
+            places.append(self._witness(condition))
+        self.note(*places)
+        answer = any_of(at(condition, place) for place in places)
+        if longest is None:
+            self._answers[condition] = answer
+            self.world.facts += [~at(condition, place) | answer for place in self._places]
+        return answer
+
+    def _witness(self, condition: Term) -> Term:
+        world, name = self.world, f"witness{len(self._answers)}"
+        if world.replaying:
+            raise Unsupported("shape", "whose rank depends on a choice")
+        # The source's choices are made after the inputs, and each may need another witness.
+        choices = [v for v in variables(condition) if v is not POSITION and v not in world.leaves]
+        if choices:
+            return call(Symbol(name, lambda *_: 0), POSITION_BITS, *choices)
+        return world.free(Site(name), POSITION_BITS, Role.SIZE)
+
+    def _spread(self) -> None:
+        for noted in self._noted:
+            moved = [place for by in self._shifts for place in (noted + by, noted - by)]
+            for place in (noted, *moved):
+                if place not in self._places:
+                    self._places[place] = None
+                    self.world.facts += [
+                        ~at(condition, place) | answer
+                        for condition, answer in self._answers.items()
+                    ]
