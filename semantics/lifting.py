@@ -21,7 +21,8 @@ def _results_of(returned: Any) -> tuple[Any, ...]:
 def in_each_lane(
     run: Run, semantics: OpSemantics, operands: Sequence[Lanes], keywords: dict[str, object]
 ) -> list[Lanes]:
-    apply = partial(zero_width_op if has_zero_width(run.op) else semantics.apply, **keywords)
+    function: Callable[..., Any] = zero_width_op if has_zero_width(run.op) else semantics.apply
+    apply = partial(function, **keywords)
     rows: list[tuple[Value, ...]] = []
     # An inactive lane's value is never read, so it borrows an active one's.
     active = [lane for lane, guard in enumerate(run.mask) if guard is not FALSE] or [0]

@@ -1,0 +1,19 @@
+"""Output, which both sides must give alike."""
+
+from semantics.events import perform_event
+from semantics.frame import Frame
+from semantics.ir import Attribute
+from semantics.registry import control
+from semantics.values import Lanes
+
+
+@control("vector.print")
+def print_values(
+    frame: Frame,
+    *values: Lanes,
+    punctuation: frozenset[str] = frozenset({"newline"}),
+    string_literal: Attribute = "",
+) -> list[Lanes]:
+    types = [str(operand.type) for operand in frame.run.op.operands]  # they decide the digits
+    kind = f"vector.print {types} {sorted(punctuation)} {string_literal!r}"
+    return perform_event(frame.run, kind, values)
