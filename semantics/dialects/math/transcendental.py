@@ -19,10 +19,16 @@ TRANSCENDENTALS = Assumption(
 )
 
 Cases: TypeAlias = Sequence[tuple[Term, Term]]  # the first condition that holds gives the value
+Reference: TypeAlias = Callable[..., tuple[int, bool]]  # like `reference`, for what MPFR lacks
 
 
-def _approximated(
-    run: Run, name: str, format: FloatFormat, arguments: list[Term], cases: Cases
+def approximated(
+    run: Run,
+    name: str,
+    format: FloatFormat,
+    arguments: list[Term],
+    cases: Cases,
+    reference: Reference = reference,
 ) -> Float:
     run.assume(TRANSCENDENTALS)
     run.doubt(f"no spec gives {name} bit for bit")
@@ -70,11 +76,12 @@ def _beyond_one(x: Term) -> Term:
     return fp.less(fp.number(x.format, 1), fp.absolute(x))
 
 
-def _unary(
+def unary(
     name: str,
     *aliases: str,
     outside: Callable[[Term], Term] = lambda x: FALSE,
     at: Sequence[int] = (),
+    reference: Reference = reference,
 ) -> Callable[[Run, Float], Float]:
     """`outside` its domain it is NaN. It is exact where it can be at 0, infinity and `at`."""
 
@@ -86,35 +93,35 @@ def _unary(
             bits, is_exact = reference(name, sort, point)
             if is_exact:
                 cases.append((x.eq(point), constant(bits, sort)))
-        return _approximated(run, name, a.format, [x], cases)
+        return approximated(run, name, a.format, [x], cases, reference)
 
     function.__qualname__ = name
     return float_op(*aliases, leeway=Leeway.APPROXIMATE)(function)
 
 
-acos = _unary("acos", "math.acos", "llvm.intr.acos", outside=_beyond_one, at=[1])
-acosh = _unary("acosh", "math.acosh", outside=_below(1), at=[1])
-asin = _unary("asin", "math.asin", "llvm.intr.asin", outside=_beyond_one)
-asinh = _unary("asinh", "math.asinh")
-atan = _unary("atan", "math.atan", "llvm.intr.atan")
-atanh = _unary("atanh", "math.atanh", outside=_beyond_one, at=[1, -1])
-cbrt = _unary("cbrt", "math.cbrt")
-cos = _unary("cos", "math.cos", "llvm.intr.cos")
-cosh = _unary("cosh", "math.cosh", "llvm.intr.cosh")
-erf = _unary("erf", "math.erf")
-erfc = _unary("erfc", "math.erfc")
-exp = _unary("exp", "math.exp", "llvm.intr.exp")
-exp2 = _unary("exp2", "math.exp2", "llvm.intr.exp2")
-exp10 = _unary("exp10", "llvm.intr.exp10")
-expm1 = _unary("expm1", "math.expm1")
-log = _unary("log", "math.log", "llvm.intr.log", outside=_below(0), at=[1])
-log10 = _unary("log10", "math.log10", "llvm.intr.log10", outside=_below(0), at=[1])
-log1p = _unary("log1p", "math.log1p", outside=_below(-1), at=[-1])
-log2 = _unary("log2", "math.log2", "llvm.intr.log2", outside=_below(0), at=[1])
-sin = _unary("sin", "math.sin", "llvm.intr.sin")
-sinh = _unary("sinh", "math.sinh", "llvm.intr.sinh")
-tan = _unary("tan", "math.tan", "llvm.intr.tan")
-tanh = _unary("tanh", "math.tanh", "llvm.intr.tanh")
+acos = unary("acos", "math.acos", "llvm.intr.acos", outside=_beyond_one, at=[1])
+acosh = unary("acosh", "math.acosh", outside=_below(1), at=[1])
+asin = unary("asin", "math.asin", "llvm.intr.asin", outside=_beyond_one)
+asinh = unary("asinh", "math.asinh")
+atan = unary("atan", "math.atan", "llvm.intr.atan")
+atanh = unary("atanh", "math.atanh", outside=_beyond_one, at=[1, -1])
+cbrt = unary("cbrt", "math.cbrt")
+cos = unary("cos", "math.cos", "llvm.intr.cos")
+cosh = unary("cosh", "math.cosh", "llvm.intr.cosh")
+erf = unary("erf", "math.erf")
+erfc = unary("erfc", "math.erfc")
+exp = unary("exp", "math.exp", "llvm.intr.exp")
+exp2 = unary("exp2", "math.exp2", "llvm.intr.exp2")
+exp10 = unary("exp10", "llvm.intr.exp10")
+expm1 = unary("expm1", "math.expm1")
+log = unary("log", "math.log", "llvm.intr.log", outside=_below(0), at=[1])
+log10 = unary("log10", "math.log10", "llvm.intr.log10", outside=_below(0), at=[1])
+log1p = unary("log1p", "math.log1p", outside=_below(-1), at=[-1])
+log2 = unary("log2", "math.log2", "llvm.intr.log2", outside=_below(0), at=[1])
+sin = unary("sin", "math.sin", "llvm.intr.sin")
+sinh = unary("sinh", "math.sinh", "llvm.intr.sinh")
+tan = unary("tan", "math.tan", "llvm.intr.tan")
+tanh = unary("tanh", "math.tanh", "llvm.intr.tanh")
 
 
 @float_op("math.rsqrt", leeway=Leeway.APPROXIMATE)
@@ -122,7 +129,7 @@ def rsqrt(run: Run, a: Float) -> Float:
     x = a.number
     is_special = a.is_nan | a.is_zero | a.is_infinite | fp.is_negative(x)
     special = fp.divide(fp.number(x.format, 1), fp.sqrt(x))
-    return _approximated(run, "rsqrt", a.format, [x], [(is_special, special)])
+    return approximated(run, "rsqrt", a.format, [x], [(is_special, special)])
 
 
 @float_op("math.sincos", leeway=Leeway.APPROXIMATE)
@@ -136,7 +143,7 @@ def atan2(run: Run, y: Float, x: Float) -> Float:
     is_flat = ~fp.is_negative(x.number) & (y.is_zero | (x.is_infinite & ~y.is_infinite))
     zero = ite(fp.is_negative(y.number), constant(sort.sign_mask, sort), 0)
     cases = [(x.is_nan | y.is_nan, constant(sort.nan, sort)), (is_flat, zero)]
-    return _approximated(run, "atan2", x.format, [y.number, x.number], cases)
+    return approximated(run, "atan2", x.format, [y.number, x.number], cases)
 
 
 def _power_of_an_edge(x: Float, is_negative: Term, is_odd: Term) -> tuple[Term, Term]:
@@ -159,7 +166,7 @@ def power(run: Run, x: Float, y: Float) -> Float:
         _power_of_an_edge(x, is_negative, is_odd),
         (fp.is_negative(x.number) & ~is_whole, nan),
     ]
-    return _approximated(run, "pow", x.format, [x.number, y.number], cases)
+    return approximated(run, "pow", x.format, [x.number, y.number], cases)
 
 
 @float_op("math.fpowi", "llvm.intr.powi", leeway=Leeway.APPROXIMATE)
@@ -169,4 +176,4 @@ def integer_power(run: Run, x: Float, n: Int) -> Float:
         (x.is_nan | (n.bits.eq(1) & ~n.is_negative), x.number),
         _power_of_an_edge(x, n.is_negative, n.bits.bit(0)),
     ]
-    return _approximated(run, "powi", x.format, [x.number, n.bits], cases)
+    return approximated(run, "powi", x.format, [x.number, n.bits], cases)

@@ -1,0 +1,1 @@
+"""Our own ops for the AMDGPU instructions around the bf16 output modifier."""
