@@ -77,3 +77,21 @@ def rounded_to_odd(compute: Callable[[Rounding], Term], final: Rounding) -> Term
     if final is Rounding.DOWNWARD:  # an exact zero sum is -0 in this mode alone
         takes_down |= fp.equal(down, up)
     return ite(takes_down, down, up)
+
+
+def rounds_twice_harmlessly(
+    op: str, mode: Rounding, wide: FloatFormat, narrow: FloatFormat
+) -> bool:
+    """Whether an op on narrow operands may be rounded to `wide` first, in the same mode.
+
+    Two roundings in one direction are one. To nearest, 2p + 2 bits keep a sum, product, quotient
+    or root from landing on a midpoint that it was not on (Figueroa, 1995). Where the wide result
+    can be subnormal, and so has fewer bits, a product needs 3p to stay exact near a midpoint.
+    """
+    p = narrow.precision
+    if op not in ("fp.add", "fp.mul", "fp.div", "fp.sqrt") or wide.bias < narrow.bias:
+        return False
+    if not mode.is_nearest:
+        return wide.precision >= p
+    has_room = wide.precision >= 3 * p or wide.min_exponent <= narrow.min_exponent - p
+    return mode is Rounding.NEAREST_EVEN and wide.precision >= 2 * p + 2 and has_room

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import isqrt
+from typing import Any
 
 from semantics.formats import FloatFormat, Rounding, shift_rounding
 
@@ -92,6 +93,13 @@ class _Arithmetic:
         sticky = root << 1 | (root * root != x << guard)
         return f.encode(sticky, (exponent - guard) // 2 - 1, self.rounding)
 
+    def extreme(self, largest: bool, number_wins: bool, a: int, b: int) -> int:
+        f = self.format
+        if f.nan in (a, b):
+            return (b if a == f.nan else a) if number_wins else f.nan
+        pick = max if largest else min
+        return pick(a, b, key=lambda bits: (f.ordinal(bits), not f.is_negative(bits)))
+
     def integer(self, a: int) -> int:
         x, exponent = self.format.decode(a)
         if exponent >= 0:
@@ -116,11 +124,11 @@ class _Arithmetic:
 
 
 def float_meaning(
-    op: str, sort: int | FloatFormat, first: int | FloatFormat, rounding: Rounding
+    op: str, sort: int | FloatFormat, first: int | FloatFormat, payload: Any
 ) -> Callable[..., int]:
     f = sort if isinstance(sort, FloatFormat) else first
     assert isinstance(f, FloatFormat)
-    do = _Arithmetic(f, rounding)
+    do = _Arithmetic(f, payload)
     meanings: dict[str, Callable[..., int]] = {
         "fp.add": do.add,
         "fp.mul": do.multiply,
@@ -129,6 +137,7 @@ def float_meaning(
         "fp.rem": do.remainder,
         "fp.sqrt": do.sqrt,
         "fp.roundToIntegral": do.round_to_integral,
+        "extreme": lambda a, b: do.extreme(payload[0], payload[1], a, b),
         "fp.neg": lambda a: a if a == f.nan else a ^ f.sign_mask,
         "fp.abs": lambda a: a & f.magnitude_mask,
         "fp.lt": lambda a, b: f.nan not in (a, b) and f.ordinal(a) < f.ordinal(b),
@@ -139,11 +148,11 @@ def float_meaning(
         "fp.isNegative": f.is_negative,
         "to_bits": lambda a: a,
         "from_bits": lambda a: f.nan if f.is_nan(a) else a,
-        "from_unsigned": lambda a: f.encode(a, 0, rounding),
+        "from_unsigned": lambda a: f.encode(a, 0, payload),
     }
     if isinstance(first, int):
         top = 1 << (first - 1)
-        meanings["from_signed"] = lambda a: f.encode((a ^ top) - top, 0, rounding)
+        meanings["from_signed"] = lambda a: f.encode((a ^ top) - top, 0, payload)
     elif isinstance(sort, int):
         # Out of range SMT-LIB allows any value, and every op that converts makes it poison.
         meanings["fp.to_sbv"] = meanings["fp.to_ubv"] = lambda a: do.integer(a) % (1 << sort)

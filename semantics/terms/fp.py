@@ -38,6 +38,11 @@ def round_to_integral(a: Term, rounding: Rounding) -> Term:
     return make("fp.roundToIntegral", a.sort, (a,), rounding)
 
 
+def extreme(a: Term, b: Term, *, largest: bool, number_wins: bool) -> Term:
+    """IEEE 754-2019's minimum, maximum, minimumNumber or maximumNumber: -0 is below +0."""
+    return make("extreme", a.sort, (a, b), (largest, number_wins))
+
+
 def negate(a: Term) -> Term:
     return make("fp.neg", a.sort, (a,))
 

@@ -6,7 +6,7 @@ from semantics.floats import NEAREST, any_nan
 from semantics.formats import Rounding
 from semantics.readings import Assumption
 from semantics.run import Run
-from semantics.terms import FALSE, TRUE, Term, fp, ite, truth
+from semantics.terms import FALSE, TRUE, fp, ite, truth
 from semantics.values import Float, Int, where
 
 MINNUM = Assumption(
@@ -57,36 +57,30 @@ def flush_denormals(run: Run, a: Float) -> Float:
     return where(a.is_subnormal, Float.of(a.format, 0).with_sign(a.sign_bit), a)
 
 
-def _extreme(a: Term, b: Term, *, largest: bool, swaps_zeros: Term = FALSE) -> Term:
-    """The smaller or larger of two numbers, with -0 below +0; NaN if either is."""
-    mixed_zeros = fp.is_zero(a) & fp.is_zero(b) & a.ne(b)
-    is_below = ite(mixed_zeros, fp.is_negative(a) ^ swaps_zeros, fp.less(a, b))
-    ordered = ite(is_below, b, a) if largest else ite(is_below, a, b)
-    return ite(fp.is_nan(a), a, ite(fp.is_nan(b), b, ordered))
-
-
 def extreme_number(
     run: Run, a: Float, b: Float, *, largest: bool, any_zero: bool, signals: bool
 ) -> Float:
     """A number beats a NaN; if it `signals`, a signalling NaN may win instead."""
-    swaps = run.either("zero of a tie", a.number, b.number) if any_zero else FALSE
-    extreme = _extreme(a.number, b.number, largest=largest, swaps_zeros=swaps)
-    number = ite(a.is_nan, b.number, ite(b.is_nan, a.number, extreme))
+    x, y = a.number, b.number
+    number = fp.extreme(x, y, largest=largest, number_wins=True)
+    if any_zero:
+        swaps = run.either("zero of a tie", x, y) & a.is_zero & b.is_zero & x.ne(y)
+        number = ite(swaps, fp.negate(number), number)
     if signals:
         run.assume(MINNUM)
-        nan_wins = run.either("signalling NaN", a.number, b.number)
-        number = ite(nan_wins & (a.is_signalling | b.is_signalling), extreme, number)
+        nan_wins = run.either("signalling NaN", x, y) & (a.is_signalling | b.is_signalling)
+        number = ite(~nan_wins, number, x.format.nan)
     return any_nan(run, a.format, number)
 
 
 @float_op("arith.minimumf", "llvm.intr.minimum", commutes=True)
 def minimum(run: Run, a: Float, b: Float) -> Float:
-    return any_nan(run, a.format, _extreme(a.number, b.number, largest=False))
+    return any_nan(run, a.format, fp.extreme(a.number, b.number, largest=False, number_wins=False))
 
 
 @float_op("arith.maximumf", "llvm.intr.maximum", commutes=True)
 def maximum(run: Run, a: Float, b: Float) -> Float:
-    return any_nan(run, a.format, _extreme(a.number, b.number, largest=True))
+    return any_nan(run, a.format, fp.extreme(a.number, b.number, largest=True, number_wins=False))
 
 
 @float_op("arith.minnumf", commutes=True)

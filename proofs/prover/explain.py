@@ -1,0 +1,149 @@
+"""From a confirmed replay to the counterexample that a report shows."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from proofs.counterexample import Counterexample, Difference, Failure, Shown
+from proofs.prover.query import Observation, Violation
+from proofs.prover.replay import Replay
+from rewrites.claim import Pair
+from semantics.concrete import Element, KnownFloat, KnownText, Poison
+from semantics.ir import Location, Op, Variable
+from semantics.outcome import Outcome, Step
+from semantics.terms import Term, constant
+from semantics.terms.traversal import Rewriter
+from semantics.types import ShapedType
+from semantics.values import Lanes, Mask, Shaped, Value
+
+
+class _Explainer:
+    def __init__(self, pair: Pair, replay: Replay) -> None:
+        self._pair = pair
+        self._replay = replay
+        self._execution = replay.query.execution
+        self._plain = Rewriter(rule=self._plain_choice)
+
+    @staticmethod
+    def _plain_choice(term: Term) -> Term:
+        if term.op == "call":
+            arguments = tuple(arg.payload for arg in term.args)
+            return constant(term.payload.value({}, arguments, term.width), term.width)
+        return constant(0, term.sort) if term.op == "variable" else term
+
+    def _evaluate(self, term: Term) -> int:
+        return int(self._plain(term).payload)
+
+    def counterexample(self) -> Counterexample:
+        execution, violation = self._execution, self._replay.violations[0]
+        entry, target = self._pair.source.entry, execution.target
+        failure, difference, steps = violation.failure, None, target.steps
+        if violation.hazard:
+            op, detail = violation.hazard.op, violation.hazard.why
+            steps = steps[: violation.hazard.steps_before]
+        elif violation.observation:
+            difference, detail = self._difference(violation, violation.observation), ""
+            op, variable = self._observer(violation.observation, violation.lane)
+            if isinstance(difference.target, Poison):
+                failure = Failure.NEW_POISON
+            op = self._culprit(op, variable, violation.lane, failure is Failure.NEW_POISON)
+        else:
+            op, detail = self._differing_events(violation.lane)
+        arguments = zip(entry.body[0].arguments, execution.arguments, strict=True)
+        size = execution.world.subgroup_size
+        lanes = {v.lane for v in self._replay.violations if v.failure is violation.failure}
+        return Counterexample(
+            failure,
+            op.name,
+            op.location,
+            tuple(
+                self._shown(v, "", entry.location, lanes, execution.mask) for v, lanes in arguments
+            ),
+            self._trace(execution.source.steps[len(entry.argument_types) :]),
+            self._trace(steps[len(self._pair.target.entry.argument_types) :]),
+            difference,
+            detail,
+            size,
+            tuple(sorted(lanes)) if size else (),
+        )
+
+    def _trace(self, steps: Sequence[Step]) -> tuple[Shown, ...]:
+        return tuple(
+            self._shown(s.variable, s.op.name, s.op.location, s.values, s.mask, s.iteration)
+            for s in steps
+            if any(map(self._evaluate, s.mask))
+        )
+
+    def _shown(
+        self,
+        variable: Variable,
+        op: str,
+        location: Location,
+        values: Lanes,
+        mask: Mask,
+        iteration: tuple[int, ...] = (),
+    ) -> Shown:
+        active = [
+            v if self._evaluate(guard) else None for v, guard in zip(values, mask, strict=True)
+        ]
+        lanes = tuple(None if value is None else value.known(self._evaluate) for value in active)
+        first = next(value for value in active if value is not None)
+        shape = None
+        if isinstance(first, Shaped) and isinstance(variable.type, ShapedType):
+            stated = tuple(size or 0 for size in variable.type.shape or ())
+            shape = tuple(map(self._evaluate, first.sizes)) if first.is_summary else stated
+        return Shown(variable.name, str(variable.type), op, location, lanes, shape, iteration)
+
+    def _difference(self, violation: Violation, seen: Observation) -> Difference:
+        position = violation.mismatch.element if violation.mismatch else None
+        source, target = map(partial(self._element, position), (seen.source, seen.target))
+        ulps = None
+        if isinstance(source, KnownFloat) and isinstance(target, KnownFloat):
+            ulps = source.format.ulp_distance(source.bits, target.bits)
+        return Difference(seen.what, position, source, target, ulps)
+
+    def _element(self, position: int | None, value: Value) -> Element:
+        if isinstance(value, Shaped) and position is None:
+            sizes = "x".join(str(self._evaluate(size)) for size in value.sizes)
+            return Poison() if self._evaluate(value.shapeless) else KnownText(f"shape {sizes}")
+        elements = value.known(self._evaluate)
+        return elements[position or 0] if elements else KnownText("no element")
+
+    def _observer(self, seen: Observation, lane: int) -> tuple[Op, Variable]:
+        """The target's op that shows the value, and its operand."""
+        returns = self._execution.target.returns
+        op = seen.event.op if seen.event else next(o for o, m in returns if self._evaluate(m[lane]))
+        return op, op.operands[min(seen.number, len(op.operands) - 1)]
+
+    def _culprit(self, user: Op, variable: Variable, lane: int, follows_poison: bool) -> Op:
+        """The op that computes the variable or, following poison back, that first makes it."""
+        first = len(self._pair.target.entry.argument_types)
+        steps = self._execution.target.steps
+        wanted, held = {variable}, None
+        for number in reversed(range(first, len(steps))):
+            step = steps[number]
+            value = step.values[lane]
+            if not self._evaluate(step.mask[lane]) or not (
+                step.variable in wanted or value is held
+            ):
+                continue
+            if not follows_poison:
+                return step.op
+            if self._evaluate(value.has_poison()):
+                user, wanted, held = step.op, set(step.op.operands), value
+        return user
+
+    def _differing_events(self, lane: int) -> tuple[Op, str]:
+        def happened(outcome: Outcome) -> list[tuple[Op, str]]:
+            events = [e for e in outcome.events if e.lane == lane and self._evaluate(e.guard)]
+            return [(event.op, event.kind.removesuffix(" []")) for event in events]
+
+        source, target = happened(self._execution.source), happened(self._execution.target)
+        for number, ((mine, expected), (op, got)) in enumerate(zip(source, target, strict=False)):
+            if expected != got or len(mine.operands) != len(op.operands):
+                return op, f"event {number + 1} is {expected} in the source and {got} in the target"
+        op, _ = (target[len(source) :] or source[len(target) :] or target)[0]
+        return op, f"the source performs {len(source)} events and the target {len(target)}"
+
+
+def explain(pair: Pair, replay: Replay) -> Counterexample:
+    return _Explainer(pair, replay).counterexample()

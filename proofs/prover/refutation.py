@@ -1,0 +1,88 @@
+"""Finding a counterexample that replays, and making it a good one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from proofs.decision import Cause
+from proofs.prover.query import Query
+from proofs.prover.replay import Replay, replay
+from proofs.prover.search import Search
+from proofs.prover.shrink import shrink
+from proofs.solvers.answers import Undecided
+from proofs.strategies.ladder import Ladder
+from rewrites.claim import Pair
+from semantics.terms import Model, Term, all_of
+from semantics.terms.traversal import Evaluator
+from semantics.world import Role, World
+
+MAX_FALSE_ALARMS = 200
+POLISH_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Refutation:
+    model: Model
+    replay: Replay
+    strategy: str
+
+
+def refute(pair: Pair, query: Query, ladder: Ladder, also: Term | None = None) -> Refutation | None:
+    """A counterexample, at which `also` holds if given, or None if there is none."""
+    world = query.execution.world
+    asked = (
+        query
+        if also is None
+        else Query(query.execution, query.premise & also, query.violations, True)
+    )
+    search = Search(asked, [violation.condition for violation in query.violations], ladder)
+    false_alarms = 0
+    try:
+        for model in islice(search.candidates(), MAX_FALSE_ALARMS):
+            strategy = ladder.decided_by
+            with suppress(Undecided):
+                if confirmed := replay(pair, world, model, ladder.within(ladder.deadline.left / 2)):
+                    found = Refutation(model, confirmed, strategy)
+                    return _simplified(pair, world, found, search.formula, ladder)
+            false_alarms += 1
+            ladder.deadline.check()
+    except Undecided:
+        if not false_alarms:
+            raise
+    if not false_alarms:
+        return None
+    doubts = query.execution.source.doubts | query.execution.target.doubts
+    raise Undecided(Cause.APPROXIMATION, "; ".join(doubts) or "a counterexample did not replay")
+
+
+def _simplified(
+    pair: Pair, world: World, found: Refutation, formula: Term, ladder: Ladder
+) -> Refutation:
+    """Shrink against the formula, which is quick, and by replays if that loses the failure."""
+    seems_to_fail = Evaluator(formula)
+    polish = ladder.within(2 * POLISH_SECONDS)
+
+    def replayed(model: Model) -> Replay | None:
+        with suppress(Undecided):
+            return replay(pair, world, model, polish)
+        return None
+
+    for fails in (
+        lambda m: bool(seems_to_fail(m)),
+        lambda m: bool(seems_to_fail(m) and replayed(m)),
+    ):
+        model = shrink(found.model, world.leaves, fails, polish.deadline.within(POLISH_SECONDS))
+        if confirmed := replayed(model):
+            return Refutation(model, confirmed, found.strategy)
+    return found
+
+
+def without_poison(pair: Pair, query: Query, found: Refutation, ladder: Ladder) -> Refutation:
+    """A counterexample with no poison input, if one is quick to find."""
+    leaves = query.execution.world.leaves
+    poison = [term for term, leaf in leaves.items() if leaf.role is Role.POISON]
+    if any(found.model.get(term.payload) for term in poison):
+        with suppress(Undecided):
+            defined = all_of(~term for term in poison)
+            return refute(pair, query, ladder.within(POLISH_SECONDS), defined) or found
+    return found

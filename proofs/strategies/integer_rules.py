@@ -1,0 +1,42 @@
+"""Identities of bit-vectors. Each holds bit by bit or in any ring, and so at every width."""
+
+from semantics.terms import FALSE, Term, ite
+
+_NEUTRAL = {"bvadd": 0, "bvsub": 0, "bvor": 0, "bvxor": 0, "bvshl": 0, "bvlshr": 0, "bvashr": 0}
+_NEUTRAL |= {"bvmul": 1, "bvudiv": 1, "bvand": -1}
+_ABSORBING = {"bvmul": 0, "bvand": 0, "bvor": -1}
+
+
+def integer_rule(term: Term) -> Term | None:
+    op, args = term.op, term.args
+    if op in _NEUTRAL and args[1] is term.like(_NEUTRAL[op]):
+        return args[0]
+    if op in _ABSORBING and args[1] is term.like(_ABSORBING[op]):
+        return args[1]
+    if op in ("bvult", "bvslt") and args[0] is args[1]:
+        return FALSE
+    if op == "extract":
+        return _extracted(args[0], term.payload, term.width)
+    if op == "ite":
+        return _chosen(*args)
+    return None
+
+
+def _extracted(whole: Term, low: int, width: int) -> Term | None:
+    if whole.op == "extract":
+        return whole.args[0].extract(whole.payload + low, width)
+    if whole.op in ("zero_extend", "sign_extend", "concat"):
+        lower = whole.args[-1]
+        if low + width <= lower.width:
+            return lower.extract(low, width)
+        if whole.op == "concat" and low >= lower.width:
+            return whole.args[0].extract(low - lower.width, width)
+    return None
+
+
+def _chosen(condition: Term, then: Term, otherwise: Term) -> Term | None:
+    if then.op == "ite" and then.args[0] is condition:
+        return ite(condition, then.args[1], otherwise)
+    if otherwise.op == "ite" and otherwise.args[0] is condition:
+        return ite(condition, then, otherwise.args[2])
+    return None

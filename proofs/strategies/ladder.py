@@ -1,0 +1,140 @@
+"""The strategies in order of cost, ending with the solvers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from copy import copy
+from itertools import islice
+
+from proofs.decision import Cause
+from proofs.settings import Settings
+from proofs.solvers.answers import Deadline, Undecided
+from proofs.solvers.portfolio import Portfolio
+from proofs.strategies.abstraction import abstracted, is_costly
+from proofs.strategies.elements import distinct_cases
+from proofs.strategies.normalising import Normaliser
+from proofs.strategies.polynomials import by_polynomials
+from proofs.strategies.sampling import Sampler, every_model
+from proofs.strategies.splitting import split_on_selects
+from semantics.terms import FALSE, Model, Term, any_of
+from semantics.terms.traversal import Evaluator
+from semantics.world import Leaf
+
+# Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
+FIRST_SAMPLES, FIRST_STEPS = 24, 60_000
+MORE_SAMPLES, MORE_STEPS = 600, 400_000
+GLANCE_SECONDS = 0.1
+
+
+class Ladder:
+    def __init__(self, settings: Settings, deadline: Deadline) -> None:
+        self.deadline = deadline
+        self.decided_by = ""
+        self._is_on = settings.strategies
+        self._cross_checks = settings.cross_check
+        self._leaves: Mapping[Term, Leaf] = {}
+        self._solvers = Portfolio(settings)
+        self._normaliser = Normaliser()
+
+    def over(self, leaves: Mapping[Term, Leaf]) -> Ladder:
+        """The same ladder, told what the variables stand for."""
+        other = copy(self)
+        other._leaves = leaves
+        return other
+
+    def within(self, seconds: float) -> Ladder:
+        other = copy(self)
+        other.deadline = self.deadline.within(seconds)
+        return other
+
+    def aside(self) -> Ladder:
+        """The same ladder, for a question whose answer is not what decides the pair."""
+        return copy(self)
+
+    def normalise(self, term: Term) -> Term:
+        return self._normaliser(term) if self._is_on else term
+
+    def is_plainly_false(self, formula: Term) -> bool:
+        if not self._is_on or self._cross_checks:
+            return False
+        self.decided_by = "identical terms"
+        if self._normaliser.formula(formula) is FALSE:
+            return True
+        self.decided_by = "select split"
+        return split_on_selects(self._normaliser.formula(formula), self._normaliser) is FALSE
+
+    def models(self, formula: Term) -> Iterator[Model]:
+        """Some models of the formula. If it ends without raising Undecided, it gave them all."""
+        if not self._is_on:
+            yield from self._solved(formula)
+            return
+        self.decided_by = "identical terms"
+        simple = self._normaliser.formula(formula)
+        if simple is not FALSE:
+            yield from self._climb(simple)
+        if self._cross_checks and not self.decided_by.endswith(self._solvers.last or "none"):
+            yield from self._solved(simple if simple is not FALSE else self._normaliser(formula))
+
+    def _climb(self, formula: Term) -> Iterator[Model]:
+        holds = Evaluator(formula)
+        if (everything := every_model(holds)) is not None:
+            yield from self._satisfying(holds, everything, "exhaustive evaluation")
+            return
+        samples, size = iter(Sampler(holds, self._leaves)), len(holds.terms)
+        first = islice(samples, max(4, min(FIRST_SAMPLES, FIRST_STEPS // size)))
+        is_satisfiable = False
+        for model in self._satisfying(holds, first, "sampling"):
+            is_satisfiable = True
+            yield model
+        if not is_satisfiable:
+            formula = self._reduced(formula)
+            if formula is FALSE:
+                return
+        if is_satisfiable or is_costly(formula):
+            more = islice(samples, min(MORE_SAMPLES, MORE_STEPS // size))
+            for model in self._satisfying(holds, more, "sampling"):
+                is_satisfiable = True
+                yield model
+        if is_satisfiable:  # so no proof is possible, and only a glance for a better model is due
+            yield from self.within(10 * GLANCE_SECONDS)._solved(formula)
+            raise Undecided(Cause.APPROXIMATION)
+        cases = distinct_cases(formula)
+        for case in cases:
+            model = self._solvers.solve(case, self.deadline)
+            self.decided_by = self._solvers.last
+            if model is not None:
+                yield from [model] if holds(model) else ()
+                yield from self._solved(formula)
+                return
+
+    def _reduced(self, formula: Term) -> Term:
+        """A formula with the same models, which is FALSE if a quick argument shows there are none."""
+        self.decided_by = "polynomials"
+        formula = self._normaliser.formula(by_polynomials(formula))
+        if formula is FALSE or not is_costly(formula):
+            return formula
+        self.decided_by = "select split"
+        formula = split_on_selects(formula, self._normaliser)
+        if formula is not FALSE and is_costly(formula):
+            self.decided_by = "abstraction"
+            with suppress(Undecided):
+                loose = any_of(map(abstracted, distinct_cases(formula)))
+                if self._solvers.solve(loose, self.deadline.within(self.deadline.left / 5)) is None:
+                    return FALSE
+        return formula
+
+    def _satisfying(self, holds: Evaluator, models: Iterable[Model], name: str) -> Iterator[Model]:
+        self.decided_by = name
+        for model in models:
+            self.deadline.check()
+            if holds(model):
+                yield model
+                self.decided_by = name
+
+    def _solved(self, formula: Term) -> Iterator[Model]:
+        model = self._solvers.solve(formula, self.deadline)
+        self.decided_by = self._solvers.last
+        if model is not None:
+            yield model
+            raise Undecided(Cause.APPROXIMATION)

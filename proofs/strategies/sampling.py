@@ -1,0 +1,118 @@
+"""Evaluating a formula on chosen inputs: round ones, special ones, ties, and its own constants."""
+
+from collections.abc import Iterator, Mapping
+from itertools import count, product
+from random import Random
+
+from semantics.formats import FloatFormat
+from semantics.terms import BOOL, Model, Term
+from semantics.terms.traversal import Evaluator
+from semantics.world import Leaf, Role, Site
+
+MAX_EXHAUSTIVE_STEPS = 20_000
+
+
+def every_model(holds: Evaluator) -> Iterator[Model] | None:
+    """All assignments, if there are so few that trying each is quicker than a solver."""
+    free = [term for term in holds.terms if term.op == "variable"]
+    bits = sum(term.width or 1 for term in free)
+    # SMT-LIB leaves a conversion out of range open, which one value would not cover.
+    is_open = any(term.op in ("call", "fp.to_sbv", "fp.to_ubv") for term in holds.terms)
+    if is_open or bits > 16 or len(holds.terms) << bits > MAX_EXHAUSTIVE_STEPS:
+        return None
+    names = [term.payload for term in free]
+    values = product(*(range(1 << (term.width or 1)) for term in free))
+    return (dict(zip(names, row, strict=True)) for row in values)
+
+
+class Sampler:
+    def __init__(self, holds: Evaluator, leaves: Mapping[Term, Leaf]) -> None:
+        self._random = Random(0)
+        self._free = [
+            (term, leaves.get(term) or Leaf(Site(term.payload), Role.CHOICE))
+            for term in holds.terms
+            if term.op == "variable"
+        ]
+        constants = [term for term in holds.terms if term.is_constant and term.sort != BOOL]
+        self._integers = [t.payload for t in constants if isinstance(t.sort, int)] or [0]
+        self._floats = [t for t in constants if isinstance(t.sort, FloatFormat)]
+
+    def __iter__(self) -> Iterator[Model]:
+        for number in count():
+            yield self._sample(number)
+
+    def _sample(self, number: int) -> Model:
+        random = self._random
+        kinds = (self._round, self._special, self._own, self._ordinary, self._any)
+        # Mostly one kind for all inputs, since many failures need them all special or all not.
+        kind = self._round if number < 4 else random.choice((*kinds, None, None, None))
+        poison = 0 if number < 10 or number % 3 else random.choice((0.5, 1.5 / len(self._free)))
+        active = 1 if number % 2 == 0 else random.choice((0.9, 0.5, 0.1))
+        is_uniform: dict[str, bool] = {}
+        latest: dict[object, int] = {}
+        model: Model = {}
+        for term, leaf in self._free:
+            site, width = leaf.site, term.width
+            if leaf.role is Role.POISON:
+                value = int(random.random() < poison)
+            elif leaf.role is Role.ACTIVE:
+                value = int(random.random() < active)
+            elif leaf.role is Role.SIZE:
+                value = 2 if number < 4 else random.choice((0, 1, 1, 2, 3))
+            elif leaf.role is Role.CHOICE or width <= 1:
+                value = random.getrandbits(width or 1) if number or width <= 1 else 0
+            elif is_uniform.setdefault(site.name, random.random() < 0.4) and site.name in latest:
+                value = latest[site.name]
+            elif number >= 4 and width in latest and random.random() < 0.15:
+                value = self._near(latest[width], width, leaf.format)
+            else:
+                value = (kind or random.choice(kinds))(width, leaf.format)
+            model[term.payload] = latest[site.name] = latest[width] = value % (1 << (width or 1))
+        return model
+
+    def _round(self, width: int, format: FloatFormat | None) -> int:
+        number = self._random.choice((0, 1, 1, 2, 2, 3, 4, 5, 7, 8, -1, -2, -3))
+        return format.encode(number, self._random.choice((0, 0, -1, -2))) if format else number
+
+    def _special(self, width: int, format: FloatFormat | None) -> int:
+        random = self._random
+        if format is None:
+            power = 1 << random.randrange(width)
+            top = 1 << (width - 1)
+            return random.choice(
+                (0, 1, -1, -1, top, top, top + 1, top - 1, width, power, power - 1)
+            )
+        smallest_normal = 1 << format.mantissa_bits
+        sizes = (0, 0, format.infinity, format.nan, format.infinity + 1, format.largest, 1)
+        size = random.choice((*sizes, smallest_normal, smallest_normal - 1, format.encode(1)))
+        return size | random.choice((0, format.sign_mask))
+
+    def _own(self, width: int, format: FloatFormat | None) -> int:
+        if format is None or not self._floats:
+            return self._near(self._random.choice(self._integers), width, format)
+        term = self._random.choice(self._floats)
+        is_finite = term.format.is_finite(term.payload)
+        bits = format.encode(*term.format.decode(term.payload)) if is_finite else format.infinity
+        return self._near(bits, width, format)
+
+    def _near(self, bits: int, width: int, format: FloatFormat | None) -> int:
+        opposite = bits ^ format.sign_mask if format else -bits
+        return self._random.choice((bits, bits, bits + 1, bits - 1, opposite))
+
+    def _ordinary(self, width: int, format: FloatFormat | None) -> int:
+        random = self._random
+        sign = random.choice((1, 1, -1))
+        if format is None:
+            return sign * random.getrandbits(random.randint(1, width))
+        # Two short runs of bits, so that results often lie on or beside a tie.
+        low = random.randint(1, format.precision)
+        sparse = random.getrandbits(3) << max(low - 3, 0) | random.getrandbits(2)
+        fraction = random.choice((random.getrandbits(format.precision), sparse))
+        significand = 1 << format.mantissa_bits | fraction & ((1 << format.mantissa_bits) - 1)
+        spread = random.choice((2, 2, format.precision))
+        return format.encode(
+            sign * significand, random.randint(-spread, spread) - format.mantissa_bits
+        )
+
+    def _any(self, width: int, format: FloatFormat | None) -> int:
+        return self._random.getrandbits(width)

@@ -1,0 +1,46 @@
+"""Deciding pairs in this process, for tests of the semantics and the prover."""
+
+import re
+
+from proofs.prover import decide
+from proofs.settings import Settings
+from rewrites.claim import Claim
+from rewrites.files import claims_in_text
+from semantics.readings import Switch
+
+
+def pair(signature, source, target):
+    """Two functions with one signature. `;` ends a line, and `%r` is returned by default."""
+    results = signature.rpartition("->")[2].strip() if "->" in signature else ""
+    types = results[1:-1] if results.startswith("(") else results
+
+    def function(name, body):
+        body = body.replace(";", "\n")
+        if not re.search(r"\breturn\b", body):
+            body += f"\nreturn %r : {types}" if types else "\nreturn"
+        elif types and re.search(r"\breturn %[^:\n]*$", body.rstrip()):
+            body = f"{body.rstrip()} : {types}"
+        return f"func.func @{name}{signature} {{\n{body}\n}}\n"
+
+    return function("src", source) + function("tgt", target)
+
+
+def read_claim(text):
+    (claim,) = claims_in_text(text, "test.mlir")
+    assert isinstance(claim, Claim), claim
+    return claim
+
+
+def decision(text, **settings):
+    claim = read_claim(text)
+    stated = {switch for switch, is_set in claim.switches.items() if is_set}
+    settings["switches"] = frozenset(map(Switch, settings.get("switches", ()))) | stated
+    if claim.subgroup_sizes:
+        settings.setdefault("subgroup_sizes", claim.subgroup_sizes)
+    settings.setdefault("timeout", 60)  # a busy machine must not change a verdict
+    (only,) = claim.pairs
+    return decide(only, Settings(**settings))
+
+
+def verdict(text, **settings):
+    return decision(text, **settings).verdict.value
