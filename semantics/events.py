@@ -1,6 +1,7 @@
 """Ops whose effect is unknown: both sides must perform the same ones, and share their results."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from semantics.ir import Op
 from semantics.outcome import Event
@@ -35,12 +36,12 @@ def lowered_spelling(world: World, type: Type) -> str:
     return text.replace("index", f"i{world.width_of(IndexType())}") if "index" in text else text
 
 
-def _record(run: Run, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
+def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
     outcome = run.outcome
     position = outcome.event_counts.get(lane, NO_EVENTS)
     guard &= ~outcome.stopped
     if guard is not FALSE:
-        outcome.events.append(Event(run.op, kind, guard, position, seen, lane))
+        outcome.events.append(Event(op, kind, guard, position, seen, lane))
         # A lane that is inactive on entry is never observed, so its count does not matter.
         is_sure = guard is run.entry_mask[lane]
         outcome.event_counts[lane] = position + 1 if is_sure else ite(guard, position + 1, position)
@@ -48,8 +49,9 @@ def _record(run: Run, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]
 
 def stop(run: Run, mask: Mask, why: str) -> None:
     """End the program if the mask has a lane. That is observable, and nothing after it is."""
+    op = replace(run.op, operands=(), results=())  # only the stopping is seen
     for lane, guard in enumerate(mask):
-        _record(run, why, lane, guard, ())
+        _record(run, op, why, lane, guard, ())
     run.outcome.stopped |= any_of(mask)
 
 
@@ -61,7 +63,7 @@ def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]
     for lane, guard in enumerate(run.mask):
         position = outcome.event_counts.get(lane, NO_EVENTS)
         places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
-        _record(run, kind, lane, guard, tuple(operand[lane] for operand in operands))
+        _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands))
         row: list[Value] = []
         for number, result in enumerate(op.results):
             name = f"{number}.{lowered_spelling(world, result.type)}"
