@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import prod
@@ -73,6 +73,7 @@ class World:
     consulted: dict[Switch, None] = field(default_factory=dict)
     relaxations: dict[str, dict[frozenset[str], None]] = field(default_factory=dict)
     shared: dict[type, Any] = field(default_factory=dict)  # a dialect's own state, by its class
+    orders: dict[object, list[Callable[[Sequence[Term]], Term]]] = field(default_factory=dict)
     target_terms: Callable[[], list[Term]] = list  # for a source that matches the target's order
 
     @property

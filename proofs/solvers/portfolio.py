@@ -21,15 +21,18 @@ class Portfolio:
     def __init__(self, settings: Settings) -> None:
         self._names = [name for name in settings.solvers if _is_installed(name)] or ["z3"]
         self._settings = settings
-        self._queries = 0
+        self._dumped: set[Term] = set()
         self.last = ""  # the solvers that gave the last answer
+
+    def dump(self, formula: Term) -> None:
+        if self._settings.dump_smt and formula not in self._dumped:
+            self._dumped.add(formula)
+            path = Path(f"{self._settings.dump_smt}-{len(self._dumped)}.smt2")
+            path.write_text(Script(formula).text + "(check-sat)\n", encoding="utf-8")
 
     def solve(self, formula: Term, deadline: Deadline) -> Model | None:
         """A model, or None if there is none."""
-        if self._settings.dump_smt:
-            self._queries += 1
-            path = Path(f"{self._settings.dump_smt}-{self._queries}.smt2")
-            path.write_text(Script(formula).text + "(check-sat)\n", encoding="utf-8")
+        self.dump(formula)
         names = self._names if self._settings.cross_check else self._names[:1]
         if self._settings.cross_check and len(names) < 2:
             raise Undecided(Cause.DISAGREEMENT, f"a cross-check needs a solver besides {names[0]}")

@@ -58,23 +58,34 @@ class Ladder:
     def is_plainly_false(self, formula: Term) -> bool:
         if not self._is_on or self._cross_checks:
             return False
-        self.decided_by = "identical terms"
-        if self._normaliser.formula(formula) is FALSE:
-            return True
-        self.decided_by = "select split"
-        return split_on_selects(self._normaliser.formula(formula), self._normaliser) is FALSE
+        simple = self._normaliser.formula(formula)
+        if split_on_selects(simple, self._normaliser) is not FALSE:
+            return False
+        self.decided_by = "identical terms" if simple is FALSE else "select split"
+        self._solvers.dump(formula)
+        return True
 
     def models(self, formula: Term) -> Iterator[Model]:
         """Some models of the formula. If it ends without raising Undecided, it gave them all."""
         if not self._is_on:
             yield from self._solved(formula)
             return
+        self._solvers.dump(formula)
+        witness = None
+        if self._cross_checks:
+            try:
+                witness = self._solvers.solve(formula, self.deadline.within(self.deadline.left / 4))
+                if witness is None:
+                    self.decided_by = self._solvers.last
+                    return
+            except Undecided as error:
+                if error.cause is Cause.DISAGREEMENT:
+                    raise
         self.decided_by = "identical terms"
-        simple = self._normaliser.formula(formula)
-        if simple is not FALSE:
+        if (simple := self._normaliser.formula(formula)) is not FALSE:
             yield from self._climb(simple)
-        if self._cross_checks and not self.decided_by.endswith(self._solvers.last or "none"):
-            yield from self._solved(simple if simple is not FALSE else self._normaliser(formula))
+        if witness is not None:
+            raise Undecided(Cause.DISAGREEMENT, f"the solvers contradict {self.decided_by}")
 
     def _climb(self, formula: Term) -> Iterator[Model]:
         holds = Evaluator(formula)

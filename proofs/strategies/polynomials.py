@@ -87,12 +87,18 @@ class _Ring:
 
     def _atom(self, term: Term) -> Polynomial:
         number = self._atoms.setdefault(term, len(self._atoms))
-        self._widths[number] = term.width
+        self._widths[number] = term.width or 1
         return {(number,): 1}
 
     def _expanded(self, term: Term) -> Polynomial | None:
         if term.is_constant:
             return {(): term.payload}
+        is_masked = term.op == "ite" and term.args[2].is_constant
+        if is_masked and all(arm in self._polynomials for arm in term.args[1:]):
+            # the condition as a factor of 0 or 1
+            then, otherwise = (self._polynomials[arm] for arm in term.args[1:])
+            gap = _product(self._atom(term.args[0]), _sum(then, otherwise, -1))
+            return None if gap is None else _sum(otherwise, gap)
         if not term.args or any(arg not in self._polynomials for arg in term.args):
             return None
         first, last = term.args[0], term.args[-1]

@@ -1,0 +1,1 @@
+"""The subgroup ops of the `gpu` dialect."""

@@ -1,0 +1,157 @@
+"""Ops that tell a lane where it is, or move values between lanes."""
+
+from collections.abc import Sequence
+
+from semantics.errors import Unsupported
+from semantics.readings import Assumption
+from semantics.registry import across_lanes
+from semantics.run import Run
+from semantics.terms import FALSE, Term, all_of, any_of, concat, constant, ite, truth
+from semantics.types import Type
+from semantics.values import Int, Lanes, Mask, Scalar, Value, where
+from semantics.world import Site
+
+SUBGROUP_RULES = Assumption(
+    "subgroup-rules",
+    'A broken "must" of shuffle or rotate is UB, and so is a uniform reduction with inactive lanes '
+    "or a cluster that does not fit the subgroup.",
+)
+BROADCAST_INDEX = Assumption(
+    "broadcast-index",
+    "A broadcast index that is out of range, inactive, non-uniform or poison gives poison in all "
+    "active lanes.",
+)
+SHUFFLE_RANGE = Assumption(
+    "shuffle-range",
+    "A shuffle that reads outside its width, where no rule makes that poison, gives an unspecified "
+    "value and valid flag.",
+)
+BALLOT = Assumption("ballot", "A ballot has 0 for inactive lanes, and drops lanes past its width.")
+
+
+def require(run: Run, condition: Term, why: str) -> None:
+    """UB unless the condition holds, if any lane executes the op."""
+    run.enter_lane(next((lane for lane, guard in enumerate(run.mask) if guard is not FALSE), 0))
+    run.guard = any_of(run.mask)
+    run.assume(SUBGROUP_RULES, ~condition)
+    run.undefined_if(~condition, why)
+
+
+def integers(values: Lanes) -> list[Int]:
+    return [value for value in values if isinstance(value, Int)]
+
+
+def _first_active(mask: Mask, values: Sequence[Value]) -> Value:
+    first = values[-1]
+    for guard, value in zip(mask[-2::-1], values[-2::-1], strict=True):
+        first = where(guard, value, first)
+    return first
+
+
+def _agreed(mask: Mask, values: Lanes) -> tuple[Term, Term]:
+    """The first active lane's integer, and when all active lanes hold it, free of poison."""
+    (first,) = integers((_first_active(mask, values),))
+    pairs = zip(mask, integers(values), strict=True)
+    return first.bits, all_of(~guard | (~x.poison & x.bits.eq(first.bits)) for guard, x in pairs)
+
+
+def _in_lane(index: Term, values: Sequence[Value]) -> Value:
+    """The value of the lane that the low bits of the index name."""
+    if index.is_constant:
+        return values[index.payload % len(values)]
+    for position in range(len(values).bit_length() - 1):
+        is_odd = index.bit(position)
+        values = [where(is_odd, b, a) for a, b in zip(values[::2], values[1::2], strict=True)]
+    return values[0]
+
+
+@across_lanes("gpu.lane_id")
+def lane_id(run: Run, *, upper_bound: int = 128) -> list[Lanes]:
+    for lane in range(run.world.lanes):
+        run.enter_lane(lane)
+        run.undefined_if(truth(lane >= upper_bound), "the lane is past its upper_bound")
+    return [tuple(Int.of(lane, run.result_width) for lane in range(run.world.lanes))]
+
+
+@across_lanes("gpu.subgroup_size")
+def subgroup_size(run: Run, *, upper_bound: int = 128) -> list[Lanes]:
+    require(run, truth(run.world.lanes <= upper_bound), "the size is past its upper_bound")
+    return [(Int.of(run.world.lanes, run.result_width),) * run.world.lanes]
+
+
+@across_lanes("gpu.subgroup_broadcast", elementwise=True)
+def broadcast(
+    run: Run, values: Lanes, lane: Lanes = (), *, broadcast_type: frozenset[str]
+) -> list[Lanes]:
+    mask = run.mask
+    if broadcast_type == {"first_active_lane"}:
+        return [(_first_active(mask, values),) * len(mask)]
+    if broadcast_type != {"specific_lane"}:
+        raise Unsupported("attribute", f"{min(broadcast_type)} of {run.op.name}")
+    run.world.assumptions[BROADCAST_INDEX] = None
+    index, is_uniform = _agreed(mask, lane)
+    is_active = any_of(guard & index.eq(number) for number, guard in enumerate(mask))
+    return [(_in_lane(index, values).poisoned(~(is_uniform & is_active)),) * len(mask)]
+
+
+def _require_first_lanes(run: Run, width: Term) -> None:
+    require(run, width.ule(run.world.lanes), "the width is more than the subgroup size")
+    are_active = all_of(guard | width.ule(lane) for lane, guard in enumerate(run.mask))
+    require(run, are_active, "not all of the first `width` lanes are active")
+
+
+def _unspecified(run: Run) -> Value:
+    def element(type: Type, site: Site) -> Scalar:
+        run.element = site.element
+        return run.world.scalar(type, run.choose("unspecified", run.world.width_of(type)))
+
+    return run.world.build(run.result_type, element, Site(""))
+
+
+@across_lanes("gpu.shuffle")
+def shuffle(
+    run: Run, values: Lanes, offsets: Lanes, widths: Lanes, *, mode: frozenset[str]
+) -> list[Lanes]:
+    width, is_uniform = _agreed(run.mask, widths)
+    require(run, is_uniform, "the width is poison or differs between lanes")
+    _require_first_lanes(run, width)
+    end = width.resized(width.width + 2)
+    results, flags = [], []
+    for lane, offset in enumerate(integers(offsets)):
+        run.enter_lane(lane)
+        own, by = end.like(lane), offset.bits.resized(end.width, signed=True)
+        peer = {"xor": own ^ by, "down": own + by, "up": own - by, "idx": by}[min(mode)]
+        takes_part, is_inside = own.ult(end), peer.ult(end)
+        falls_off = {"down": peer.sge(end), "up": peer.slt(0)}.get(min(mode), FALSE)
+        strays = takes_part & ~is_inside & ~falls_off
+        value, is_valid = _in_lane(peer, values).poisoned(falls_off), takes_part & is_inside
+        if (is_open := strays | ~takes_part) is not FALSE:
+            value = where(is_open, _unspecified(run), value)
+        if strays is not FALSE:
+            run.assume(SHUFFLE_RANGE, strays)
+            why = "no spec says whether a shuffle from outside its width is poison"
+            value = value.poisoned(strays & run.unsettled("stray", 1, own, peer, why=why).eq(1))
+            is_valid |= strays & run.either("valid", own, peer)
+        results.append(value.poisoned(offset.poison))
+        flags.append(Int.boolean(is_valid).poisoned(offset.poison))
+    return [tuple(results), tuple(flags)]
+
+
+@across_lanes("gpu.rotate")
+def rotate(run: Run, values: Lanes, *, offset: int, width: int) -> list[Lanes]:
+    _require_first_lanes(run, constant(width, 32))
+    lanes = range(len(values))
+    moved = [values[(lane + offset) % width % len(values)] for lane in lanes]
+    return [
+        tuple(moved[lane].poisoned(truth(lane >= width)) for lane in lanes),
+        tuple(Int.boolean(truth(lane < width)) for lane in lanes),
+    ]
+
+
+@across_lanes("gpu.ballot")
+def ballot(run: Run, predicates: Lanes) -> list[Lanes]:
+    run.world.assumptions[BALLOT] = None
+    votes = list(zip(run.mask, integers(predicates), strict=True))[: run.result_width]
+    bits = concat(*(ite(guard, vote.bits, 0) for guard, vote in reversed(votes)))
+    poison = any_of(guard & vote.poison for guard, vote in votes)
+    return [(Int(bits.resized(run.result_width), poison),) * run.world.lanes]

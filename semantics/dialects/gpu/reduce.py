@@ -1,0 +1,97 @@
+"""Reductions over the active lanes of each cluster."""
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+
+from semantics.dialects.arith import integer
+from semantics.dialects.arith.floating import MINNUM
+from semantics.dialects.gpu.exchange import require
+from semantics.dialects.gpu.orders import in_any_order
+from semantics.errors import Unsupported
+from semantics.floats import any_nan
+from semantics.registry import across_lanes
+from semantics.run import Run
+from semantics.terms import FALSE, TRUE, Term, all_of, any_of, fp, ite, truth
+from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of
+
+# Each kind's op, and its neutral element given the sign bit.
+_INTEGER_KINDS: dict[str, tuple[Callable[[Run, Int, Int], Int], Callable[[int], int]]] = {
+    "add": (integer.add, lambda top: 0),
+    "mul": (integer.multiply, lambda top: 1),
+    "and": (integer.bitwise_and, lambda top: -1),
+    "or": (integer.bitwise_or, lambda top: 0),
+    "xor": (integer.bitwise_xor, lambda top: 0),
+    "minui": (integer.unsigned_minimum, lambda top: -1),
+    "maxui": (integer.unsigned_maximum, lambda top: 0),
+    "minsi": (integer.signed_minimum, lambda top: top - 1),
+    "maxsi": (integer.signed_maximum, lambda top: top),
+}
+
+
+@across_lanes("gpu.subgroup_reduce")
+def subgroup_reduce(
+    run: Run,
+    values: Lanes,
+    *,
+    op: frozenset[str],
+    uniform: bool = False,
+    cluster_size: int | None = None,
+    cluster_stride: int = 1,
+) -> list[Lanes]:
+    count, mask = len(values), run.mask
+    span = cluster_stride * (cluster_size or count)
+    require(run, truth(span <= count), "a cluster does not fit the subgroup")
+    if uniform:
+        require(run, all_of(mask), "it is uniform, but some lanes are inactive")
+        mask = (TRUE,) * count
+    results = list(values)
+    for first in (lane for lane in range(count) if lane % span < cluster_stride):
+        cluster = slice(first, first + span, cluster_stride)
+        run.enter_lane(first)
+        run.guard = any_of(run.mask[cluster])
+        reduced = _reduced(run, min(op), values[cluster], mask[cluster])
+        results[cluster] = [reduced] * len(values[cluster])
+    return [tuple(results)]
+
+
+def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
+    like = values[0]
+    elements: list[Scalar] = []
+    for position, column in enumerate(zip(*map(scalars_of, values), strict=True)):
+        run.element = position if isinstance(like, Shaped) else None
+        combine = _integers if isinstance(column[0], Int) else _floats
+        poison = any_of(guard & x.poison for guard, x in zip(mask, column, strict=True))
+        elements.append(combine(run, kind, column, mask).poisoned(poison))
+    if isinstance(like, Shaped):
+        return Shaped(tuple(elements), like.is_summary, like.sizes)
+    return elements[0]
+
+
+def _integers(run: Run, kind: str, column: Sequence[Int], mask: Mask) -> Int:
+    combine, neutral = _INTEGER_KINDS[kind]
+    absent = neutral(1 << (column[0].width - 1))
+    present = [Int(ite(guard, x.bits, absent)) for guard, x in zip(mask, column, strict=True)]
+    return reduce(partial(combine, run), present)
+
+
+def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
+    format = column[0].format
+    if not format.is_ieee:
+        raise Unsupported("type", f"{format} in {run.op.name}")
+    if kind in ("add", "mul"):
+        return any_nan(run, format, in_any_order(run, kind, [x.number for x in column], mask))
+    largest, number_wins = kind.startswith("max"), "num" in kind.replace("imum", "")
+    absent = format.nan if number_wins else format.infinity | format.sign_mask * largest
+    numbers = [ite(guard, x.number, absent) for guard, x in zip(mask, column, strict=True)]
+    extreme: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
+    if kind in ("minnumf", "maxnumf"):
+        run.assume(MINNUM)
+        opposite = fp.negate(extreme)
+        is_tie = fp.is_zero(extreme) & any_of(number.eq(opposite) for number in numbers)
+        extreme = ite(is_tie & run.either("zero of a tie", *numbers), opposite, extreme)
+        signals = any_of(guard & x.is_signalling for guard, x in zip(mask, column, strict=True))
+        if signals is not FALSE:
+            why = "a signalling NaN makes the reduction depend on its order"
+            anything = run.unsettled(kind, format.width, *numbers, why=why)
+            extreme = ite(signals, fp.from_bits(anything, format), extreme)
+    return any_nan(run, format, extreme)
