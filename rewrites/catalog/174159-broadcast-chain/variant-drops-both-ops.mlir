@@ -1,0 +1,12 @@
+// EXPECT: refuted
+// WHY: The operand of the inner op need not be uniform.
+
+func.func @src(%v: f32, %j: i32) -> f32 {
+  %inner = gpu.subgroup_broadcast %v, first_active_lane : f32
+  %outer = gpu.subgroup_broadcast %inner, specific_lane %j : f32
+  return %outer : f32
+}
+
+func.func @tgt(%v: f32, %j: i32) -> f32 {
+  return %v : f32
+}

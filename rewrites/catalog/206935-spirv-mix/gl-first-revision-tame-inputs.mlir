@@ -1,0 +1,30 @@
+// EXPECT: refuted
+// WHY: Rounding alone parts the two forms: they differ with x and y in [1, 2] and a in [0, 1].
+// FORALL: !T in f32, f16, f64
+!T = f32
+
+func.func @src(%x: !T, %y: !T, %a: !T) -> !T {
+  %zero = llvm.mlir.constant(0.0 : !T) : !T
+  %one = llvm.mlir.constant(1.0 : !T) : !T
+  %two = llvm.mlir.constant(2.0 : !T) : !T
+  %x_from = arith.cmpf oge, %x, %one : !T
+  %x_to = arith.cmpf ole, %x, %two : !T
+  llvm.intr.assume %x_from : i1
+  llvm.intr.assume %x_to : i1
+  %y_from = arith.cmpf oge, %y, %one : !T
+  %y_to = arith.cmpf ole, %y, %two : !T
+  llvm.intr.assume %y_from : i1
+  llvm.intr.assume %y_to : i1
+  %a_from = arith.cmpf oge, %a, %zero : !T
+  %a_to = arith.cmpf ole, %a, %one : !T
+  llvm.intr.assume %a_from : i1
+  llvm.intr.assume %a_to : i1
+  %r = spirv.GL.FMix %x : !T, %y : !T, %a : !T -> !T
+  return %r : !T
+}
+
+func.func @tgt(%x: !T, %y: !T, %a: !T) -> !T {
+  %span = llvm.fsub %y, %x : !T
+  %r = llvm.intr.fma(%a, %span, %x) : (!T, !T, !T) -> !T
+  return %r : !T
+}

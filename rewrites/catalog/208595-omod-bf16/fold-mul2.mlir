@@ -1,0 +1,21 @@
+// EXPECT: proved
+// WHY: Under the guards, cvt_pk(fma_mix(v, 1, v)) is mul:2 in its low half, whatever value the
+// WHY: transcendental delivers.
+
+func.func @src(%t: bf16) -> bf16
+    attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {
+  %v = "gcn.trans_result"(%t) : (bf16) -> bf16
+  %other = ub.poison : f32
+  %one = arith.constant 1.0 : f32
+  %sum = "gcn.v_fma_mix_f32_bf16"(%v, %one, %v) : (bf16, f32, bf16) -> f32
+  %pair = "gcn.v_cvt_pk_bf16_f32"(%sum, %other) {fastmath = #arith.fastmath<nsz>}
+      : (f32, f32) -> vector<2xbf16>
+  %r = vector.extract %pair[0] : bf16 from vector<2xbf16>
+  return %r : bf16
+}
+
+func.func @tgt(%t: bf16) -> bf16
+    attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {
+  %r = "gcn.trans_result"(%t) {omod = "mul:2"} : (bf16) -> bf16
+  return %r : bf16
+}

@@ -1,0 +1,20 @@
+// EXPECT: refuted
+// WHY: The fold may speak for the low half only. The high half of cvt_pk comes from its other
+// WHY: operand.
+
+func.func @src(%t: bf16, %other: f32) -> vector<2xbf16>
+    attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {
+  %v = "gcn.trans_result"(%t) : (bf16) -> bf16
+  %one = arith.constant 1.0 : f32
+  %sum = "gcn.v_fma_mix_f32_bf16"(%v, %one, %v) : (bf16, f32, bf16) -> f32
+  %pair = "gcn.v_cvt_pk_bf16_f32"(%sum, %other) {fastmath = #arith.fastmath<nsz>}
+      : (f32, f32) -> vector<2xbf16>
+  return %pair : vector<2xbf16>
+}
+
+func.func @tgt(%t: bf16, %other: f32) -> vector<2xbf16>
+    attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {
+  %r = "gcn.trans_result"(%t) {omod = "mul:2"} : (bf16) -> bf16
+  %pair = vector.broadcast %r : bf16 to vector<2xbf16>
+  return %pair : vector<2xbf16>
+}
