@@ -20,7 +20,7 @@ from semantics.terms import FALSE, any_of
 from semantics.types import Type
 from semantics.values import Lanes, Mask, where
 
-MAX_EXECUTED_OPS = 500_000
+MAX_EXECUTED_OPS = 200_000
 
 RECONVERGENCE = Assumption(
     "reconvergence",

@@ -26,7 +26,8 @@ class FlowGraph:
             return block == head
 
         self.back_edges = {(a, b) for a, b in graph.edges if dominates(b, a)}
-        forward = nx.restricted_view(graph, (), self.back_edges)
+        forward = graph.copy()
+        forward.remove_edges_from(self.back_edges)
         if not nx.is_directed_acyclic_graph(forward):
             block = nx.find_cycle(forward)[0][0]
             raise Unsupported(

@@ -128,7 +128,7 @@ class _Prover:
 
     def _refuted(self, found: Refutation) -> Decision:
         world = found.replay.query.execution.world
-        notes = ["no choice open to the source matches; its plainest is shown"]
+        notes = ["no choice open to the source matches; one is shown"]
         notes = notes if found.replay.rests_on_choices else []
         counterexample = explain(self._pair, found.replay)
         unset = [switch for switch in world.consulted if switch not in world.switches]

@@ -21,7 +21,7 @@ class _Explainer:
         self._pair = pair
         self._replay = replay
         self._execution = replay.query.execution
-        self._plain = Rewriter(rule=self._plain_choice)
+        self._plain = Rewriter(replay.choices, self._plain_choice)
 
     @staticmethod
     def _plain_choice(term: Term) -> Term:
@@ -116,20 +116,22 @@ class _Explainer:
 
     def _culprit(self, user: Op, variable: Variable, lane: int, follows_poison: bool) -> Op:
         """The op that computes the variable or, following poison back, that first makes it."""
-        first = len(self._pair.target.entry.argument_types)
         steps = self._execution.target.steps
-        wanted, held = {variable}, None
-        for number in reversed(range(first, len(steps))):
+        ran = [n for n, step in enumerate(steps) if self._evaluate(step.mask[lane])]
+        # An op that passes a value on, as select does, gives the very object that it was given.
+        born = {id(steps[n].values[lane]): n for n in reversed(ran)}
+        wanted, before = {variable}, len(steps)
+        for number in reversed(ran):
             step = steps[number]
-            value = step.values[lane]
-            if not self._evaluate(step.mask[lane]) or not (
-                step.variable in wanted or value is held
-            ):
+            if number >= before or step.variable not in wanted:
                 continue
             if not follows_poison:
-                return step.op
-            if self._evaluate(value.has_poison()):
-                user, wanted, held = step.op, set(step.op.operands), value
+                return step.op if number >= len(self._pair.target.entry.argument_types) else user
+            if self._evaluate(step.values[lane].has_poison()):
+                before = born[id(step.values[lane])]
+                if before < len(self._pair.target.entry.argument_types):
+                    return step.op if before != number else user
+                user, wanted = steps[before].op, set(steps[before].op.operands)
         return user
 
     def _differing_events(self, lane: int) -> tuple[Op, str]:

@@ -83,6 +83,6 @@ def without_poison(pair: Pair, query: Query, found: Refutation, ladder: Ladder) 
     poison = [term for term, leaf in leaves.items() if leaf.role is Role.POISON]
     if any(found.model.get(term.payload) for term in poison):
         with suppress(Undecided):
-            defined = all_of(~term for term in poison)
+            defined = all_of([*(~term for term in poison), *query.execution.world.preferences])
             return refute(pair, query, ladder.within(POLISH_SECONDS), defined) or found
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from proofs.prover.guesses import Guess, guesses
 from proofs.prover.query import Query, Violation, refinement_query
 from proofs.prover.search import independent_groups
 from proofs.strategies.ladder import Ladder
@@ -18,7 +19,8 @@ MAX_CASES = 2_500
 @dataclass(frozen=True)
 class Replay:
     query: Query
-    violations: list[Violation]  # those that hold when the source makes its plain choices
+    choices: Guess  # the source's, for showing; those left out are 0
+    violations: list[Violation]  # those that hold under these choices
     rests_on_choices: bool
 
 
@@ -34,12 +36,28 @@ def replay(pair: Pair, world: World, model: Model, ladder: Ladder) -> Replay | N
     for group in sorted(groups, key=lambda group: group is not TRUE):
         failure = query.premise & group
         if _always(failure, counts, ladder):
-            plain = Evaluator(*(v.condition for v in query.violations)).all_values({})
+            shown, holding = (
+                ({}, _holding(query, {})) if failure is TRUE else _closest(query, ladder)
+            )
             inside = set(subterms([group]))
-            holding = [v for v in query.violations if plain[v.condition]]
             holding.sort(key=lambda v: (v.hazard is None, v.condition not in inside))
-            return Replay(query, holding, failure is not TRUE)
+            return Replay(query, shown, holding, failure is not TRUE)
     return None
+
+
+def _holding(query: Query, choices: Guess) -> list[Violation]:
+    model: Model = {variable.payload: value.payload for variable, value in choices.items()}
+    values = Evaluator(*(violation.condition for violation in query.violations)).all_values(model)
+    return [violation for violation in query.violations if values[violation.condition]]
+
+
+def _closest(query: Query, ladder: Ladder) -> tuple[Guess, list[Violation]]:
+    """The choices with which the source matches the most, and what still differs."""
+    fixed = [
+        {variable: value for variable, value in guess.items() if value.is_constant}
+        for guess in ({}, *guesses(query, ladder.normalise))
+    ]
+    return min(((guess, _holding(query, guess)) for guess in fixed), key=lambda pair: len(pair[1]))
 
 
 def _always(failure: Term, counts: Mapping[Term, int], ladder: Ladder) -> bool:

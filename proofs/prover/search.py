@@ -16,6 +16,7 @@ from semantics.errors import NeedsEveryElement
 from semantics.outcome import Choice
 from semantics.terms import FALSE, Model, Term, all_of, any_of, constant
 from semantics.terms.traversal import Evaluator, Rewriter, subterms, variables
+from semantics.values import Aggregate, Shaped, Value
 
 MAX_GUESSES = 48
 MAX_COMBINATIONS = 256
@@ -46,6 +47,12 @@ def independent_groups(conditions: Sequence[Term], choices: set[Term]) -> list[T
     return [any_of(group) for group in groups.values()]
 
 
+def _holds_summary(value: Value) -> bool:
+    if isinstance(value, Aggregate):
+        return any(map(_holds_summary, value.fields))
+    return isinstance(value, Shaped) and value.is_summary
+
+
 class Search:
     def __init__(self, query: Query, conditions: Sequence[Term], ladder: Ladder) -> None:
         self._ladder = ladder
@@ -66,7 +73,7 @@ class Search:
         summarised = [
             violation.condition
             for violation in query.violations
-            if violation.observation and getattr(violation.observation.source, "is_summary", False)
+            if violation.observation and _holds_summary(violation.observation.source)
         ]
         shared = scalar.intersection(variables(*summarised)) if scalar else set()
         if shared and self._world.summarises:

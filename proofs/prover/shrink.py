@@ -42,7 +42,8 @@ def shrink(
             for group in (*together, *([term] for group in alike.values() for term in group)):
                 first = group[0]
                 for value in _simpler(best[first.payload], first.width, leaves[first].format):
-                    if attempt({term.payload: value for term in group}):
+                    grows = role is Role.SIZE and value > best[first.payload]
+                    if not grows and attempt({term.payload: value for term in group}):
                         break
     return best
 
@@ -52,6 +53,8 @@ def _simpler(bits: int, width: int, format: FloatFormat | None) -> Iterator[int]
     mask = (1 << width) - 1
     if format:
         plain = [format.encode(*number) for number in _ROUND]
+        plain += [format.encode_ratio(10**n, 10) for n in (3, 4, 5, 9, 17, 0)]
+        plain = list(dict.fromkeys(filter(format.is_finite, plain)))
         plain += [format.sign_mask, format.infinity, format.nan]
     else:
         plain = [n & mask for n in (0, 1, 2, -1, 3, 4, -2, 5, 8, 1 << (width - 1), mask >> 1)]

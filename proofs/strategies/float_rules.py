@@ -75,7 +75,7 @@ def _fma(term: Term) -> Term | None:
         return fp.multiply(a, b, term.payload)
     if a.op == "fp.neg" and (_has_minus(b) or b.is_constant or b.serial < a.args[0].serial):
         return fp.fma(a.args[0], fp.negate(b), c, term.payload)
-    if b.op == "fp.neg" and a.serial > b.args[0].serial:  # a minus goes on the older factor
+    if b.op == "fp.neg" and a.serial < b.args[0].serial:  # a minus goes on the older factor
         return fp.fma(fp.negate(a), b.args[0], c, term.payload)
     return None
 

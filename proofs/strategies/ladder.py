@@ -83,7 +83,9 @@ class Ladder:
                     raise
         self.decided_by = "identical terms"
         if (simple := self._normaliser.formula(formula)) is not FALSE:
-            yield from self._climb(simple)
+            for model in self._climb(simple):
+                witness = None
+                yield model
         if witness is not None:
             raise Undecided(Cause.DISAGREEMENT, f"the solvers contradict {self.decided_by}")
 
@@ -112,10 +114,10 @@ class Ladder:
             raise Undecided(Cause.APPROXIMATION)
         cases = distinct_cases(formula)
         for case in cases:
-            model = self._solvers.solve(case, self.deadline)
+            found = self._solvers.solve(case, self.deadline)
             self.decided_by = self._solvers.last
-            if model is not None:
-                yield from [model] if holds(model) else ()
+            if found is not None:
+                yield from [found] if holds(found) else ()
                 yield from self._solved(formula)
                 return
 

@@ -171,7 +171,7 @@ class _Ring:
             case "bvor" | "bvxor" | "ite":
                 return ones[-2] | ones[-1]
             case "bvshl" if by is not None:
-                return ones[0] << min(by, term.width) & every  # type: ignore[no-any-return]
+                return ones[0] << min(by, term.width) & every
             case "bvlshr" if by is not None:
-                return ones[0] >> min(by, term.width)  # type: ignore[no-any-return]
+                return ones[0] >> min(by, term.width)
         return every

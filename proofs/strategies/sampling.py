@@ -46,7 +46,9 @@ class Sampler:
         kinds = (self._round, self._special, self._own, self._ordinary, self._any)
         # Mostly one kind for all inputs, since many failures need them all special or all not.
         kind = self._round if number < 4 else random.choice((*kinds, None, None, None))
-        poison = 0 if number < 10 or number % 3 else random.choice((0.5, 1.5 / len(self._free)))
+        poison = (
+            0 if number < 10 or number % 3 else random.choice((0.5, 1.5 / max(len(self._free), 1)))
+        )
         active = 1 if number % 2 == 0 else random.choice((0.9, 0.5, 0.1))
         is_uniform: dict[str, bool] = {}
         latest: dict[object, int] = {}

@@ -58,7 +58,7 @@ def _agreed(mask: Mask, values: Lanes) -> tuple[Term, Term]:
 def _in_lane(index: Term, values: Sequence[Value]) -> Value:
     """The value of the lane that the low bits of the index name."""
     if index.is_constant:
-        return values[index.payload % len(values)]
+        return values[int(index.payload) % len(values)]
     for position in range(len(values).bit_length() - 1):
         is_odd = index.bit(position)
         values = [where(is_odd, b, a) for a, b in zip(values[::2], values[1::2], strict=True)]

@@ -1,6 +1,7 @@
 """Correctly rounded transcendental functions, from MPFR."""
 
 from functools import lru_cache
+from typing import Any
 
 from semantics.floats import sort_of
 from semantics.formats import FloatFormat
@@ -35,7 +36,7 @@ def reference(name: str, format: FloatFormat, *operands: int) -> tuple[int, bool
         arguments = [number(bits) for bits in operands]
         if name == "powi":
             arguments[1] = gmpy2.mpfr(operands[1])
-        function = pow if name in ("pow", "powi") else getattr(gmpy2, _MPFR_NAMES.get(name, name))
+        function: Any = pow if name in ("pow", "powi") else getattr(gmpy2, _MPFR_NAMES.get(name, name))
         result = function(*arguments)
         is_exact = not gmpy2.get_context().inexact
     if gmpy2.is_nan(result):
