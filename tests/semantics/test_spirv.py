@@ -173,6 +173,8 @@ COMPOSITES = [
     ("VectorShuffle components = [4 : i32, -1 : i32]", [i8(1, 2), i8(3, 4, 5)], i8(5, POISON)),
     ("VectorExtractDynamic", [i8(1, 2), i32(1)], i8(2)),
     ("VectorExtractDynamic", [i8(1, 2), i32(2)], i8(UB)),
+    ("VectorExtractDynamic", [i8(1, 2), i32(POISON)], i8(POISON)),
+    ("EXT.ConstantCompositeReplicate value = 7 : i8", [], i8(7, 7)),
     ("VectorInsertDynamic", [i8(1, 2), i8(9), i32(0)], i8(9, 2)),
     ("VectorInsertDynamic", [i8(1, 2), i8(9), i32(-1)], i8(0, 0)._replace(value=UB)),
 ]

@@ -56,7 +56,8 @@ def _counts_as_poison(frame: Frame) -> Term:
     if _is_only_moved(frame):
         # Such an undef is the same end of the bracket on both sides, so one can refine another.
         return run.world.free(Site("undef"), BOOL, Role.POISON)
-    return truth(not run.is_source)
+    # The plain value is tried too, because some ops have UB on a value and none on poison.
+    return FALSE if run.is_source else ~run.either("plain undef")
 
 
 @control("llvm.mlir.undef", "spirv.Undef")

@@ -1,11 +1,15 @@
 """Reductions of a vector, plain and vector-predicated."""
 
+from dataclasses import replace
+from functools import reduce
+
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import Flags, combined, neutral
 from semantics.registry import per_lane
 from semantics.run import Run
-from semantics.values import Int, Scalar, Value, where
+from semantics.terms import any_of, ite
+from semantics.values import Float, Int, Scalar, Value, where
 
 # Each reduction's kind in the `vector` dialect, and the op that joins two elements.
 _REDUCTIONS = {
@@ -29,12 +33,27 @@ _REDUCTIONS = {
 }
 
 
+def _reduced(run: Run, op: str, elements: list[Scalar], fastmath: Flags = frozenset()) -> Scalar:
+    if op not in ("llvm.intr.minnum", "llvm.intr.maxnum") or len(elements) == 1:
+        return combined(run, op, elements, fastmath)
+
+    def step(a: Scalar, b: Scalar) -> Scalar:
+        """Quiet NaNs give a quiet one, as in LLVM: a signalling one could beat the next number."""
+        joined = combined(run, op, [a, b], fastmath)
+        assert isinstance(joined, Float)
+        signals = any_of(x.is_signalling for x in (a, b) if isinstance(x, Float))
+        quieted = joined.pattern | joined.format.nan
+        return replace(joined, pattern=ite(joined.is_nan & ~signals, quieted, joined.pattern))
+
+    return reduce(step, elements)
+
+
 def _plain(name: str, op: str) -> None:
     @per_lane(f"llvm.intr.vector.reduce.{name}")
     def apply(run: Run, *operands: Value, fastmath: Flags = frozenset()) -> Scalar:
         """A float sum or product has a start value before the vector."""
         grids = (Grid.of(run, number, operand) for number, operand in enumerate(operands))
-        return combined(run, op, [element for grid in grids for element in grid.elements], fastmath)
+        return _reduced(run, op, [element for grid in grids for element in grid.elements], fastmath)
 
 
 def _predicated(name: str, kind: str, op: str) -> None:
@@ -47,7 +66,7 @@ def _predicated(name: str, kind: str, op: str) -> None:
         for position, on in enumerate(Grid.of(run, 2, mask).elements):
             masked = select_scalar(run, Int(on.bits, on.poison), elements[position], padding)
             kept.append(where(length.bits.ugt(position), masked, padding))
-        return combined(run, op, kept)
+        return _reduced(run, op, kept)
 
 
 for _name, (_kind, _op) in _REDUCTIONS.items():

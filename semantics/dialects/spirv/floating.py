@@ -21,6 +21,7 @@ GL_MIX = Assumption(
 CL_MIX = Assumption(
     "cl-mix", "CL.mix is x + (y-x)*a, fused or not, and undefined for a outside [0, 1]."
 )
+ZERO_REMAINDER = Assumption("spirv-remainder", "A zero from FRem or FMod may have either sign.")
 GL_FMA = Assumption("gl-fma", "GL.Fma is fused under NoContraction, and otherwise may be or not.")
 
 
@@ -32,7 +33,7 @@ def _arithmetic(name: str, compute: Callable[[Run, Float, Float], Float]) -> Non
 
 
 def _zero_of_either_sign(run: Run, rest: Term) -> Term:
-    """SPIR-V gives the sign of a remainder only if it is not zero."""
+    run.assume(ZERO_REMAINDER, fp.is_zero(rest))
     return run.pick("zero remainder", [rest, ite(fp.is_zero(rest), fp.negate(rest), rest)])
 
 

@@ -10,10 +10,15 @@ from semantics.dialects.math import exact, transcendental
 from semantics.dialects.spirv.rules import PRECISION, undefined_where
 from semantics.floats import any_nan
 from semantics.formats import Rounding
+from semantics.readings import Assumption
 from semantics.registry import elementwise
 from semantics.run import Run
 from semantics.terms import Term, constant, fp, ite
 from semantics.values import Float, Int, where
+
+GL_EXTREMES = Assumption(
+    "gl-fmin", "GL.FMin and GL.FMax give either operand if one is NaN, or if both are zeros."
+)
 
 elementwise("spirv.GL.FAbs", "spirv.CL.fabs")(exact.absolute)
 elementwise("spirv.GL.Ceil", "spirv.CL.ceil")(exact.ceiling)
@@ -70,6 +75,7 @@ _partial("InverseSqrt", transcendental.rsqrt, _is_at_most_zero)
 _partial("Log", transcendental.log, _is_at_most_zero)
 _partial("Asin", transcendental.asin, _is_beyond_one)
 _partial("Acos", transcendental.acos, _is_beyond_one)
+# At 1 and -1 the text of Atanh gives NaN, and C an infinity.
 _partial("Atanh", transcendental.atanh, lambda x: fp.absolute(x).eq(fp.number(x.format, 1)))
 
 
@@ -107,8 +113,8 @@ def round_either_way(run: Run, a: Float) -> Float:
 
 
 def _extreme(run: Run, x: Float, y: Float, y_wins: Term) -> Float:
-    """Either operand if one is NaN, or if both are zeros."""
     is_open = x.is_nan | y.is_nan | (x.is_zero & y.is_zero)
+    run.assume(GL_EXTREMES, is_open)
     plain = ite(y_wins, y.number, x.number)
     return any_nan(run, x.format, run.pick("operand", [plain, ite(is_open, y.number, plain)]))
 

@@ -1,11 +1,22 @@
 """Constants and selection."""
 
 from semantics.dialects.arith import values
+from semantics.ir import Attribute, Dense
 from semantics.registry import per_lane
 from semantics.run import Run
-from semantics.values import Value
+from semantics.values import Value, as_scalar
+from semantics.world import Site
 
 per_lane("spirv.Constant")(values.constant_value)
+
+
+@per_lane("spirv.EXT.ConstantCompositeReplicate")
+def replicated_constant(run: Run, *, value: Attribute) -> Value:
+    if isinstance(value, Dense):  # its elements repeat until the type is full
+        return values.constant_of(run, run.result_type, value)
+    return run.world.build(
+        run.result_type, lambda type, _: as_scalar(values.constant_of(run, type, value)), Site("")
+    )
 
 
 @per_lane("spirv.Select", elementwise=True)
