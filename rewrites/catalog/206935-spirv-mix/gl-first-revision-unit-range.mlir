@@ -1,18 +1,17 @@
 // EXPECT: refuted
-// WHY: Rounding alone parts the two forms: they differ with x and y in [1, 2] and a in [0, 1].
+// WHY: The two forms need no extreme input to part ways: they differ with x, y and a all in [0, 1].
 // FORALL: !T in f32, f16, f64
 !T = f32
 
 func.func @src(%x: !T, %y: !T, %a: !T) -> !T {
   %zero = llvm.mlir.constant(0.0 : !T) : !T
   %one = llvm.mlir.constant(1.0 : !T) : !T
-  %two = llvm.mlir.constant(2.0 : !T) : !T
-  %x_from = arith.cmpf oge, %x, %one : !T
-  %x_to = arith.cmpf ole, %x, %two : !T
+  %x_from = arith.cmpf oge, %x, %zero : !T
+  %x_to = arith.cmpf ole, %x, %one : !T
   llvm.intr.assume %x_from : i1
   llvm.intr.assume %x_to : i1
-  %y_from = arith.cmpf oge, %y, %one : !T
-  %y_to = arith.cmpf ole, %y, %two : !T
+  %y_from = arith.cmpf oge, %y, %zero : !T
+  %y_to = arith.cmpf ole, %y, %one : !T
   llvm.intr.assume %y_from : i1
   llvm.intr.assume %y_to : i1
   %a_from = arith.cmpf oge, %a, %zero : !T
