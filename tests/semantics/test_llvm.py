@@ -7,6 +7,7 @@ from tests.semantics.examples import (
     NAN,
     POISON,
     UB,
+    applied,
     check_example,
     f16,
     f32,
@@ -164,3 +165,25 @@ def test_a_rounding_mode_lowers_to_a_constrained_intrinsic(attributes, expected)
     name = "llvm.intr.experimental.constrained.fptrunc"
     target = f'%r0 = "{name}"(%x) {{{attributes}}} : (f32) -> f16'
     assert verdict(rewrite("%x: f32", ["f16"], source, target)) == expected
+
+
+@pytest.mark.parametrize(
+    ("op", "operands", "type"),
+    [
+        ("bitcast", [i32(1)], "i64"),
+        ("bitcast", [i32(1)], "i16"),
+        ("intr.sadd.with.overflow", [i8(1), i8(1)], "i8"),
+        ("intr.sadd.with.overflow", [i8(1), i8(1)], "!llvm.struct<(i8, i8)>"),
+        ("intr.frexp", [f32(1)], "f32"),
+        ("intr.ldexp", [f32(1), i32(1)], "f64"),
+        ("intr.lround", [f32(1)], "f32"),
+        ("intr.is.fpclass bit = 1 : i32", [f32(1)], "i8"),
+        ("intr.get.active.lane.mask", [i8(1), i8(1)], "vector<2xi8>"),
+        ("intr.vp.reduce.add", [i8(0), i8(1, 2), i1(1, 1, 1), i32(2)], "i8"),
+        ("intr.vp.reduce.add", [i8(0), i8(1, 2), i1(1, 1), i32(2)], "i16"),
+    ],
+)
+def test_types_that_only_llvm_itself_would_reject_are_unsupported(op, operands, type):
+    source = f"%r0 = llvm.mlir.poison : {type}"
+    target = applied(f"llvm.{op}", operands, [type])
+    assert verdict(rewrite("", [type], source, target)) == "unsupported"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from semantics import floats
 from semantics.dialects.arith.casts import fits_integer
+from semantics.dialects.llvm.signatures import require_types
 from semantics.dialects.llvm.structs import struct_result
 from semantics.errors import Unsupported
 from semantics.fastmath import float_op
@@ -12,7 +13,7 @@ from semantics.formats import F64, FORMATS, FloatFormat, Rounding
 from semantics.registry import all_ops, elementwise
 from semantics.run import Run
 from semantics.terms import Term, any_of, fp, ite
-from semantics.types import AggregateType, ShapedType
+from semantics.types import AggregateType, IntType, ShapedType
 from semantics.values import Float, Int, where
 
 
@@ -24,6 +25,7 @@ def multiply_add(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding =
 
 @elementwise("llvm.intr.is.fpclass")
 def is_of_class(run: Run, a: Float, *, bit: int) -> Int:
+    require_types(run, run.element_type == IntType(1))
     is_normal = ~(a.is_nan | a.is_infinite | a.is_zero | a.is_subnormal)
     sizes = [a.is_zero, a.is_subnormal, is_normal, a.is_infinite]
     negative = fp.is_negative(a.number)
@@ -55,7 +57,6 @@ def _power_of_two(exponent: Term, format: FloatFormat) -> Term:
     return fp.from_bits(biased << format.mantissa_bits, format)
 
 
-@float_op("llvm.intr.ldexp")
 def scale(run: Run, a: Float, exponent: Int) -> Float:
     wide, format = _widened(run, a), a.format
     reach = (1 << format.exponent_bits) + format.precision  # any more changes nothing
@@ -63,6 +64,12 @@ def scale(run: Run, a: Float, exponent: Int) -> Float:
     n = ite(n.sgt(reach), n.like(reach), ite(n.slt(-reach), n.like(-reach), n))
     exact = fp.multiply(wide, _power_of_two(n, wide.format))
     return computed(run, format, lambda mode: fp.convert(exact, sort_of(format), mode))
+
+
+@float_op("llvm.intr.ldexp")
+def load_exponent(run: Run, a: Float, exponent: Int) -> Float:
+    require_types(run, run.element_type == a.format)
+    return scale(run, a, exponent)
 
 
 def binary_exponent(run: Run, a: Float) -> Term:
@@ -75,6 +82,7 @@ def binary_exponent(run: Run, a: Float) -> Term:
 def fraction_and_exponent(run: Run, a: Float) -> tuple[Float, Int]:
     """C's frexp. The exponent means nothing for an infinity or NaN."""
     type = run.result_type
+    require_types(run, isinstance(type, AggregateType) and len(type.fields) == 2)
     assert isinstance(type, AggregateType)
     exponent = ite(~a.is_zero, binary_exponent(run, a) + 1, 0)
     integers = type.fields[1].element if isinstance(type.fields[1], ShapedType) else type.fields[1]
@@ -100,6 +108,7 @@ def split_fraction(run: Run, a: Float) -> tuple[Float, Float]:
 def _rounded_to_integer(rounding: Rounding, *names: str) -> None:
     @elementwise(*names)
     def apply(run: Run, a: Float) -> Int:
+        require_types(run, isinstance(run.element_type, IntType))
         whole = any_nan(run, a.format, fp.round_to_integral(a.number, rounding))
         width = run.result_width
         unspecified = run.choose("out of range", width, a.number)

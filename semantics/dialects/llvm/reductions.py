@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import reduce
 
 from semantics.dialects.arith.values import select_scalar
+from semantics.dialects.llvm.signatures import of_result_type, require_types
 from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import Flags, combined, neutral
 from semantics.registry import per_lane
@@ -59,12 +60,15 @@ def _plain(name: str, op: str) -> None:
 def _predicated(name: str, kind: str, op: str) -> None:
     @per_lane(f"llvm.intr.vp.reduce.{name}")
     def apply(run: Run, start: Scalar, vector: Value, mask: Value, length: Int) -> Scalar:
-        elements, padding = Grid.of(run, 1, vector).elements, neutral(run, kind)
+        elements, enabled = Grid.of(run, 1, vector).elements, Grid.of(run, 2, mask).elements
+        require_types(run, len(elements) == len(enabled))
+        padding = neutral(run, kind)
         too_long = length.poison | length.bits.ugt(len(elements))
         run.undefined_if(too_long, "the explicit length is poison, or exceeds the vector's")
-        kept = [start]
-        for position, on in enumerate(Grid.of(run, 2, mask).elements):
-            masked = select_scalar(run, Int(on.bits, on.poison), elements[position], padding)
+        kept = [of_result_type(run, start)]
+        for position, on in enumerate(enabled):
+            element = of_result_type(run, elements[position])
+            masked = select_scalar(run, Int(on.bits, on.poison), element, padding)
             kept.append(where(length.bits.ugt(position), masked, padding))
         return _reduced(run, op, kept)
 

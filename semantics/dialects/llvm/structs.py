@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar
 
+from semantics.dialects.llvm.signatures import of_result_type
 from semantics.registry import per_lane
 from semantics.run import Run
 from semantics.terms import any_of
@@ -24,10 +25,11 @@ def struct_result(*names: str) -> Callable[[F], F]:
                 run.element = position if isinstance(first, Shaped) else None
                 poison = any_of(scalar.poison for scalar in scalars)
                 rows.append([part.poisoned(poison) for part in function(run, *scalars, **keywords)])
-            if not isinstance(first, Shaped):
-                return Aggregate(tuple(rows[0]))
-            members = zip(*rows, strict=True)
-            return Aggregate(tuple(replace(first, elements=member) for member in members))
+            members = (
+                replace(first, elements=column) if isinstance(first, Shaped) else column[0]
+                for column in zip(*rows, strict=True)
+            )
+            return of_result_type(run, Aggregate(tuple(members)))
 
         per_lane(*names)(apply)
         return function

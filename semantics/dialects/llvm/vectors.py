@@ -1,17 +1,33 @@
 """Ops that make vectors, and that move their elements or bits."""
 
+from math import prod
+
+from semantics.dialects.llvm.signatures import of_result_type, require_types
 from semantics.dialects.vector import building, positions, rearranging
 from semantics.dialects.vector.grid import Grid, Index, tabulate
 from semantics.errors import Unsupported
 from semantics.registry import per_lane
 from semantics.run import Run
+from semantics.types import ShapedType, Type
 from semantics.values import Aggregate, Int, Scalar, Shaped, Value, where
 
-per_lane("llvm.bitcast")(rearranging.bitcast)
 per_lane("llvm.shufflevector")(rearranging.shuffle)
 per_lane("llvm.extractelement")(positions.extract_at)
 per_lane("llvm.intr.stepvector")(building.step)
 per_lane("llvm.intr.vector.interleave2")(rearranging.interleave)
+
+
+def _size_in_bits(run: Run, type: Type) -> int:
+    if isinstance(type, ShapedType):
+        return prod(size or 0 for size in type.shape or ()) * run.world.width_of(type.element)
+    return run.world.width_of(type)
+
+
+@per_lane("llvm.bitcast")
+def bitcast(run: Run, value: Value) -> Value:
+    old, new = run.op.operands[0].type, run.result_type
+    require_types(run, _size_in_bits(run, old) == _size_in_bits(run, new))
+    return rearranging.bitcast(run, value)
 
 
 @per_lane("llvm.mlir.zero")
@@ -54,6 +70,7 @@ def insert_subvector(run: Run, vector: Value, subvector: Value, *, pos: int) -> 
 
 @per_lane("llvm.intr.get.active.lane.mask")
 def active_lane_mask(run: Run, base: Int, count: Int) -> Value:
+    require_types(run, base.width == count.width)
     first, end = (operand.bits.resized(base.width + 32) for operand in (base, count))
     mask = tabulate(run, lambda index: Int.boolean((first + index[0]).ult(end)))
-    return mask.poisoned(base.poison | count.poison)
+    return of_result_type(run, mask).poisoned(base.poison | count.poison)
