@@ -22,7 +22,8 @@ UNKNOWN_OPS = Assumption(
 
 
 def is_observable(op: Op) -> bool:
-    return not (op.registered or op.regions or op.successors)
+    is_misspelt = op.name.startswith("gcn.")  # the dialect is ours, though MLIR does not know it
+    return not (op.registered or op.regions or op.successors or is_misspelt)
 
 
 def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
