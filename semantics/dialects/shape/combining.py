@@ -1,6 +1,6 @@
 """Ops that compare or combine shapes extent by extent. Poison in any extent spoils the result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -12,6 +12,7 @@ from semantics.errors import Unsupported
 from semantics.registry import per_lane
 from semantics.run import Run
 from semantics.terms import Term, all_of, any_of, ite
+from semantics.terms.traversal import by_age
 from semantics.values import Int, Value
 
 
@@ -23,12 +24,18 @@ def _spoilt(shapes: Sequence[Shape]) -> Term:
     return any_of(shape.has_poison() for shape in shapes)
 
 
+def _set(terms: Iterable[Term]) -> list[Term]:
+    """In one order, so that like ops share their witness position."""
+    return sorted(set(terms), key=by_age)
+
+
 def _broadcast(run: Run, values: Sequence[Value]) -> Shape:
     shapes, positions = _shapes(run, values), Positions.of(run.world)
-    extents, longest = [shape.extent.bits for shape in shapes], longest_of(shapes)
-    rank = reduce(lambda a, b: ite(a.ult(b), b, a), (s.rank for s in shapes), position(0))
+    ranks, extents = _set(s.rank for s in shapes), _set(s.extent.bits for s in shapes)
+    rank = reduce(lambda a, b: ite(a.ult(b), b, a), ranks, position(0))
     extent = reduce(lambda a, b: ite(a.eq(1), b, a), extents, index(run.world, 1).bits)
     clash = any_of(mine.ne(1) & mine.ne(extent) for mine in extents)
+    longest = longest_of(shapes)
     error = any_of(shape.error for shape in shapes) | positions.somewhere(clash, longest)
     return Shape(positions, rank, Int(extent), longest, error, _spoilt(shapes))
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from semantics.dialects.shape.positions import NEAR, POSITION, POSITION_BITS, Positions, position
 from semantics.dialects.shape.values import SHAPE, SIZE, WITNESS, Shape, Size, Witness
-from semantics.errors import Unsupported
 from semantics.readings import Assumption, Switch
 from semantics.terms import BOOL, FALSE, Symbol, Term, ite
 from semantics.types import IndexType, ShapedType, Type
@@ -15,6 +14,7 @@ from semantics.world import MAKERS, Role, Site, World
 RANK_BITS = 48  # no memory holds a longer list, and sums of ranks do not wrap
 MAX_REPLAYED_RANK = 256
 PREFERRED_RANK = 8
+PREFERRED_EXTENT = 256
 
 SHAPES = Assumption(
     "shapes",
@@ -80,11 +80,12 @@ def shape_of_unranked(world: World, size: Term) -> Shape:
 
 def _listed(world: World, rank: Term, extent: Callable[[Term], Term]) -> Shape:
     if rank.is_constant:
-        if rank.payload > MAX_REPLAYED_RANK:
-            raise Unsupported("counterexample", f"with a rank over {MAX_REPLAYED_RANK}")
-        places = map(position, reversed(range(rank.payload)))
+        # A list that is cut short is as real an input, and the replay tells if it still fails.
+        places = map(position, reversed(range(min(rank.payload, MAX_REPLAYED_RANK))))
         return Shape.listing(world, [Int(extent(place)) for place in places])
     world.preferences.append(rank.ule(PREFERRED_RANK))
     rank = rank.resized(POSITION_BITS)
     padded = ite(POSITION.ult(rank), extent(POSITION), 1)
-    return Shape(Positions.of(world), rank, Int(padded), None)
+    positions = Positions.of(world)
+    positions.prefer(padded.ule(PREFERRED_EXTENT))
+    return Shape(positions, rank, Int(padded), None)

@@ -31,6 +31,7 @@ class Positions:
     def __init__(self, world: World) -> None:
         self.world = world
         self._answers: dict[Term, Term] = {}  # by condition: whether it holds somewhere
+        self._wishes: list[Term] = []
         self._noted: dict[Term, None] = {}
         self._shifts: dict[Term, None] = {}
         self._places: dict[Term, None] = {}  # the noted positions, and their shifts either way
@@ -49,6 +50,11 @@ class Positions:
         """An op moves extents by this many positions."""
         self._shifts[shift] = None
         self._spread()
+
+    def prefer(self, condition: Term) -> None:
+        """A counterexample reads better if the condition holds at every position."""
+        self._wishes.append(condition)
+        self.world.preferences += [at(condition, place) for place in self._places]
 
     def somewhere(self, condition: Term, longest: int | None) -> Term:
         """Whether a condition holds at any position. It must be false from `longest` on."""
@@ -81,8 +87,10 @@ class Positions:
             moved = [place for by in self._shifts for place in (noted + by, noted - by)]
             for place in (noted, *moved):
                 if place not in self._places:
-                    self._places[place] = None
-                    self.world.facts += [
-                        ~at(condition, place) | answer
-                        for condition, answer in self._answers.items()
-                    ]
+                    self._add(place)
+
+    def _add(self, place: Term) -> None:
+        self._places[place] = None
+        answers = self._answers.items()
+        self.world.facts += [~at(condition, place) | answer for condition, answer in answers]
+        self.world.preferences += [at(condition, place) for condition in self._wishes]
