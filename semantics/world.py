@@ -55,6 +55,7 @@ class Leaf:
 # A dialect with values of its own adds a maker of arbitrary ones, which gives None for other types.
 Maker: TypeAlias = Callable[["World", Type, Site, bool], Value | None]
 MAKERS: list[Maker] = []
+Order: TypeAlias = Callable[[Sequence[Term]], Term]  # one way to reduce floats
 
 
 @dataclass
@@ -73,7 +74,7 @@ class World:
     consulted: dict[Switch, None] = field(default_factory=dict)
     relaxations: dict[str, dict[frozenset[str], None]] = field(default_factory=dict)
     shared: dict[type, Any] = field(default_factory=dict)  # a dialect's own state, by its class
-    orders: dict[object, list[Callable[[Sequence[Term]], Term]]] = field(default_factory=dict)
+    orders: dict[object, dict[tuple[Term, ...], list[Order]]] = field(default_factory=dict)
     target_terms: Callable[[], list[Term]] = list  # for a source that matches the target's order
 
     @property
@@ -166,7 +167,8 @@ class World:
                 for axis, stated in enumerate(axes)
             )
             first = element(type.element, Site(site.name, site.lane, 0))
-            return Shaped((first,), True, tuple(size.resized(64) for size in sizes))
+            sizes = tuple(size.resized(64) for size in sizes)
+            return Shaped((first,), True, sizes, is_dynamic=None in axes)
         places = (Site(site.name, site.lane, n) for n in range(prod(self.shape_of(type))))
         return Shaped(tuple(element(type.element, place) for place in places))
 

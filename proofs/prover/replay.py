@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 from proofs.prover.guesses import Guess, guesses
 from proofs.prover.query import Query, Violation, refinement_query
@@ -47,8 +48,8 @@ def replay(pair: Pair, world: World, model: Model, ladder: Ladder) -> Replay | N
 
 def _holding(query: Query, choices: Guess) -> list[Violation]:
     model: Model = {variable.payload: value.payload for variable, value in choices.items()}
-    values = Evaluator(*(violation.condition for violation in query.violations)).all_values(model)
-    return [violation for violation in query.violations if values[violation.condition]]
+    values = Evaluator(*(violation.condition for violation in query.violations)).of_roots(model)
+    return list(compress(query.violations, values))
 
 
 def _closest(query: Query, ladder: Ladder) -> tuple[Guess, list[Violation]]:

@@ -1,7 +1,7 @@
 """Z3 and Bitwuzla behind one signature. Each is imported when first used."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from proofs.decision import Cause
 from proofs.solvers.answers import Undecided
@@ -30,19 +30,15 @@ def run_bitwuzla(script: Script, wanted: Sequence[Term], seconds: float) -> list
     return [int(value) if isinstance(value, bool) else int(value, 2) for value in values]
 
 
-def run_z3(script: Script, wanted: Sequence[Term], seconds: float) -> list[int] | None:
+def _z3_solver(text: str, seconds: float, *, is_plain: bool = False) -> Any:
+    """A solver that holds a model of the script, or None if there is none."""
     import z3
 
     context = z3.Context()  # a fresh one, so that no earlier query sways this one
-    sorts = ["Bool" if term.sort == BOOL else f"(_ BitVec {term.sort})" for term in wanted]
-    probes = "".join(
-        f"(declare-const w{n} {sort})(assert (= w{n} {script.names[term]}))"
-        for n, (term, sort) in enumerate(zip(wanted, sorts, strict=True))
-    )
-    solver = z3.Solver(ctx=context)
+    solver = (z3.SimpleSolver if is_plain else z3.Solver)(ctx=context)
     solver.set(timeout=max(1, int(seconds * 1000)))
     try:
-        solver.add(z3.parse_smt2_string(script.text + probes, ctx=context))
+        solver.add(z3.parse_smt2_string(text, ctx=context))
         result = solver.check()
     except z3.Z3Exception as error:
         if "memory" in str(error):
@@ -50,8 +46,26 @@ def run_z3(script: Script, wanted: Sequence[Term], seconds: float) -> list[int] 
         raise
     if result == z3.unknown:
         raise Undecided(Cause.MEMORY if "memory" in solver.reason_unknown() else Cause.TIMEOUT)
-    if result == z3.unsat:
+    return solver if result == z3.sat else None
+
+
+def z3_finds_no_model(text: str, seconds: float) -> bool:
+    # The usual solver would turn bounded integers back into bits.
+    return _z3_solver(text, seconds, is_plain=True) is None
+
+
+def run_z3(script: Script, wanted: Sequence[Term], seconds: float) -> list[int] | None:
+    import z3
+
+    sorts = ["Bool" if term.sort == BOOL else f"(_ BitVec {term.sort})" for term in wanted]
+    probes = "".join(
+        f"(declare-const w{n} {sort})(assert (= w{n} {script.names[term]}))"
+        for n, (term, sort) in enumerate(zip(wanted, sorts, strict=True))
+    )
+    solver = _z3_solver(script.text + probes, seconds)
+    if solver is None:
         return None
+    context = solver.ctx
     model = solver.model()
     values = []
     for n, term in enumerate(wanted):

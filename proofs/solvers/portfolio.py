@@ -8,7 +8,7 @@ from proofs.decision import Cause
 from proofs.settings import Settings
 from proofs.solvers import is_installed
 from proofs.solvers.answers import Deadline, Undecided
-from proofs.solvers.backends import BACKENDS
+from proofs.solvers.backends import BACKENDS, z3_finds_no_model
 from proofs.solvers.smtlib import Script
 from proofs.solvers.standard_formats import in_standard_formats
 from semantics.terms import Model, Term, constant
@@ -21,14 +21,23 @@ class Portfolio:
     def __init__(self, settings: Settings) -> None:
         self._names = [name for name in settings.solvers if _is_installed(name)] or ["z3"]
         self._settings = settings
-        self._dumped: set[Term] = set()
+        self._dumped: set[str] = set()
         self.last = ""  # the solvers that gave the last answer
 
     def dump(self, formula: Term) -> None:
-        if self._settings.dump_smt and formula not in self._dumped:
-            self._dumped.add(formula)
+        if self._settings.dump_smt:
+            self._write(Script(formula).text)
+
+    def _write(self, script: str) -> None:
+        if self._settings.dump_smt and script not in self._dumped:
+            self._dumped.add(script)
             path = Path(f"{self._settings.dump_smt}-{len(self._dumped)}.smt2")
-            path.write_text(Script(formula).text + "(check-sat)\n", encoding="utf-8")
+            path.write_text(f"{script}(check-sat)\n", encoding="utf-8")
+
+    def has_no_integer_model(self, script: str, deadline: Deadline) -> bool:
+        """Z3's answer, since Bitwuzla has no integers."""
+        self._write(script)
+        return "z3" in self._names and z3_finds_no_model(script, deadline.left)
 
     def solve(self, formula: Term, deadline: Deadline) -> Model | None:
         """A model, or None if there is none."""

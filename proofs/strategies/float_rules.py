@@ -6,7 +6,7 @@ same sign of zero agree in every format and rounding mode. The comments give wha
 
 from semantics.formats import FloatFormat, Rounding
 from semantics.packing import rounds_twice_harmlessly
-from semantics.terms import Term, constant, fp, make
+from semantics.terms import Term, constant, fp, ite, make
 
 _CLASSES = ("fp.isNaN", "fp.isInfinite", "fp.isZero")
 
@@ -50,6 +50,18 @@ def _divide(term: Term) -> Term | None:
             if down == up:  # the reciprocal is exact
                 return fp.multiply(a, constant(up, b.sort), term.payload)
     return _sign_outside(term)
+
+
+def _remainder(term: Term) -> Term | None:
+    """By a power of two from 1 up, each step of x - y * round(x / y) is exact or rounds to 0."""
+    x, y = term.args
+    format = term.format
+    power = (y.payload >> format.mantissa_bits) - format.bias if y.is_constant else -1
+    if not 0 <= power <= format.bias - format.precision or y is not fp.number(format, 1, power):
+        return None
+    whole = fp.multiply(fp.round_to_integral(fp.divide(x, y), fp.NEAREST), y)
+    rest = fp.add(x, fp.negate(whole))
+    return ite(fp.is_zero(rest) & fp.is_negative(x), constant(format.sign_mask, format), rest)
 
 
 def _sign_outside(term: Term) -> Term | None:
@@ -134,6 +146,7 @@ _RULES = {
     "fp.mul": _multiply,
     "fp.div": _divide,
     "fp.fma": _fma,
+    "fp.rem": _remainder,
     "convert": _convert,
     "fp.lt": _compare,
     "fp.eq": _compare,

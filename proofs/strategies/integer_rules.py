@@ -1,10 +1,14 @@
 """Identities of bit-vectors. Each holds bit by bit or in any ring, and so at every width."""
 
+from collections.abc import Callable
+from operator import and_, or_, xor
+
 from semantics.terms import FALSE, Term, ite
 
 _NEUTRAL = {"bvadd": 0, "bvsub": 0, "bvor": 0, "bvxor": 0, "bvshl": 0, "bvlshr": 0, "bvashr": 0}
 _NEUTRAL |= {"bvmul": 1, "bvudiv": 1, "bvand": -1}
 _ABSORBING = {"bvmul": 0, "bvand": 0, "bvor": -1}
+_BITWISE: dict[str, Callable[[Term, Term], Term]] = {"bvand": and_, "bvor": or_, "bvxor": xor}
 
 
 def integer_rule(term: Term) -> Term | None:
@@ -15,6 +19,8 @@ def integer_rule(term: Term) -> Term | None:
         return args[1]
     if op in ("bvult", "bvslt") and args[0] is args[1]:
         return FALSE
+    if op == "bvslt" and args[0].op in _BITWISE and args[1] is args[0].like(0):
+        return _BITWISE[args[0].op](*(arg.slt(0) for arg in args[0].args))
     if op == "extract":
         return _extracted(args[0], term.payload, term.width)
     if op == "ite":
@@ -25,12 +31,8 @@ def integer_rule(term: Term) -> Term | None:
 def _extracted(whole: Term, low: int, width: int) -> Term | None:
     if whole.op == "extract":
         return whole.args[0].extract(whole.payload + low, width)
-    if whole.op in ("zero_extend", "sign_extend", "concat"):
-        lower = whole.args[-1]
-        if low + width <= lower.width:
-            return lower.extract(low, width)
-        if whole.op == "concat" and low >= lower.width:
-            return whole.args[0].extract(low - lower.width, width)
+    if whole.op in ("zero_extend", "sign_extend") and low + width <= whole.args[0].width:
+        return whole.args[0].extract(low, width)
     return None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
-from itertools import islice
+from itertools import chain, islice
 
 from proofs.decision import Cause
 from proofs.settings import Settings
@@ -13,6 +13,7 @@ from proofs.solvers.answers import Deadline, Undecided
 from proofs.solvers.portfolio import Portfolio
 from proofs.strategies.abstraction import abstracted, is_costly
 from proofs.strategies.elements import distinct_cases
+from proofs.strategies.integers import IntegerScript, suits_integers
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
 from proofs.strategies.sampling import Sampler, every_model
@@ -22,7 +23,7 @@ from semantics.terms.traversal import Evaluator
 from semantics.world import Leaf
 
 # Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
-FIRST_SAMPLES, FIRST_STEPS = 24, 60_000
+FIRST_SAMPLES, FIRST_STEPS = 32, 60_000
 MORE_SAMPLES, MORE_STEPS = 600, 400_000
 GLANCE_SECONDS = 0.1
 
@@ -94,48 +95,65 @@ class Ladder:
         if (everything := every_model(holds)) is not None:
             yield from self._satisfying(holds, everything, "exhaustive evaluation")
             return
-        samples, size = iter(Sampler(holds, self._leaves)), len(holds.terms)
+        samples, size = iter(Sampler(formula, self._leaves)), len(holds.terms)
         first = islice(samples, max(4, min(FIRST_SAMPLES, FIRST_STEPS // size)))
-        is_satisfiable = False
-        for model in self._satisfying(holds, first, "sampling"):
-            is_satisfiable = True
-            yield model
-        if not is_satisfiable:
+        more = islice(samples, min(MORE_SAMPLES, MORE_STEPS // size))
+        sampled = self._satisfying(holds, first, "sampling")
+        if (model := next(sampled, None)) is None:
             formula = self._reduced(formula)
             if formula is FALSE:
                 return
-        if is_satisfiable or is_costly(formula):
-            more = islice(samples, min(MORE_SAMPLES, MORE_STEPS // size))
-            for model in self._satisfying(holds, more, "sampling"):
-                is_satisfiable = True
-                yield model
-        if is_satisfiable:  # so no proof is possible, and only a glance for a better model is due
+            if is_costly(formula):
+                model = next(self._satisfying(holds, more, "sampling"), None)
+        if model is not None:  # so no proof is possible, and a better model is worth only a glance
+            yield from chain([model], sampled, self._satisfying(holds, more, "sampling"))
             yield from self.within(10 * GLANCE_SECONDS)._solved(formula)
             raise Undecided(Cause.APPROXIMATION)
-        cases = distinct_cases(formula)
-        for case in cases:
-            found = self._solvers.solve(case, self.deadline)
-            self.decided_by = self._solvers.last
-            if found is not None:
-                yield from [found] if holds(found) else ()
+        for case in distinct_cases(formula):
+            if (model := self._decided(case)) is not None:
+                yield from [model] if holds(model) else ()
                 yield from self._solved(formula)
                 return
 
     def _reduced(self, formula: Term) -> Term:
-        """A formula with the same models, which is FALSE if a quick argument shows there are none."""
+        """A formula with the same models: FALSE if a quick argument shows that there are none."""
         self.decided_by = "polynomials"
         formula = self._normaliser.formula(by_polynomials(formula))
-        if formula is FALSE or not is_costly(formula):
-            return formula
-        self.decided_by = "select split"
-        formula = split_on_selects(formula, self._normaliser)
-        if formula is not FALSE and is_costly(formula):
-            self.decided_by = "abstraction"
+        if formula is not FALSE:
+            self.decided_by = "select split"
+            formula = split_on_selects(formula, self._normaliser)
+        return (
+            FALSE
+            if is_costly(formula) and self._falls_to_abstraction(formula, GLANCE_SECONDS)
+            else formula
+        )
+
+    def _falls_to_abstraction(self, formula: Term, seconds: float) -> bool:
+        self.decided_by = "abstraction"
+        with suppress(Undecided):
+            loose = any_of(map(abstracted, distinct_cases(formula)))
+            return self._solvers.solve(loose, self.deadline.within(seconds)) is None
+        return False
+
+    def _decided(self, case: Term) -> Model | None:
+        """The solvers' answer, unless a looser form of a costly case is quicker to rule out."""
+        if is_costly(case):
             with suppress(Undecided):
-                loose = any_of(map(abstracted, distinct_cases(formula)))
-                if self._solvers.solve(loose, self.deadline.within(self.deadline.left / 5)) is None:
-                    return FALSE
-        return formula
+                return self._asked(case, self.deadline.within(GLANCE_SECONDS))
+            if suits_integers(case):
+                self.decided_by = "integers"
+                with suppress(Undecided):
+                    limit = self.deadline.within(self.deadline.left / 5)
+                    if self._solvers.has_no_integer_model(IntegerScript(case).text, limit):
+                        return None
+            if self._falls_to_abstraction(case, self.deadline.left / 10):
+                return None
+        return self._asked(case, self.deadline)
+
+    def _asked(self, formula: Term, deadline: Deadline) -> Model | None:
+        model = self._solvers.solve(formula, deadline)
+        self.decided_by = self._solvers.last
+        return model
 
     def _satisfying(self, holds: Evaluator, models: Iterable[Model], name: str) -> Iterator[Model]:
         self.decided_by = name
@@ -146,8 +164,6 @@ class Ladder:
                 self.decided_by = name
 
     def _solved(self, formula: Term) -> Iterator[Model]:
-        model = self._solvers.solve(formula, self.deadline)
-        self.decided_by = self._solvers.last
-        if model is not None:
+        if (model := self._asked(formula, self.deadline)) is not None:
             yield model
             raise Undecided(Cause.APPROXIMATION)

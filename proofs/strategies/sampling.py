@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping
 from itertools import count, product
 from random import Random
 
+from proofs.strategies.normalising import conjuncts
 from semantics.formats import FloatFormat
 from semantics.terms import BOOL, Model, Term
-from semantics.terms.traversal import Evaluator
+from semantics.terms.traversal import Evaluator, by_age
 from semantics.world import Leaf, Role, Site
 
 MAX_EXHAUSTIVE_STEPS = 20_000
+FRESH_SAMPLES = 32
+LARGE = 2_000
 
 
 def every_model(holds: Evaluator) -> Iterator[Model] | None:
@@ -26,29 +29,57 @@ def every_model(holds: Evaluator) -> Iterator[Model] | None:
 
 
 class Sampler:
-    def __init__(self, holds: Evaluator, leaves: Mapping[Term, Leaf]) -> None:
+    """An endless, repeatable series of models, the most readable kinds first."""
+
+    def __init__(self, formula: Term, leaves: Mapping[Term, Leaf]) -> None:
         self._random = Random(0)
+        self._parts = Evaluator(*sorted(conjuncts(formula), key=by_age))
+        terms = self._parts.terms
+        self._first_poison = 16 if len(terms) < LARGE else 2  # a large formula gets few samples
         self._free = [
             (term, leaves.get(term) or Leaf(Site(term.payload), Role.CHOICE))
-            for term in holds.terms
+            for term in terms
             if term.op == "variable"
         ]
-        constants = [term for term in holds.terms if term.is_constant and term.sort != BOOL]
+        constants = [term for term in terms if term.is_constant and term.sort != BOOL]
         self._integers = [t.payload for t in constants if isinstance(t.sort, int)] or [0]
         self._floats = [t for t in constants if isinstance(t.sort, FloatFormat)]
 
     def __iter__(self) -> Iterator[Model]:
+        """Later ones keep most of the best so far, which finds its way into a precondition."""
+        best: Model = {}
+        best_score = (-1, 0)
         for number in count():
-            yield self._sample(number)
+            model = self._sample(number)
+            if number >= FRESH_SAMPLES and number % 3:
+                changed = self._random.sample(list(model), min(len(model), 1 + len(model) // 4))
+                model = best | {name: model[name] for name in changed}
+                model = self._jittered(best) if number % 3 == 2 else model
+            if number >= FRESH_SAMPLES - 1:
+                *premises, failure = self._parts.of_roots(model)
+                if (sum(premises), failure) >= best_score:
+                    best, best_score = model, (sum(premises), failure)
+            yield model
+
+    def _jittered(self, model: Model) -> Model:
+        """The same magnitudes, with other low bits."""
+        noise = {
+            term.payload: self._random.getrandbits(leaf.format.mantissa_bits if leaf.format else 2)
+            for term, leaf in self._free
+            if leaf.role is Role.NUMBER and term.width > 2 and self._random.random() < 0.5
+        }
+        return model | {name: model[name] ^ bits for name, bits in noise.items()}
 
     def _sample(self, number: int) -> Model:
         random = self._random
         kinds = (self._round, self._special, self._own, self._ordinary, self._any)
         # Mostly one kind for all inputs, since many failures need them all special or all not.
-        kind = self._round if number < 4 else random.choice((*kinds, None, None, None))
-        poison = (
-            0 if number < 10 or number % 3 else random.choice((0.5, 1.5 / max(len(self._free), 1)))
-        )
+        kind = random.choice((*kinds, None, None, None))
+        if number < 12:
+            kind = self._round if number < 6 else self._ordinary if number < 9 else self._special
+        poison = 0.0
+        if number >= self._first_poison and number % 4 >= 2:
+            poison = random.choice((0.5, 2 / (1 + len(self._free))))
         active = 1 if number % 2 == 0 else random.choice((0.9, 0.5, 0.1))
         is_uniform: dict[str, bool] = {}
         latest: dict[object, int] = {}

@@ -1,4 +1,7 @@
-"""A case for each value of a select's condition, where costly ops read the select."""
+"""A case for each value of a select's condition. In each, the two sides may become one term."""
+
+from collections import Counter
+from collections.abc import Callable
 
 from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.elements import cases_of
@@ -8,31 +11,42 @@ from semantics.terms.traversal import subterms
 
 MAX_DEPTH = 4
 MAX_STEPS = 100_000
+WIDELY_USED = 32
 
 
 def split_on_selects(formula: Term, normaliser: Normaliser) -> Term:
     """The formula without the cases that normalise away once their conditions are fixed."""
     steps = MAX_STEPS
 
-    def vanishes(case: Term, depth: int) -> bool:
+    def vanishes(case: Term, depth: int, pick: Callable[[list[Term]], Term | None]) -> bool:
         nonlocal steps
-        if case is FALSE:
-            return True
+        if case is FALSE or depth == MAX_DEPTH or steps < 0:
+            return case is FALSE
         terms = subterms([case])
         steps -= len(terms)
-        condition = _condition_before_costly_op(terms)
-        if condition is None or depth == MAX_DEPTH or steps < 0:
+        condition = pick(terms)
+        if condition is None:
             return False
         arms = (normaliser.assuming({condition: value})(case) for value in (TRUE, FALSE))
-        return all(vanishes(normaliser.formula(arm), depth + 1) for arm in arms)
+        return all(vanishes(normaliser.formula(arm), depth + 1, pick) for arm in arms)
 
+    if vanishes(formula, 0, _widely_used):
+        return FALSE
     premise, cases = cases_of(formula)
-    left = [case for case in cases if not vanishes(case, 0)]
+    left = [case for case in cases if not vanishes(case, 0, _before_costly_op)]
     return formula if len(left) == len(cases) else normaliser.formula(premise & any_of(left))
 
 
-def _condition_before_costly_op(terms: list[Term]) -> Term | None:
-    operands = subterms(
-        arg for term in terms if is_costly_op(term) or term.op == "call" for arg in term.args
-    )
+def _widely_used(terms: list[Term]) -> Term | None:
+    """A condition that many lanes or elements share."""
+    uses = Counter(arg for term in terms for arg in term.args if arg.sort == BOOL)
+    selects = (term.args[0] for term in terms if term.op == "ite")
+    shared = [*selects, *(term for term in uses if term.op == "variable")]
+    most = max(shared, key=uses.__getitem__, default=None)
+    return most if most is not None and uses[most] >= WIDELY_USED else None
+
+
+def _before_costly_op(terms: list[Term]) -> Term | None:
+    costly = (term for term in terms if is_costly_op(term) or term.op == "call")
+    operands = subterms(arg for term in costly for arg in term.args)
     return next((term.args[0] for term in operands if term.op == "ite" and term.sort != BOOL), None)

@@ -80,6 +80,8 @@ def parse(code: str, first_line: int = 1, *, may_respell: bool = True) -> Any:
     except ir.MLIRError as error:
         if may_respell and (modern := respell(code)) != code:
             return parse(modern, first_line, may_respell=False)
+        if not error.error_diagnostics:
+            raise InputError("MLIR rejects this without saying why", None) from None
         first = error.error_diagnostics[0]
         place = _LINE.search(str(first.location))
         line = first_line + max(int(place[1]), 1) - 1 if place else None

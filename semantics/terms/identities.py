@@ -1,8 +1,10 @@
 """The few identities applied as a term is built. They keep poison and lane masks small."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+from semantics.formats import FloatFormat
+from semantics.terms import fp
 from semantics.terms.term import BOOL, FALSE, IDENTITIES, TRUE, Sort, Term, ite, make
 
 Args = tuple[Term, ...]
@@ -57,7 +59,14 @@ def _equal(sort: Sort, args: Args, payload: Any) -> Term | None:
 
 
 def _extract(sort: Sort, args: Args, low: Any) -> Term | None:
-    return args[0] if sort == args[0].sort else None
+    (whole,), width = args, cast(int, sort)
+    if whole.op == "concat":
+        high, lower = whole.args
+        if low + width <= lower.width:
+            return lower.extract(low, width)
+        if low >= lower.width:
+            return high.extract(low - lower.width, width)
+    return whole if width == whole.width else None
 
 
 def _negate(sort: Sort, args: Args, payload: Any) -> Term | None:
@@ -65,8 +74,24 @@ def _negate(sort: Sort, args: Args, payload: Any) -> Term | None:
 
 
 def _from_bits(sort: Sort, args: Args, payload: Any) -> Term | None:
+    """A float comes back from its bits, whichever NaN they hold, so packing it hides nothing."""
     (bits,) = args
+    if bits.op == "ite" and bits.args[2].op == "to_bits":
+        is_nan, nan, number = bits.args
+        if is_nan is fp.is_nan(number.args[0]) and _is_nan_pattern(nan, number.args[0].format):
+            bits = number
     return bits.args[0] if bits.op == "to_bits" and bits.args[0].sort == sort else None
+
+
+def _is_nan_pattern(bits: Term, format: FloatFormat) -> bool:
+    if bits.op != "concat":
+        return bits.is_constant and format.is_nan(bits.payload)
+    top, mantissa = bits.args
+    if mantissa.op != "ite" or mantissa.width != format.mantissa_bits:
+        return False
+    is_empty, quiet, payload = mantissa.args
+    is_filled = is_empty is payload.eq(0) and quiet.is_constant and quiet.payload != 0
+    return is_filled and top.extract(0, format.exponent_bits).eq(-1) is TRUE
 
 
 def _convert(sort: Sort, args: Args, rounding: Any) -> Term | None:

@@ -66,9 +66,13 @@ class Term:
         return make("not", BOOL, (self,)) if self.sort == BOOL else self ^ -1
 
     def __and__(self, other: Operand) -> Term:
+        if other is TRUE or self is FALSE:  # most guards are constants
+            return self
         return self._binary("and" if self.sort == BOOL else "bvand", other)
 
     def __or__(self, other: Operand) -> Term:
+        if other is FALSE or self is TRUE:
+            return self
         return self._binary("or" if self.sort == BOOL else "bvor", other)
 
     def __xor__(self, other: Operand) -> Term:
@@ -208,11 +212,13 @@ def ite(condition: Term, then: Term, otherwise: Operand) -> Term:
 
 
 def all_of(conditions: Iterable[Term]) -> Term:
-    return make("and", BOOL, (TRUE, *conditions))
+    kept = tuple([condition for condition in conditions if condition is not TRUE])
+    return make("and", BOOL, kept) if kept else TRUE
 
 
 def any_of(conditions: Iterable[Term]) -> Term:
-    return make("or", BOOL, (FALSE, *conditions))
+    kept = tuple([condition for condition in conditions if condition is not FALSE])
+    return make("or", BOOL, kept) if kept else FALSE
 
 
 def concat(high: Term, *lower: Term) -> Term:

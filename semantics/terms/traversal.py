@@ -64,7 +64,7 @@ class Evaluator:
             for term in self.terms
             if term.args
         ]
-        self._root = slot[roots[0]]
+        self._roots = [slot[root] for root in roots]
 
     def _meaning(self, term: Term) -> Callable[..., int]:
         if term.op == "call":
@@ -87,7 +87,11 @@ class Evaluator:
 
     def __call__(self, model: Model) -> int:
         """The value of the first root."""
-        return self._run(model)[self._root]
+        return self._run(model)[self._roots[0]]
+
+    def of_roots(self, model: Model) -> list[int]:
+        values = self._run(model)
+        return [values[index] for index in self._roots]
 
     def all_values(self, model: Model) -> dict[Term, int]:
         return dict(zip(self.terms, self._run(model), strict=True))

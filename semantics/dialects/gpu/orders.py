@@ -6,7 +6,7 @@ take the target's, and a refutation needs inputs on which the source's order can
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, islice
 from math import prod
 from typing import TypeAlias
 
@@ -31,14 +31,18 @@ def in_any_order(run: Run, kind: str, numbers: Sequence[Term], mask: Mask) -> Te
     if len(present) <= 2:
         return reduce(combine, present)
     run.doubt("the order of a float reduction is open")
-    orders = world.orders.setdefault((kind, format, run.lane, run.element, len(present)), [])
+    orders = world.orders.setdefault((kind, format, run.lane, len(present)), {})
     if not run.is_source:
-        orders.append(_adversary(run, combine))
-        return orders[-1](present)
+        order = _adversary(run, combine)
+        orders.setdefault(tuple(present), []).append(order)
+        return order(present)
     in_turn = reduce(combine, present)
     if not world.replaying:
+        if same := orders.get(tuple(present)):
+            same.append(same.pop(0))  # the n-th such reduction tries the target's n-th first
+            return run.pick("order", [order(present) for order in (same[-1], *same)])
+        options = [order(present) for alike in islice(orders.values(), 8) for order in alike]
         trees = _trees_over(numbers, f"fp.{kind}", world.target_terms())
-        options = [order(present) for order in orders]
         options += [ite(all_of(mask), tree, in_turn) for tree in trees]
         return run.pick("order", [in_turn, *options])
     active = [number for guard, number in lanes if guard is not FALSE]

@@ -1,0 +1,187 @@
+"""Bit-vector formulas as formulas over the integers, where products and quotients are easier.
+
+A term becomes an integer congruent to it, with bounds; a wrap is a multiple of 2**width taken away.
+What has no such form is any value of its range, which only adds models, so none here means none.
+"""
+
+from dataclasses import dataclass
+
+from semantics.terms import BOOL, Term
+from semantics.terms.traversal import subterms
+
+_SIGNED_OPS = {"bvsdiv", "bvsrem", "sign_extend", "bvashr"}
+_CONNECTIVES = {"and", "or", "not", "ite", "="}
+
+
+@dataclass(frozen=True)
+class _Number:
+    text: str
+    low: int
+    high: int
+
+
+def _literal(value: int) -> str:
+    return str(value) if value >= 0 else f"(- {-value})"
+
+
+def _exactly(value: int) -> _Number:
+    return _Number(_literal(value), value, value)
+
+
+def suits_integers(formula: Term) -> bool:
+    terms = subterms([formula])
+    is_plain = all(isinstance(term.sort, int) and term.sort <= 1024 for term in terms)
+    return is_plain and len(terms) < 400
+
+
+class IntegerScript:
+    def __init__(self, formula: Term) -> None:
+        terms = subterms([formula])
+        self._prefers_signed = any(term.op in _SIGNED_OPS for term in terms)
+        self._lines = ["(set-logic QF_NIA)"]
+        self._truths: dict[Term, str] = {}
+        self._numbers: dict[Term, _Number] = {}
+        self._divisions: dict[tuple[str, str, bool], tuple[_Number, _Number]] = {}
+        self._multiples: dict[_Number, dict[_Number, _Number]] = {}  # a * b, by a and by b
+        for term in terms:
+            if term.sort == BOOL:
+                self._truths[term] = self._named("Bool", self._truth(term))
+            else:
+                self._numbers[term] = self._number(term)
+        self.text = "\n".join([*self._lines, f"(assert {self._truths[formula]})", ""])
+
+    def _named(self, sort: str, body: str | None) -> str:
+        name = f"n{len(self._lines)}"
+        self._lines.append(
+            f"(define-fun {name} () {sort} {body})" if body else f"(declare-const {name} {sort})"
+        )
+        return name
+
+    def _defined(self, body: str, low: int, high: int) -> _Number:
+        return _Number(self._named("Int", body), low, high)
+
+    def _between(self, low: int, high: int) -> _Number:
+        name = self._named("Int", None)
+        self._lines.append(f"(assert (<= {_literal(low)} {name} {_literal(high)}))")
+        return _Number(name, low, high)
+
+    def _split(self, number: _Number, bits: int, low: int = 0) -> tuple[_Number, _Number]:
+        """A quotient by 2**bits, and a remainder in the range of that size that starts at `low`."""
+        first, last = (number.low - low) >> bits, (number.high - low) >> bits
+        if first == last == 0:
+            return _exactly(0), number
+        key = (number.text, f"2^{bits}", bool(low))
+        if key not in self._divisions:
+            whole = _exactly(first) if first == last else self._between(first, last)
+            rest = self._between(low, low + (1 << bits) - 1)
+            self._lines.append(
+                f"(assert (= {number.text} (+ (* {1 << bits} {whole.text}) {rest.text})))"
+            )
+            self._divisions[key] = whole, rest
+        return self._divisions[key]
+
+    def _value(self, term: Term, signed: bool | None = None) -> _Number:
+        low = (
+            -(1 << (term.width - 1)) if (self._prefers_signed if signed is None else signed) else 0
+        )
+        if term.is_constant:
+            return _exactly((term.payload - low) % (1 << term.width) + low)
+        return self._split(self._numbers[term], term.width, low)[1]
+
+    def _truth(self, term: Term) -> str | None:
+        if term.is_constant:
+            return "true" if term.payload else "false"
+        if term.op in _CONNECTIVES and term.args[-1].sort == BOOL:
+            return f"({term.op} {' '.join(self._truths[arg] for arg in term.args)})"
+        if term.op not in ("=", "bvult", "bvslt"):
+            return None
+        signed = {"bvult": False, "bvslt": True}.get(term.op)
+        a, b = (self._value(arg, signed).text for arg in term.args)
+        return f"({'=' if term.op == '=' else '<'} {a} {b})"
+
+    def _number(self, term: Term) -> _Number:
+        op, args = term.op, term.args
+        by = args[-1].payload if args and args[-1].is_constant else None
+        match op:
+            case "constant":
+                return self._value(term)
+            case "bvadd" | "bvsub":
+                return self._sum(
+                    self._value(args[0]), self._value(args[1]), 1 if op == "bvadd" else -1
+                )
+            case "bvmul":
+                return self._product(*map(self._value, args))
+            case "bvudiv" | "bvurem" | "bvsdiv" | "bvsrem":
+                return self._divided(*args, signed=op[2] == "s")[op.endswith("rem")]
+            case "zero_extend" | "sign_extend":
+                return self._value(args[0], op == "sign_extend")
+            case "extract":
+                return (
+                    self._split(self._value(args[0]), term.payload)[0]
+                    if term.payload
+                    else self._value(args[0])
+                )
+            case "concat":
+                return self._sum(
+                    self._value(args[1], False), self._value(args[0]), 1 << args[1].width
+                )
+            case "bvshl" if by is not None and by < term.width:
+                return self._sum(_exactly(0), self._value(args[0]), 1 << by)
+            case "bvlshr" | "bvashr" if by is not None and by < term.width:
+                return self._split(self._value(args[0], op == "bvashr"), by)[0]
+            case "bvand" if by is not None and not by & (by + 1):
+                return self._split(self._value(args[0]), by.bit_length())[1]
+            case "bvxor" if by == (1 << term.width) - 1:
+                return self._sum(_exactly(-1), self._value(args[0]), -1)
+            case "bvand" | "bvor" | "bvxor" if term.width == 1:
+                both = " ".join(f"(= {self._value(arg, False).text} 1)" for arg in args)
+                return self._defined(f"(ite ({op[2:]} {both}) 1 0)", 0, 1)
+            case "ite":
+                a, b = map(self._value, args[1:])
+                body = f"(ite {self._truths[args[0]]} {a.text} {b.text})"
+                return self._defined(body, min(a.low, b.low), max(a.high, b.high))
+        low = -(1 << (term.width - 1)) if self._prefers_signed else 0
+        return self._between(low, low + (1 << term.width) - 1)
+
+    def _sum(self, a: _Number, b: _Number, factor: int) -> _Number:
+        low, high = sorted((factor * b.low, factor * b.high))
+        return self._defined(
+            f"(+ {a.text} (* {_literal(factor)} {b.text}))", a.low + low, a.high + high
+        )
+
+    def _product(self, a: _Number, b: _Number) -> _Number:
+        """With the one fact that solvers are slow to find: distinct multiples are a factor apart."""
+        if b not in self._multiples.setdefault(a, {}):
+            ends = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+            product = self._defined(f"(* {a.text} {b.text})", min(ends), max(ends))
+            for shared, own in ((a, b), (b, a)):
+                for other, multiple in self._multiples.setdefault(shared, {}).items():
+                    for x, y, low, high in (
+                        (own, other, product, multiple),
+                        (other, own, multiple, product),
+                    ):
+                        step = f"(- {high.text} {low.text})"
+                        apart = f"(ite (< {shared.text} 0) (<= {step} {shared.text}) (>= {step} {shared.text}))"
+                        self._lines.append(f"(assert (=> (< {x.text} {y.text}) {apart}))")
+                self._multiples[shared][own] = product
+        return self._multiples[a][b]
+
+    def _divided(self, top: Term, bottom: Term, *, signed: bool) -> tuple[_Number, _Number]:
+        """a = q * b + r, where r is smaller than b and has the sign of a. By zero, q is open."""
+        a, b = self._value(top, signed), self._value(bottom, signed)
+        key = (a.text, b.text, signed)
+        if key not in self._divisions:
+            size = 1 << (top.width - signed)
+            q = self._between(-size * signed, size - (not signed))
+            r = self._between(-size * signed, size - 1)
+            magnitude = f"(ite (< {b.text} 0) (- {b.text}) {b.text})" if signed else b.text
+            above, below = (
+                f"(and (<= 0 {r.text}) (< {r.text} {magnitude}))",
+                f"(and (<= {r.text} 0) (< (- {r.text}) {magnitude}))",
+            )
+            self._lines += [
+                f"(assert (= {a.text} (+ {self._product(q, b).text} {r.text})))",
+                f"(assert (or (= {b.text} 0) (ite (< {a.text} 0) {below} {above})))",
+            ]
+            self._divisions[key] = q, r
+        return self._divisions[key]
