@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from semantics import floats
-from semantics.fastmath import float_op
+from semantics.fastmath import apply_flags, float_op
 from semantics.floats import CONTRACTION, NEAREST, any_nan, computed, sort_of
 from semantics.formats import E8M0, FloatFormat, Rounding
 from semantics.readings import Assumption
 from semantics.registry import elementwise
 from semantics.run import Run
-from semantics.terms import Term, constant, fp, truth
+from semantics.terms import Symbol, Term, any_of, constant, fp, truth
 from semantics.values import Float, Int, Scalar
 
 FLOAT_TO_INTEGER = Assumption(
@@ -118,7 +118,23 @@ def scaling_extend(run: Run, a: Float, scale: Float) -> Float:
     return floats.multiply(run, floats.convert(run, a, format), _scale(run, scale, format))
 
 
-@float_op("arith.scaling_truncf")
-def scaling_truncate(run: Run, a: Float, scale: Float, *, rounding: Rounding = NEAREST) -> Float:
-    scaled = floats.divide(run, a, _scale(run, scale, a.format))
-    return floats.convert(run, scaled, run.result_format, rounding)
+@elementwise("arith.scaling_truncf")
+def scaling_truncate(
+    run: Run,
+    a: Float,
+    scale: Float,
+    *,
+    rounding: Rounding = NEAREST,
+    fastmath: frozenset[str] = frozenset(),
+) -> Float:
+    """Its flags speak of the quotient too, which may be NaN or infinite where the result cannot."""
+
+    def steps(a: Float, scale: Float) -> tuple[Float, Float, Float]:
+        divisor = _scale(run, scale, a.format)
+        quotient = floats.divide(run, a, divisor)
+        return divisor, quotient, floats.convert(run, quotient, run.result_format, rounding)
+
+    values: tuple[Float, ...] = apply_flags(
+        run, steps, [a, scale], fastmath, Symbol(f"scaling_truncf {rounding}")
+    )
+    return values[-1].poisoned(any_of(value.poison for value in values))
