@@ -231,5 +231,37 @@ def test_the_accumulator_comes_first():
         "%w = vector.from_elements %b, %c : vector<2xf16>\n"
         "%r = vector.reduction <add>, %w, %a : vector<2xf16> into f16"
     )
-    whole = "%r = vector.reduction <add>, %v : vector<3xf16> into f16"
-    assert verdict(of_elements("f16", reduced, whole)) == "proved"
+    chain = "%s = arith.addf %a, %b : f16\n%r = arith.addf %s, %c : f16"
+    assert verdict(of_elements("f16", chain, reduced)) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"), [(0.0, "proved"), (-0.0, "proved"), (1.0, "refuted")]
+)
+def test_a_sum_without_an_accumulator_starts_from_either_zero(start, expected):
+    plain = "%r = vector.reduction <add>, %v : vector<3xf16> into f16"
+    started = scalar(start, "f16", "z") + plain.replace("%v", "%v, %z")
+    assert verdict(of_elements("f16", plain, started)) == expected
+
+
+def test_padding_gives_a_masked_minimum_no_freedom():
+    source = (
+        dense([0, 0, 1, 1], "vector<4xi1>", "m")
+        + "%r = vector.mask %m { vector.reduction <minnumf>, %v : vector<4xf16> into f16 }"
+        " : vector<4xi1> -> f16"
+    )
+    last = "%r = vector.extract %v[3] : f16 from vector<4xf16>"
+    assert verdict(pair("(%v: vector<4xf16>) -> f16", source, last)) == "refuted"
+
+
+def test_a_minimum_has_no_order():
+    reduced = "%r = vector.reduction <minnumf>, %v : vector<3xf16> into f16"
+    regrouped = "%s = arith.minnumf %b, %c : f16\n%r = arith.minnumf %a, %s : f16"
+    assert verdict(of_elements("f16", reduced, regrouped)) == "proved"
+    assert verdict(of_elements("f16", regrouped, reduced)) == "refuted"  # by a signalling NaN
+
+
+@pytest.mark.parametrize(("printed", "expected"), [("%b", "proved"), ("%a", "refuted")])
+def test_what_is_printed_is_observed(printed, expected):
+    source = "%s = arith.andi %b, %b : i8; vector.print %s : i8"
+    assert verdict(pair("(%a: i8, %b: i8)", source, f"vector.print {printed} : i8")) == expected

@@ -11,11 +11,16 @@ from semantics.errors import Unsupported
 from semantics.frame import Frame
 from semantics.ir import Block, Op
 from semantics.lifting import in_each_lane
+from semantics.readings import Assumption
 from semantics.registry import all_ops, branch, control
 from semantics.run import Run
 from semantics.values import Int, Lanes, Shaped, Value, scalars_of
 
 branch("vector.yield")(leave_region)
+
+MASKED_OFF = Assumption(
+    "masked-off", "A masked-off element counts as the reduction's neutral one, even if poison."
+)
 
 _MASKABLE = ("vector.reduction", "vector.multi_reduction")
 
@@ -42,6 +47,7 @@ def _reduce_masked(run: Run, op: Op, operands: list[Lanes]) -> list[Lanes]:
     semantics = all_ops()[op.name]
 
     def apply(run: Run, mask: Value, value: Value, *rest: Value, **keywords: Any) -> Any:
+        run.assume(MASKED_OFF)
         padding = neutral(run, min(keywords["kind"]), keywords.get("fastmath", frozenset()))
         pairs = zip(scalars_of(mask), Grid.of(run, 0, value).elements, strict=True)
         padded = (select_scalar(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)

@@ -11,12 +11,18 @@ from semantics.formats import FloatFormat
 from semantics.readings import Assumption
 from semantics.registry import all_ops, per_lane
 from semantics.run import Run
-from semantics.terms import Symbol, constant
-from semantics.values import Float, Int, Scalar, Value
+from semantics.terms import FALSE, TRUE, Symbol, constant, ite
+from semantics.values import Float, Int, Scalar, Value, where
 
 IN_ORDER = Assumption(
     "reduction-order",
-    "A float sum or product over a vector starts from the accumulator and goes in element order.",
+    "A float sum or product over a vector goes in element order, from the accumulator. A sum "
+    "without one starts from either zero.",
+)
+ANY_ORDER = Assumption(
+    "reduction-signalling",
+    "A minnumf or maxnumf reduction may go in any order, so with a signalling NaN among its "
+    "elements it may give any of them.",
 )
 
 Flags = frozenset[str]
@@ -32,6 +38,7 @@ _FLOAT_KINDS = {
         for kind in ("minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf")
     },
 }
+_SIGNALLING = {"arith.minnumf", "arith.maxnumf", "llvm.intr.minnum", "llvm.intr.maxnum"}
 
 
 def combiner(run: Run, kind: str) -> str:
@@ -64,6 +71,8 @@ def combined(
     run: Run, op: str, elements: Sequence[Scalar], fastmath: Flags = frozenset()
 ) -> Scalar:
     """The elements, joined from left to right by the elementwise op of this name."""
+    if op in _SIGNALLING and "nnan" not in fastmath:  # padding is not two NaNs that meet
+        elements = [x for x in elements if not _is_plain_nan(x)] or elements[:1]
     first = elements[0]
     if isinstance(first, Float) and len(elements) == 1:  # it is still arithmetic, with flags
         alone: Scalar = apply_flags(
@@ -74,7 +83,25 @@ def combined(
         run.assume(IN_ORDER)
     apply = all_ops()[op].apply
     flags = {"fastmath": fastmath} if isinstance(first, Float) else {}
-    return reduce(lambda a, b: apply(run, a, b, **flags).poisoned(a.poison | b.poison), elements)
+    total = reduce(lambda a, b: apply(run, a, b, **flags).poisoned(a.poison | b.poison), elements)
+    if isinstance(total, Float) and op in _SIGNALLING and len(elements) > 2:
+        return _in_any_order(run, total, [x for x in elements if isinstance(x, Float)])
+    return total
+
+
+def _is_plain_nan(x: Scalar) -> bool:
+    return isinstance(x, Float) and (x.is_nan & ~x.is_signalling & ~x.poison) is TRUE
+
+
+def _in_any_order(run: Run, total: Float, elements: list[Float]) -> Float:
+    """A signalling NaN may swallow the elements that meet it, and then lose to the next."""
+    signals, has_nan = FALSE, FALSE
+    for element in elements:  # two quiet NaNs may yield any NaN
+        signals |= element.is_signalling | (element.is_nan & has_nan)
+        has_nan |= element.is_nan
+    run.assume(ANY_ORDER, signals)
+    survivor = run.pick("survivor", [total.number, *(element.number for element in elements)])
+    return any_nan(run, total.format, ite(signals, survivor, total.number)).poisoned(total.poison)
 
 
 @per_lane("vector.reduction")
@@ -82,7 +109,15 @@ def reduction(
     run: Run, value: Value, *accumulator: Scalar, kind: Flags, fastmath: Flags = frozenset()
 ) -> Scalar:
     elements = [*accumulator, *Grid.of(run, 0, value).elements]
-    return combined(run, combiner(run, min(kind)), elements, fastmath)
+    op = combiner(run, min(kind))
+    total = combined(run, op, elements, fastmath)
+    if accumulator or "add" not in kind or not isinstance(total, Float):
+        return total
+    # MLIR's folds start from the first element, and its lowering from +0, which turns -0 into +0.
+    run.assume(IN_ORDER)
+    from_zero = combined(run, op, [Float.of(total.format, 0), *elements], fastmath)
+    chosen: Scalar = where(run.either("start", total.number), from_zero, total)
+    return chosen
 
 
 @per_lane("vector.multi_reduction")
