@@ -19,6 +19,12 @@ _RESPELLINGS = {
     rf"({_CUSTOM_OP})\{{\s*(offsets\s*=[^{{}}]*)\}}": r"\1\2",
     # An `llvm` constant could once keep the type `index` for its value.
     r"(llvm\.mlir\.constant[^:\n]{,9999}+: (?:vector<[\dx]*)?)index(>?[)}].*[ x](i\d+))": r"\1\3\2",
+    # A broadcast has replaced the splat, and two lists of numbers have become dense arrays.
+    r'"vector\.splat"': r'"vector.broadcast"',
+    r"vector\.splat(\s+%[\w$.#-]+\s*:\s*)(vector<(?:\[?\d+\]?x)*(\w+)>)": (
+        r"vector.broadcast\1\3 to \2"
+    ),
+    r'("vector\.\w+"[^\n]{,999}?\b(?:mask|reduction_dims) = )\[([-\d, ]+)\]': r"\1array<i64: \2>",
     # The bundled MLIR has no test dialect, and can read its ops in generic form only.
     rf'(?<![\w"])test\.with_bounds({_DICTIONARY}):(\s*{_TYPE})': r'"test.with_bounds"()\1: () ->\2',
     rf'(?<![\w"])test\.reflect_bounds({_DICTIONARY}|\s*)(%[\w$.#-]+)(\s*):\s*({_TYPE})': (
