@@ -102,6 +102,7 @@ def test_values(computed, stated):
 
 
 LONG = "[1, 1, 2, 1, 1, 1, 1, 1, 1, 1, 1]"
+ALIKE = "e0 = shape_of u0; e1 = shape_of u1; b = shape_eq e0 e1; llvm.intr.assume %b : i1"
 POISON = "%i9 = ub.poison : index"
 ASSUMING = "%b = shape.assuming %w -> i1 {{; {}; shape.assuming_yield %b1 : i1; }}; b"
 CHECKED = "w = cstr_broadcastable e0 e1; " + ASSUMING
@@ -143,6 +144,9 @@ CLAIMS = {
         ("g0", "p = shape_of g0", "p = [999, 999]"),
         ("u0", "u1 = math.absf u0; s = shape_of u1", "s = shape_of u0"),
         ("e0", "e1 = shape_of e0; i0 = 0; i = get_extent e1 i0", "i = rank e0"),
+        ("u0 e0", "u1 = tensor.reshape u0 e0; e = shape_of u1", "e0"),
+        ("u0 e0", *["u1 = tensor.reshape u0 e0; e = shape_of u1"] * 2),
+        ("u0 u1", f"{ALIKE}; u = arith.addf u0 u0; b", f"{ALIKE}; u = arith.addf u0 u1; b"),
         ("s0 s1", "s = any s0 s1", "s = any s1 s0"),
         ("e0 e1", "e = any e0 e1", "e1"),
         ("b0 s0 s1", "s2 = arith.select b0 s0 s1; z = rank s2",
@@ -165,10 +169,12 @@ CLAIMS = {
         ("u0 u1", "s = shape_of u0", "s = shape_of u1"),
         ("u0", "e = shape_of u0; i = rank e", "i = 1"),
         ("m0", "p = shape_of m0", "p = [4, 4]"),
+        ("u0 e0!", "e0", "u1 = tensor.reshape u0 e0; e = shape_of u1"),
+        ("u0 e0", "u1 = tensor.reshape u0 e0; e = shape_of u1", "e = shape_of u0"),
         ("w0 w1", "w = assuming_all w0 w1", "w0"),
         ("z0", "z1 = 0; z = mul z0 z1", "z = 0"),
         ("s0", "s0", "%s = ub.poison : !shape.shape; s"),
-        ("i0!", f"{POISON}; p = tensor.from_elements i9 i0; e = tensor.cast p",
+        ("i0!", f"{POISON}; p = tensor.from_elements i9 i0; e = to_extent_tensor p",
          f"{POISON}; p = tensor.from_elements i9 i9; e = tensor.cast p"),
         # Only a long shape shows these.
         ("e0", f"s1 = {LONG}; b = shape_eq e0 s1", "b = false"),
@@ -184,7 +190,8 @@ CLAIMS = {
         ("s0", *[TOTAL.format("s0", SHAPE, "z", SIZE)] * 2),
     ],
     "unknown": [("", f"s0 = [{UNKNOWN}]; s1 = [8]; b = is_broadcastable s0 s1", "b = true")],
-    "unsupported": [("e0", "e = arith.addi e0 e0; i = rank e", "i = rank e0")],
+    "unsupported": [("e0", "e = arith.addi e0 e0; i = rank e", "i = rank e0"),
+                    ("u0 e0", "u1 = tensor.reshape u0 e0", "u0")],
 }  # fmt: skip
 
 
@@ -195,6 +202,7 @@ def test_claims(expected, row):
     assert verdict(claim(*row)) == expected
 
 
+FULL = f"%g = arith.constant dense<0.0> : {TYPES['g']}"
 # A line, the operand that keeps it defined, and the nearest that makes it UB.
 BOUNDARIES = [
     ("i0 = {}; z = index_to_size i0", 0, -1),
@@ -204,6 +212,8 @@ BOUNDARIES = [
     ("p0 = [4, 5]; p1 = [4, {}]; e = broadcast p0 p1", 1, 2),
     ("s0 = {}; p = to_extent_tensor s0", [1, 2], [1, 2, 3]),
     ("s0 = [4]; i0 = {}; z = get_extent s0 i0; i = size_to_index z", 0, 1),
+    (f"{FULL}; p = {{}}; u = tensor.reshape g p", [1, 998001], [2, 998001]),
+    (f"{FULL}; p = {{}}; u = tensor.reshape g p", [999, 999], [-999, -999]),
     ("z0 = 4; i0 = {}; z = div z0 i0", 1, 0),
     ("z0 = 4; i0 = {}; z = div i0 z0", 0, -1),
 ]

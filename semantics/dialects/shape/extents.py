@@ -12,7 +12,7 @@ from semantics.dialects.shape.conversions import (
 )
 from semantics.dialects.shape.inputs import shape_of_unranked
 from semantics.dialects.shape.positions import POSITION, at
-from semantics.dialects.shape.values import Shape, Size, index
+from semantics.dialects.shape.values import Outline, Shape, Size, index
 from semantics.errors import Unsupported
 from semantics.ir import Dense
 from semantics.registry import per_lane
@@ -46,8 +46,13 @@ def from_extents(run: Run, *extents: Value) -> Shape:
     return replace(shape, error=any_of(size.error for size in sizes), poison=poison)
 
 
-def _shape_of(run: Run, tensor: Value) -> Shape:
+def shape_of_tensor(run: Run, tensor: Value) -> Shape:
+    """That of the op's first operand."""
     world, type = run.world, run.op.operands[0].type
+    if isinstance(tensor, Outline):
+        return Shape(tensor.positions, tensor.rank, tensor.extent, tensor.longest).poisoned(
+            tensor.poison
+        )
     if isinstance(tensor, Shape):
         return Shape.listing(world, [Int(rank_of(run, tensor).bits)]).poisoned(tensor.poison)
     if not (isinstance(tensor, Shaped) and isinstance(type, ShapedType)) or type.scalable:
@@ -62,7 +67,7 @@ def _shape_of(run: Run, tensor: Value) -> Shape:
 
 @per_lane("shape.shape_of")
 def shape_of(run: Run, tensor: Value) -> Value:
-    return shape_result(run, _shape_of(run, tensor))
+    return shape_result(run, shape_of_tensor(run, tensor))
 
 
 @per_lane("shape.rank")
@@ -88,7 +93,7 @@ def get_extent(run: Run, shape: Value, axis: Value) -> Value:
 
 @per_lane("shape.dim")
 def dimension(run: Run, tensor: Value, axis: Value) -> Value:
-    return size_result(run, extent_along(_shape_of(run, tensor), as_size(axis)))
+    return size_result(run, extent_along(shape_of_tensor(run, tensor), as_size(axis)))
 
 
 def _extent_from(shape: Shape, place: Term) -> Int:

@@ -68,8 +68,21 @@ def _any_list(world: World, site: Site) -> Shape:
     return _listed(world, world.free(site.part("rank"), min(RANK_BITS, bits), Role.SIZE), extent)
 
 
+class _Unranked(dict[Term, Shape]):
+    """The shapes of the unranked tensors met so far, by size."""
+
+
 def shape_of_unranked(world: World, size: Term) -> Shape:
-    """An unranked tensor's one size stands for its shape, so the shape is a function of it."""
+    """An unranked tensor's one size stands for its shape, so each determines the other."""
+    known: _Unranked = world.shared.setdefault(_Unranked, _Unranked())
+    if size not in known:
+        shape = _function_of(world, size)
+        world.facts += [size.eq(other) | ~shape.equals(known[other]) for other in known]
+        known[size] = shape
+    return known[size]
+
+
+def _function_of(world: World, size: Term) -> Shape:
     bits = _natural_bits(world)
     rank = world.apply(Symbol("rank of a tensor", lambda size: 1), min(RANK_BITS, bits), size)
     extents = Symbol("extent of a tensor", lambda size, place: 1 if place else size % (1 << bits))

@@ -5,6 +5,9 @@ then say that if it holds at any other position in play, it holds at the witness
 has such witnesses, so a proof covers every rank. A replay needs none: its ranks are known.
 """
 
+from functools import reduce
+from operator import mul
+
 from semantics.errors import Unsupported
 from semantics.terms import FALSE, Symbol, Term, any_of, call, constant, variable
 from semantics.terms.traversal import substitute, variables
@@ -31,6 +34,7 @@ class Positions:
     def __init__(self, world: World) -> None:
         self.world = world
         self._answers: dict[Term, Term] = {}  # by condition: whether it holds somewhere
+        self._products: dict[Term, int] = {}
         self._wishes: list[Term] = []
         self._noted: dict[Term, None] = {}
         self._shifts: dict[Term, None] = {}
@@ -64,7 +68,7 @@ class Positions:
             return self._answers[condition]
         places = [position(number) for number in range(NEAR if longest is None else longest)]
         if longest is None:
-            places.append(self._witness(condition))
+            places.append(self._unknown(f"witness{len(self._answers)}", POSITION_BITS, condition))
         self.note(*places)
         answer = any_of(at(condition, place) for place in places)
         if longest is None:
@@ -72,15 +76,23 @@ class Positions:
             self.world.facts += [~at(condition, place) | answer for place in self._places]
         return answer
 
-    def _witness(self, condition: Term) -> Term:
-        world, name = self.world, f"witness{len(self._answers)}"
+    def product(self, extent: Term, longest: int | None) -> Term:
+        """Without a bound on the rank it is some unknown number, which only a replay computes."""
+        if longest is not None:
+            self.note(*(places := [position(number) for number in range(longest)]))
+            return reduce(mul, (at(extent, place) for place in places), extent.like(1))
+        name = f"product{self._products.setdefault(extent, len(self._products))}"
+        return self._unknown(name, extent.width, extent)
+
+    def _unknown(self, name: str, width: int, subject: Term) -> Term:
+        world = self.world
         if world.replaying:
             raise Unsupported("shape", "whose rank depends on a choice")
-        # The source's choices are made after the inputs, and each may need another witness.
-        choices = [v for v in variables(condition) if v is not POSITION and v not in world.leaves]
+        # The source's choices are made after the inputs, and each may need another value.
+        choices = [v for v in variables(subject) if v is not POSITION and v not in world.leaves]
         if choices:
-            return call(Symbol(name, lambda *_: 0), POSITION_BITS, *choices)
-        return world.free(Site(name), POSITION_BITS, Role.SIZE)
+            return call(Symbol(name, lambda *_: 0), width, *choices)
+        return world.free(Site(name), width, Role.SIZE)
 
     def _spread(self) -> None:
         for noted in self._noted:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from semantics.dialects.arith import division, integer
 from semantics.dialects.cf import deciding, split
 from semantics.dialects.shape.conversions import as_shape, as_size, rank_of, size_result
-from semantics.dialects.shape.positions import position
 from semantics.dialects.shape.values import SIZE, Size, index, longest_of
 from semantics.frame import Edge, Frame, Leave, is_empty
 from semantics.registry import control, per_lane
@@ -49,12 +48,11 @@ def divide(run: Run, a: Value, b: Value) -> Value:
 
 @per_lane("shape.num_elements")
 def count_elements(run: Run, value: Value) -> Value:
-    shape, product = as_shape(run, value), index(run.world, 1).bits
+    shape = as_shape(run, value)
     count = run.world.unroll if shape.longest is None else shape.longest
     if shape.longest is None:
         run.outcome.cut_off |= run.guard & ~shape.error & ~shape.poison & shape.rank.ugt(count)
-    for number in range(count):
-        product *= shape.extent_at(position(number)).bits
+    product = shape.positions.product(shape.extent.bits, count)
     return size_result(run, Size(Int(product, shape.has_poison()), shape.error))
 
 

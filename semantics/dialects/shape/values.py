@@ -97,6 +97,16 @@ class Shape(Value):
         return other.positions if self.positions.world.replaying else self.positions
 
 
+class Outline(Shape):
+    """A tensor of which only the shape is ever read."""
+
+    __slots__ = ()
+
+    def known(self, evaluate: Evaluate) -> tuple[Element, ...]:
+        (shape,) = super().known(evaluate)
+        return (KnownText(f"of shape {shape.text}") if isinstance(shape, KnownText) else shape,)
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Size(Value):
     number: Int  # holds the poison, even of an error

@@ -1,0 +1,40 @@
+"""`tensor.reshape`, where only the shape of its result is read."""
+
+from semantics.dialects.shape.conversions import as_shape
+from semantics.dialects.shape.extents import shape_of_tensor
+from semantics.dialects.shape.positions import position
+from semantics.dialects.shape.values import Outline, Shape, index
+from semantics.errors import Unsupported
+from semantics.ir import walk
+from semantics.registry import per_lane
+from semantics.run import Run
+from semantics.terms import any_of
+from semantics.types import ShapedType
+from semantics.values import Int, Shaped, Value
+
+
+def _stated_shape(run: Run, extents: Value) -> Shape:
+    if not isinstance(extents, Shaped):
+        return as_shape(run, extents)
+    run.world.shape_of(run.op.operands[1].type)  # no one element stands for these
+    width = index(run.world, 0).width
+    resized = [Int(e.bits.resized(width, signed=True), e.poison) for e in extents.elements]
+    return Shape.listing(run.world, resized)
+
+
+@per_lane("tensor.reshape")
+def reshape(run: Run, tensor: Value, extents: Value) -> Outline:
+    (result,), type = run.op.results, run.result_type
+    users = {op.name for op in walk(run.function.body) if result in op.operands}
+    if not (isinstance(type, ShapedType) and users <= {"shape.shape_of", "shape.dim"}):
+        raise Unsupported("op", f"{run.op.name} whose elements are used")
+    old, new = shape_of_tensor(run, tensor), _stated_shape(run, extents)
+    run.guard &= ~(poison := old.poison | new.has_poison())
+    is_negative = new.positions.somewhere(new.extent.is_negative, new.longest)
+    run.undefined_if(is_negative, "an extent is negative")
+    counts = [shape.positions.product(shape.extent.bits, shape.longest) for shape in (old, new)]
+    run.undefined_if(counts[0].ne(counts[1]), "the number of elements differs")
+    static = [(n, size) for n, size in enumerate(reversed(type.shape or ())) if size is not None]
+    clash = any_of(new.extent_at(position(n)).bits.ne(size) for n, size in static)
+    run.undefined_if(clash, "the tensor does not have the stated size")
+    return Outline(new.positions, new.rank, new.extent, new.longest, poison=poison)
