@@ -193,7 +193,16 @@ class Float(Value):
             ite(condition, self.pattern, other.pattern),
             self.is_raw and other.is_raw,
             ite(condition, self.poison, other.poison),
+            self._merged_factors(condition, other),
         )
+
+    def _merged_factors(self, condition: Term, other: Float) -> tuple[Term, Term] | None:
+        """A product stays fusible. Any other number x is x * 1, which fusing leaves alone."""
+        if not (self.factors or other.factors):
+            return None
+        one = fp.number(self.number.format, 1)
+        (a, b), (c, d) = (value.factors or (value.number, one) for value in (self, other))
+        return ite(condition, a, c), ite(condition, b, d)
 
     def poisoned(self, condition: Term) -> Float:
         return self if condition is FALSE else replace(self, poison=self.poison | condition)
@@ -228,6 +237,7 @@ class Shaped(Value):
     is_summary: bool = False
     sizes: tuple[Term, ...] = ()  # of a summary's axes; an unranked tensor has one for them all
     shapeless: Term = FALSE  # when it is poison as a whole, so that dynamic sizes mean nothing
+    is_dynamic: bool = False  # its type leaves some size open
 
     @property
     def is_inhabited(self) -> Term:
@@ -243,13 +253,13 @@ class Shaped(Value):
             self.is_summary,
             tuple(ite(condition, a, b) for a, b in zip(self.sizes, other.sizes, strict=True)),
             ite(condition, self.shapeless, other.shapeless),
+            self.is_dynamic,
         )
 
     def poisoned(self, condition: Term) -> Shaped:
         elements = tuple(element.poisoned(condition) for element in self.elements)
-        is_dynamic = not all(size.is_constant for size in self.sizes)
-        shapeless = self.shapeless | condition if is_dynamic else self.shapeless
-        return Shaped(elements, self.is_summary, self.sizes, shapeless)
+        shapeless = self.shapeless | condition if self.is_dynamic else self.shapeless
+        return replace(self, elements=elements, shapeless=shapeless)
 
     def has_poison(self) -> Term:
         return self.shapeless | (self.is_inhabited & any_of(e.poison for e in self.elements))

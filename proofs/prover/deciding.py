@@ -131,8 +131,7 @@ class _Prover:
         notes = ["no choice open to the source matches; one is shown"]
         notes = notes if found.replay.rests_on_choices else []
         counterexample = explain(self._pair, found.replay)
-        unset = [switch for switch in world.consulted if switch not in world.switches]
-        for switch in unset:
+        for switch in world.consulted:
             with suppress(Undecided, Unsupported, NeedsEveryElement):
                 notes += self._effect_of(switch, found, world)
         return Decision(
@@ -145,16 +144,17 @@ class _Prover:
         )
 
     def _effect_of(self, switch: Switch, found: Refutation, world: World) -> list[str]:
-        """Says so if setting the switch removes the refutation."""
-        switches = world.switches | {switch}
+        """Says so if turning the switch the other way removes the refutation."""
+        switches = world.switches ^ {switch}
+        flag = f"--reading {'' if switch in switches else 'no-'}{switch}"
         ladder = self._ladder.within(SWITCH_SECONDS)
         if replay(self._pair, world.fresh(switches=switches), found.model, ladder):
             return []
         try:
             for size in self._sizes or (None,):
                 query, at_size = self._query(size, switches=switches)
-                if refute(self._pair, query, at_size.within(ladder.deadline.left)):
+                if refute(self._pair, query, at_size.within(ladder.deadline.left), polish=False):
                     return []
         except Undecided:
-            return [f"this counterexample goes away under --reading {switch}"]
-        return [f"the refutation goes away under --reading {switch}"]
+            return [f"this counterexample goes away under {flag}"]
+        return [f"the refutation goes away under {flag}"]

@@ -125,9 +125,11 @@ class _Explainer:
             step = steps[number]
             if number >= before or step.variable not in wanted:
                 continue
-            if not follows_poison:
+            if not follows_poison and step.op.name == "builtin.unrealized_conversion_cast":
+                user, wanted = step.op, set(step.op.operands)
+            elif not follows_poison:
                 return step.op if number >= len(self._pair.target.entry.argument_types) else user
-            if self._evaluate(step.values[lane].has_poison()):
+            elif self._evaluate(step.values[lane].has_poison()):
                 before = born[id(step.values[lane])]
                 if before < len(self._pair.target.entry.argument_types):
                     return step.op if before != number else user

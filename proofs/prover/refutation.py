@@ -1,7 +1,7 @@
 """Finding a counterexample that replays, and making it a good one."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from proofs.decision import Cause
@@ -12,11 +12,11 @@ from proofs.prover.shrink import shrink
 from proofs.solvers.answers import Undecided
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair
-from semantics.terms import Model, Term, all_of
+from semantics.terms import TRUE, Model, Term, all_of
 from semantics.terms.traversal import Evaluator
 from semantics.world import Role, World
 
-MAX_FALSE_ALARMS = 200
+MAX_FALSE_ALARMS = 80
 POLISH_SECONDS = 0.5
 
 
@@ -27,25 +27,30 @@ class Refutation:
     strategy: str
 
 
-def refute(pair: Pair, query: Query, ladder: Ladder, also: Term | None = None) -> Refutation | None:
-    """A counterexample, at which `also` holds if given, or None if there is none."""
+def refute(
+    pair: Pair, query: Query, ladder: Ladder, also: Term = TRUE, *, polish: bool = True
+) -> Refutation | None:
+    """A counterexample at which `also` holds, or None if there is none."""
     world = query.execution.world
-    asked = (
-        query
-        if also is None
-        else Query(query.execution, query.premise & also, query.violations, True)
-    )
+    asked = replace(query, premise=query.premise & also)
     search = Search(asked, [violation.condition for violation in query.violations], ladder)
-    false_alarms = 0
+    false_alarms: list[Model] = []
+    patience = ladder.deadline
     try:
         for model in islice(search.candidates(), MAX_FALSE_ALARMS):
             strategy = ladder.decided_by
+            if model in false_alarms:
+                continue
             with suppress(Undecided):
-                if confirmed := replay(pair, world, model, ladder.within(ladder.deadline.left / 2)):
+                if confirmed := replay(pair, world, model, ladder.within(patience.left / 2)):
                     found = Refutation(model, confirmed, strategy)
-                    return _simplified(pair, world, found, search.formula, ladder)
-            false_alarms += 1
-            ladder.deadline.check()
+                    return (
+                        _simplified(pair, world, found, search.formula, ladder) if polish else found
+                    )
+            if not false_alarms:  # no proof is possible now, and most such pairs stay unknown
+                patience = ladder.deadline.within(ladder.deadline.left / 3)
+            false_alarms.append(model)
+            patience.check()
     except Undecided:
         if not false_alarms:
             raise

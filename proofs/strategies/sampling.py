@@ -7,7 +7,7 @@ from random import Random
 from proofs.strategies.normalising import conjuncts
 from semantics.formats import FloatFormat
 from semantics.terms import BOOL, Model, Term
-from semantics.terms.traversal import Evaluator, by_age
+from semantics.terms.traversal import Evaluator, subterms
 from semantics.world import Leaf, Role, Site
 
 MAX_EXHAUSTIVE_STEPS = 20_000
@@ -33,7 +33,11 @@ class Sampler:
 
     def __init__(self, formula: Term, leaves: Mapping[Term, Leaf]) -> None:
         self._random = Random(0)
-        self._parts = Evaluator(*sorted(conjuncts(formula), key=by_age))
+        depth: dict[Term, int] = {}
+        for term in subterms([formula]):
+            depth[term] = 1 + max(map(depth.__getitem__, term.args), default=0)
+        # The deepest part is taken for the failure, and the others for preconditions.
+        self._parts = Evaluator(*sorted(conjuncts(formula), key=lambda part: depth.get(part, 0)))
         terms = self._parts.terms
         self._first_poison = 16 if len(terms) < LARGE else 2  # a large formula gets few samples
         self._free = [

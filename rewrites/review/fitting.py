@@ -94,5 +94,3 @@ def _parse(line: str, operands: Types) -> Any:
         return bundled.parse(f"func.func @probe({arguments}) {{ {line}\nfunc.return }}")
     except InputError as error:
         return error
-    except IndexError:  # some ops' parsers fail without a diagnostic
-        return InputError("rejected")
