@@ -9,7 +9,7 @@ from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import without_defaults
 from rewrites.mlir.tool import GENERIC_FORM, Tool
 from rewrites.passes.flags import Stage
-from rewrites.passes.observers import with_observers
+from rewrites.passes.observers import observer_ids, with_observers
 from rewrites.source import Chunk, InputError
 
 
@@ -54,7 +54,27 @@ def outcomes(
         if found[plain].is_unchanged and source.generic != observed[plain].generic
     }
     results = _run(tool, stages, list(retries.values()))
-    return found | {plain: results[source] for plain, source in retries.items()}
+    found |= {plain: results[source] for plain, source in retries.items()}
+    return found | _blocked_by_observers(tool, stages, found)
+
+
+def _blocked_by_observers(
+    tool: Tool, stages: Sequence[Stage], found: dict[Definition, Outcome]
+) -> dict[Definition, Outcome]:
+    """A conversion may be unable to cast a value back for its observer. That is our doing."""
+    suspects = [
+        plain
+        for plain, outcome in found.items()
+        if isinstance(outcome.target, InputError)
+        and "materialization" in outcome.target.message
+        and observer_ids(outcome.source)
+    ]
+    error = InputError("the passes cannot convert an unused value back for its observer")
+    return {
+        plain: Outcome(found[plain].source, error)
+        for plain, outcome in _run(tool, stages, suspects).items()
+        if not isinstance(outcome.target, InputError)
+    }
 
 
 def _run(

@@ -85,6 +85,14 @@ def test_a_lost_observer_is_unknown(run):
     assert "observer" in claim.settled.reason
 
 
+@needs_22
+def test_a_conversion_that_an_observer_blocks_says_so(run):
+    text = "func.func @f() {\n  %unused = arith.constant 5 : i64\n  return\n}\n"
+    [claim] = run(text, "-arith-emulate-wide-int", "mlir-opt-22")
+    assert claim.settled.verdict is Verdict.UNKNOWN
+    assert "for its observer" in claim.settled.reason
+
+
 def test_chained_calls_and_several_run_lines(run):
     claims = run("// RUN: mlir-opt %s -cse\n" + FOLDS, "-cse | mlir-opt -canonicalize")
     assert [claim.pass_flags for claim in claims] == [("-cse", "|", "-canonicalize"), ("-cse",)]
