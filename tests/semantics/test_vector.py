@@ -223,7 +223,7 @@ def test_a_float_sum_has_an_order_unless_it_may_be_reassociated(flags, expected)
     regrouped = "%s = arith.addf %b, %c : f16\n%r = arith.addf %a, %s : f16"
     found = decision(of_elements("f16", reduced, regrouped))
     assert found.verdict == expected
-    assert flags or "reduction-order" in {each.name for each in found.assumptions}
+    assert flags or "element-order" in {each.name for each in found.assumptions}
 
 
 def test_the_accumulator_comes_first():

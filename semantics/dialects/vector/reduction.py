@@ -15,7 +15,7 @@ from semantics.terms import FALSE, TRUE, Symbol, constant, ite
 from semantics.values import Float, Int, Scalar, Value, where
 
 IN_ORDER = Assumption(
-    "reduction-order",
+    "element-order",
     "A float sum or product over a vector goes in element order, from the accumulator. A sum "
     "without one starts from either zero.",
 )
