@@ -1,6 +1,7 @@
 """The same bits under the types that a lowering gives them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import prod
 
 from semantics.errors import Unsupported
@@ -26,7 +27,7 @@ def converted(
             a.shape == b.shape and a.scalable == b.scalable
         ):
             (element,) = _regrouped(world, list(summary.elements), [b.element], unsupported)
-            return [Shaped((element,), True, summary.sizes, summary.shapeless)]
+            return [replace(summary, elements=(element,))]
     if not all(isinstance(value, Int | Float | Shaped | Aggregate) for value in values):
         raise unsupported
     _scalar_types(world, old)  # refuses summaries

@@ -179,7 +179,9 @@ class Frame:
                 pending += reversed(arms)
             elif ends := [end for arm in arms for end in self._follow(graph, arm, join, exits)]:
                 mask = self._not_returned(path.mask, returned)
-                pending.append(_Path(join, mask, _rejoined(ends), _most_trips(ends)))
+                # Counting from the path with the fewest trips cuts off no run within the bound.
+                least = min(ends, key=lambda end: [end.trips.get(h, 0) for h in graph.loops[join]])
+                pending.append(_Path(join, mask, _rejoined(ends), least.trips))
         return arrived
 
     def _step(
@@ -219,8 +221,3 @@ def _rejoined(paths: Sequence[_Path]) -> dict[int, Lanes]:
             key: blend(path.mask, mine[key], lanes) for key, lanes in defined.items() if key in mine
         }
     return defined
-
-
-def _most_trips(paths: Sequence[_Path]) -> dict[int, int]:
-    heads = {head for path in paths for head in path.trips}
-    return {head: max(path.trips.get(head, 0) for path in paths) for head in heads}

@@ -1,6 +1,7 @@
 """From semantics for one element or one lane to whole values in all lanes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -82,6 +83,6 @@ def on_each_element(
         rows.append(_on_scalars(run, apply, scalars, sees_poison))
     run.element, run.guard = None, lane_guard
     return tuple(
-        Shaped(tuple(row[n] for row in rows), first.is_summary, first.sizes, shapeless)
+        replace(first, elements=tuple(row[n] for row in rows), shapeless=shapeless)
         for n in range(len(result_types))
     )

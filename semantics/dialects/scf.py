@@ -70,7 +70,7 @@ def counted_loop(
         )
     width = starts[0].width
 
-    def widened(lanes: list[Term]) -> list[Term]:  # so that the count stops, and does not wrap
+    def widened(lanes: list[Term]) -> list[Term]:  # so that an overflow can be seen
         return [bits.resized(width + 2, signed=not unsigned_cmp) for bits in lanes]
 
     counts, ends, steps = widened(starts), widened(ends), widened(steps)
@@ -85,6 +85,9 @@ def counted_loop(
             index = tuple(Int(count.resized(width)) for count in counts)
             carried = _results(frame, frame.run_region(body, [index, *carried], mask))
         counts = [count + stride for count, stride in zip(counts, steps, strict=True)]
+        for lane, kept in enumerate(widened([count.resized(width) for count in counts])):
+            run.enter_lane(lane)
+            run.undefined_if(mask[lane] & kept.ne(counts[lane]), "the induction variable overflows")
     frame.cut_off(mask)
     return _results(frame, exits)
 

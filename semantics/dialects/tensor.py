@@ -56,7 +56,9 @@ def cast(run: Run, tensor: Value) -> Value:
     run.undefined_if(clash & ~source.shapeless, "the tensor does not have the stated size")
     sizes = tuple(size if stated is None else size.like(stated) for size, stated in axes)
     is_static = all(stated is not None for _, stated in axes)
-    return Shaped(source.elements, True, sizes, FALSE if is_static else source.shapeless)
+    return Shaped(
+        source.elements, True, sizes, FALSE if is_static else source.shapeless, not is_static
+    )
 
 
 def _numbers(run: Run, tensor: Value) -> Shaped:
