@@ -12,7 +12,7 @@ from semantics.outcome import Outcome
 from semantics.readings import Assumption, Switch
 from semantics.run import Run
 from semantics.support import KERNEL, NOUNDEF, UNIFORM
-from semantics.terms import BOOL, FALSE, TRUE, any_of
+from semantics.terms import BOOL, TRUE, any_of
 from semantics.types import Type
 from semantics.values import Lanes, Mask
 from semantics.world import Role, Site, World
@@ -89,10 +89,7 @@ def _run(run: Run, program: Program, arguments: list[Lanes]) -> Outcome:
     run.function = entry
     run.op = Op(entry.kind, (), (), {}, entry.location)
     frame = Frame(run, program)
-    results, stopped = call(frame, entry, arguments), run.outcome.stopped
-    if stopped is not FALSE:
-        results = [tuple(value.poisoned(stopped) for value in lanes) for lanes in results]
-    run.outcome.results = results
+    run.outcome.results = call(frame, entry, arguments)
     run.outcome.returns = [(op, edge.mask) for op, edge in frame.returns]
     return run.outcome
 

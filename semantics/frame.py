@@ -16,7 +16,7 @@ from semantics.outcome import Step
 from semantics.readings import Assumption
 from semantics.registry import Level, semantics_of
 from semantics.run import Run
-from semantics.terms import FALSE, any_of
+from semantics.terms import FALSE, TRUE, any_of
 from semantics.types import Type
 from semantics.values import Lanes, Mask, where
 
@@ -112,7 +112,7 @@ class Frame:
         run = self.run
         for variable, lanes in zip(variables, values, strict=True):
             self._defined[variable.id] = lanes
-            if run.world.replaying:
+            if run.world.replaying and run.outcome.stopped is not TRUE:
                 run.outcome.steps.append(Step(variable, run.op, lanes, mask, run.iteration))
 
     def _not_returned(self, mask: Mask, since: int) -> Mask:

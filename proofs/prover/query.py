@@ -55,10 +55,11 @@ def refinement_query(execution: Execution) -> Query:
     observes = bool(source.events or target.events)
     for lane, is_active in enumerate(execution.mask):
         watched = is_active & ~target.cut_off
+        returns = watched & ~source.stopped & ~target.stopped  # a stop is among the events
         for number, (mine, theirs) in enumerate(zip(source.results, target.results, strict=True)):
             seen = Observation(f"result {number}", number, mine[lane], theirs[lane])
             observes |= not _is_empty(seen.source)
-            violations += _differences(world, seen, watched, lane)
+            violations += _differences(world, seen, returns, lane)
         violations += _event_differences(execution, watched, lane)
     premise = all_of([*world.facts, ~source.undefined, ~source.cut_off])
     violations = [violation for violation in violations if violation.condition is not FALSE]

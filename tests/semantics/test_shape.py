@@ -251,3 +251,13 @@ def test_valid_shapes_rules_out_errors_in_arguments():
     text = claim("s0", "b = is_broadcastable s0 s0", "b = true")
     assert decision(text).notes == ("the refutation goes away under --reading valid-shapes",)
     assert verdict(text, switches=["valid-shapes"]) == "proved"
+
+
+def test_a_trace_ends_where_the_program_stops():
+    found = decision(claim("e0! e1!", CHECKED.format("b1 = true"), "b = true")).counterexample
+    assert [shown.name for shown in found.source] == ["%w"]
+
+
+def test_new_poison_is_not_blamed_on_a_target_that_stops():
+    found = decision(claim("e0! e1!", "b = true", CHECKED.format("b1 = true"))).counterexample
+    assert found.failure == "different events"
