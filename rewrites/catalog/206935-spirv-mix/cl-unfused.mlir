@@ -1,5 +1,5 @@
 // EXPECT: proved
-// WHY: A separate multiply and add would be right as well.
+// WHY: A separate multiply and add is a right lowering of CL.mix as well.
 // FORALL: !T in f32, f16, f64, vector<4xf32>, vector<4xf16>, vector<4xf64>
 !T = f32
 

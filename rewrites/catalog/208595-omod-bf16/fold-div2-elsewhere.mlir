@@ -1,5 +1,5 @@
 // EXPECT: proved
-// WHY: At every other magnitude, mixlo(v, 0.5, 0) is div:2.
+// WHY: At every magnitude but 0x00ff, mixlo(v, 0.5, 0) is div:2.
 
 func.func @src(%t: bf16) -> bf16
     attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {

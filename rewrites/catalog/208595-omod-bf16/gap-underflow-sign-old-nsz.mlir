@@ -1,5 +1,5 @@
 // EXPECT: proved
-// WHY: Under the older nsz, which frees the sign of a zero result, that loss is allowed.
+// WHY: Under the older nsz, which frees the sign of a zero result, div:2 may underflow to +0.
 // READING: nsz-result
 
 func.func @src(%t: bf16) -> bf16

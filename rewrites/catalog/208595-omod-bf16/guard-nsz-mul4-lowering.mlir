@@ -1,6 +1,6 @@
 // EXPECT: refuted
-// WHY: That sign is lost earlier, when a multiply without nsz is lowered to mixlo with the addend
-// WHY: +0.
+// WHY: The sign of -0 is lost before the fold, when a multiply without nsz is lowered to mixlo with
+// WHY: the addend +0.
 
 func.func @src(%v: bf16) -> bf16
     attributes {gcn.ieee = false, gcn.denormals = "ieee"} {

@@ -1,6 +1,6 @@
 // EXPECT: proved
-// WHY: The whole register may be replaced if that other operand is undefined, as it is for a scalar
-// WHY: multiply.
+// WHY: The whole register may be replaced if the second operand of cvt_pk is undefined, as it is
+// WHY: for a scalar multiply.
 
 func.func @src(%t: bf16, %left: vector<2xbf16>) -> vector<2xbf16>
     attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {

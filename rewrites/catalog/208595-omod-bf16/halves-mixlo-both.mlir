@@ -1,5 +1,6 @@
 // EXPECT: refuted
-// WHY: The same goes for mixlo: its high half is what the destination held before.
+// WHY: The fold may not speak for the high half of mixlo, which is what the destination held
+// WHY: before.
 
 func.func @src(%t: bf16, %before: vector<2xbf16>) -> vector<2xbf16>
     attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {

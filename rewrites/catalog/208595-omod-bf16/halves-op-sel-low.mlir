@@ -1,5 +1,5 @@
 // EXPECT: refuted
-// WHY: It is wrong if op_sel picks the low half of the constant, which is 0.
+// WHY: Ignoring op_sel is wrong if it picks the low half of the constant, which is 0.
 
 func.func @src(%t: bf16) -> bf16
     attributes {gcn.ieee = false, gcn.denormals = "preserve-sign"} {

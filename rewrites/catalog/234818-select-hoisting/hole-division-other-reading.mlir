@@ -1,6 +1,6 @@
 // EXPECT: proved
-// WHY: That hole rests on a reading. It closes if a poison divisor gives poison, as the arith
-// WHY: dialect says by default and LLVM does not.
+// WHY: The division hole rests on a reading. It closes if a poison divisor gives poison, as the
+// WHY: arith dialect says by default and LLVM does not.
 // READING: poison-division
 // FORALL: arith.divui in arith.divui, arith.divsi, arith.ceildivui, arith.ceildivsi, arith.floordivsi, arith.remui, arith.remsi
 

@@ -1,5 +1,5 @@
 // EXPECT: refuted
-// WHY: One poison element in a vector condition is enough.
+// WHY: The division hole opens under a vector condition too, with one poison element.
 !T = vector<4xi32>
 
 func.func @src(%m: vector<4xi1>, %a: !T, %b: !T) -> !T {

@@ -1,6 +1,6 @@
 // EXPECT: proved
-// WHY: Step 6: such an F is poison in the same places on both sides, so the reverse rewrite holds
-// WHY: too.
+// WHY: Step 6: an F that propagates poison is poison in the same places on both sides, so the
+// WHY: reverse rewrite holds too.
 // FORALL: !M in i1, vector<4xi1>
 !M = i1
 !T = vector<4xi32>

@@ -1,5 +1,5 @@
 // EXPECT: proved
-// WHY: Freezing M does as well, and asks nothing of the input.
+// WHY: Freezing M repairs any F within a lane, and asks nothing of the input.
 
 func.func @src(%m: i1, %a0: i32, %a1: i32, %b0: i32, %b1: i32) -> i32 {
   %l = call @partial(%a0, %a1) : (i32, i32) -> i32

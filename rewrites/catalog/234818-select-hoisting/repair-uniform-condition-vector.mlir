@@ -1,5 +1,6 @@
 // EXPECT: proved
-// WHY: The same goes for a uniform vector condition, where the pattern needs one shared index.
+// WHY: A broadcast hoists under a uniform vector condition too. Here the pattern needs one shared
+// WHY: index.
 !T = vector<4xi32>
 
 func.func @src(%m: vector<4xi1> {refine.uniform}, %a: !T, %b: !T) -> !T {

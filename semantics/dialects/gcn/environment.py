@@ -64,8 +64,7 @@ def _invalid(run: Run, attribute: str, problem: str) -> Unsupported:
     return Unsupported("attribute", f"{attribute} {problem}", run.function.location)
 
 
-def reading_of(run: Run, gap: Gap) -> Assumption:
-    """The reading that the running function picks. The verdict then rests on it."""
+def _picked(run: Run, gap: Gap) -> Assumption:
     named = run.function.attributes.get(READINGS, ())
     known = [reading.name for each in GAPS for reading in each]
     if not isinstance(named, tuple) or any(name not in known for name in named):
@@ -73,8 +72,14 @@ def reading_of(run: Run, gap: Gap) -> Assumption:
     picked = [reading for reading in gap if reading.name in named] or [gap[0]]
     if len(picked) > 1:
         raise _invalid(run, READINGS, f"with both {picked[0].name} and {picked[1].name}")
-    run.assume(picked[0])
     return picked[0]
+
+
+def reading_of(run: Run, gap: Gap) -> Assumption:
+    """The reading that the running function picks. The verdict then rests on it."""
+    reading = _picked(run, gap)
+    run.assume(reading)
+    return reading
 
 
 def is_in_ieee_mode(run: Run) -> bool:
@@ -99,3 +104,12 @@ def flushing_of(run: Run, unit: Gap) -> Flushing:
     """What a kind of instruction does with subnormals, by the mode that it is read to follow."""
     mode = reading_of(run, unit).name.partition("-")[2]
     return denormal_mode(run, mode) if mode in DENORMAL_MODES else Flushing()
+
+
+def require_valid(run: Run) -> None:
+    """Refuse a mistaken attribute even where no op would read it."""
+    is_in_ieee_mode(run)
+    for mode in DENORMAL_MODES:
+        denormal_mode(run, mode)
+    for gap in GAPS:
+        _picked(run, gap)

@@ -11,7 +11,7 @@ from semantics.types import Type
 from semantics.values import Float
 
 DEFAULT_ENVIRONMENT = Assumption(
-    "gcn-environment", "The rounding mode is nearest-even, and no float exception is observed."
+    "gcn-defaults", "The rounding mode is nearest-even, and no float exception is observed."
 )
 _OMOD_EXPONENTS = {"mul:2": 1, "mul:4": 2, "div:2": -1}
 
@@ -27,6 +27,7 @@ def require_signature(run: Run, operands: list[tuple[Type, ...]], result: Type) 
     ):
         wanted = ", ".join(" or ".join(map(str, types)) for types in operands)
         raise Unsupported("op", f"{op.name} other than ({wanted}) -> {result}")
+    environment.require_valid(run)
     run.assume(DEFAULT_ENVIRONMENT)
 
 
