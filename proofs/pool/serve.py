@@ -25,6 +25,7 @@ def serve(descriptor: int, preload: list[str]) -> None:
         for module in preload:
             import_module(module)
         gc.freeze()
+        gc.set_threshold(50_000)  # terms form no cycles, and large pairs make millions
         gc.enable()
         parent.send((Reply.RETURNED, None))
         while True:

@@ -49,7 +49,7 @@ def _by_position(ours: Sequence[Choice], theirs: Sequence[Choice]) -> Guess:
 
 
 def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> Guess:
-    """Each choice as the target's on the same subject, or else the option that the target computes."""
+    """Each choice as the target's on the same subject, or as the option that it computes."""
     execution = query.execution
 
     def key(choice: Choice, subject: Sequence[Term]) -> tuple[object, ...]:

@@ -62,7 +62,7 @@ def _closest(query: Query, ladder: Ladder) -> tuple[Guess, list[Violation]]:
 
 
 def _always(failure: Term, counts: Mapping[Term, int], ladder: Ladder) -> bool:
-    """Whether a term over choices alone is true. A solver cannot evaluate MPFR, so we list those."""
+    """Whether it holds under all choices. Those that feed MPFR are listed: no solver has it."""
     pending = [failure]
     for _ in range(MAX_CASES):
         if not pending:

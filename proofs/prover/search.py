@@ -158,10 +158,9 @@ class Search:
         return guess
 
     def _ways(self, choice: Choice, at_input: Rewriter) -> dict[Term, int]:
-        """By its value, each way to make a choice: a guess's number, or the complement of a constant."""
-        count = len(choice.options) or (
-            1 << choice.variable.width if choice.variable.width < 3 else 1
-        )
+        """Each distinct way to choose: a guess's number, or the complement of a constant."""
+        width = choice.variable.width
+        count = len(choice.options) or (1 << width if width < 3 else 1)
         picks = [*range(len(self._guesses)), *(~value for value in range(count))]
         return dict(reversed([(at_input(self._value(choice, pick)), pick) for pick in picks]))
 

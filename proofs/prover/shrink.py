@@ -34,12 +34,13 @@ def shrink(
         for role in _ORDER:
             terms = [term for term, leaf in leaves.items() if leaf.role is role]
             clear([term.payload for term in terms if best.get(term.payload)])
-            alike: dict[int, list[Term]] = {}
+            alike: dict[tuple[int, int], list[Term]] = {}
             for term in terms:
                 if best.get(term.payload) and term.width > 1:
-                    alike.setdefault(best[term.payload] << 16 | term.width, []).append(term)
+                    alike.setdefault((best[term.payload], term.width), []).append(term)
             together = [group for group in alike.values() if len(group) > 1]
-            for group in (*together, *([term] for group in alike.values() for term in group)):
+            alone = [[term] for group in alike.values() for term in group]
+            for group in (*together, *alone):
                 first = group[0]
                 for value in _simpler(best[first.payload], first.width, leaves[first].format):
                     grows = role is Role.SIZE and value > best[first.payload]

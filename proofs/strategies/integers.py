@@ -20,6 +20,9 @@ class _Number:
     high: int
 
 
+_Multiple = tuple[_Number, _Number]  # how many times, and the product
+
+
 def _literal(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
 
@@ -150,21 +153,21 @@ class IntegerScript:
         )
 
     def _product(self, a: _Number, b: _Number) -> _Number:
-        """With the one fact that solvers are slow to find: distinct multiples are a factor apart."""
         if b not in self._multiples.setdefault(a, {}):
             ends = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
             product = self._defined(f"(* {a.text} {b.text})", min(ends), max(ends))
-            for shared, own in ((a, b), (b, a)):
-                for other, multiple in self._multiples.setdefault(shared, {}).items():
-                    for x, y, low, high in (
-                        (own, other, product, multiple),
-                        (other, own, multiple, product),
-                    ):
-                        step = f"(- {high.text} {low.text})"
-                        apart = f"(ite (< {shared.text} 0) (<= {step} {shared.text}) (>= {step} {shared.text}))"
-                        self._lines.append(f"(assert (=> (< {x.text} {y.text}) {apart}))")
-                self._multiples[shared][own] = product
+            for factor, times in ((a, b), (b, a)):
+                for other in self._multiples.setdefault(factor, {}).items():
+                    self._keep_apart(factor.text, (times, product), other)
+                    self._keep_apart(factor.text, other, (times, product))
+                self._multiples[factor][times] = product
         return self._multiples[a][b]
+
+    def _keep_apart(self, factor: str, few: _Multiple, many: _Multiple) -> None:
+        """Distinct multiples are at least a factor apart, which solvers are slow to find."""
+        step = f"(- {many[1].text} {few[1].text})"
+        apart = f"(ite (< {factor} 0) (<= {step} {factor}) (>= {step} {factor}))"
+        self._lines.append(f"(assert (=> (< {few[0].text} {many[0].text}) {apart}))")
 
     def _divided(self, top: Term, bottom: Term, *, signed: bool) -> tuple[_Number, _Number]:
         """a = q * b + r, where r is smaller than b and has the sign of a. By zero, q is open."""

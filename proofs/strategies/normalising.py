@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 from proofs.strategies.float_rules import float_rule
 from proofs.strategies.integer_rules import integer_rule
-from semantics.terms import BOOL, FALSE, TRUE, Term, all_of
-from semantics.terms.traversal import Rewriter, by_age
+from semantics.terms import BOOL, FALSE, TRUE, Term, all_of, truth
+from semantics.terms.traversal import Rewriter
 
 MAX_FLATTENED = 300
 PROPAGATION_ROUNDS = 4
@@ -50,14 +50,14 @@ class Normaliser:
 
     def _propagated(self, formula: Term) -> Term:
         # Under `A and B`, A is true inside B. Older parts go first, so none is used on itself.
-        parts = sorted(conjuncts(formula), key=by_age)
+        parts = sorted(conjuncts(formula), key=lambda part: _atom(part).serial)
         if len(parts) < 2:
             return formula
         given, kept = self.assuming({}), []
         for part in parts:
             kept.append(given(part))
-            atom, value = (part.args[0], FALSE) if part.op == "not" else (part, TRUE)
-            given.done[atom], given.done[part] = value, TRUE
+            given.done[_atom(part)] = truth(_atom(part) is part)
+            given.done[part] = TRUE
             if part.op == "=" and part.args[1].is_constant:
                 given.done[part.args[0]] = part.args[1]
         return self(all_of(kept))
@@ -111,6 +111,10 @@ class Normaliser:
                 if member.args[0] in members or (inner_op == op and inner <= members):
                     return True
         return False
+
+
+def _atom(condition: Term) -> Term:
+    return condition.args[0] if condition.op == "not" else condition
 
 
 def _constants_last(term: Term) -> tuple[bool, int]:

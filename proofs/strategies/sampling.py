@@ -12,6 +12,7 @@ from semantics.world import Leaf, Role, Site
 
 MAX_EXHAUSTIVE_STEPS = 20_000
 FRESH_SAMPLES = 32
+RESTART = 99
 LARGE = 2_000
 
 
@@ -52,7 +53,7 @@ class Sampler:
     def __iter__(self) -> Iterator[Model]:
         """Later ones keep most of the best so far, which finds its way into a precondition."""
         best: Model = {}
-        best_score = (-1, 0)
+        best_score = -1
         for number in count():
             model = self._sample(number)
             if number >= FRESH_SAMPLES and number % 3:
@@ -60,9 +61,11 @@ class Sampler:
                 model = best | {name: model[name] for name in changed}
                 model = self._jittered(best) if number % 3 == 2 else model
             if number >= FRESH_SAMPLES - 1:
-                *premises, failure = self._parts.of_roots(model)
-                if (sum(premises), failure) >= best_score:
-                    best, best_score = model, (sum(premises), failure)
+                *premises, _ = self._parts.of_roots(model)
+                score = sum(premises)
+                # Wander until every precondition holds, stay there a while, then start afresh.
+                if score >= best_score + (best_score == len(premises)) or number % RESTART == 0:
+                    best, best_score = model, score
             yield model
 
     def _jittered(self, model: Model) -> Model:
