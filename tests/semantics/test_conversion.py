@@ -1,0 +1,73 @@
+"""Signatures and casts that a lowering changes."""
+
+import pytest
+
+from tests.pairs import verdict
+from tests.semantics.tables import DIFFERS, SAME, table, text_of
+
+
+def cast(value, old, new):
+    return f"builtin.unrealized_conversion_cast {value} : {old} to {new}"
+
+
+HALVES = f"%v = {cast('%a', 'i16', 'vector<2xi8>')};"
+HALF = "%h = vector.extract %v[{}] : i8 from vector<2xi8>; extui %h : i8 to i16"
+STRUCT = "!llvm.struct<(i16, i16)>"
+
+test_casts = table(
+    "(%a: i16, %b: i16) -> i16",
+    (f"%s = {cast('%a', 'i16', 'si16')}; {cast('%s', 'si16', 'i16')}", SAME, "return %a"),
+    (HALVES + cast("%v", "vector<2xi8>", "i16"), SAME, "return %a"),
+    (HALVES + HALF.format(0), SAME, "andi %a, 255"),
+    (HALVES + HALF.format(1), SAME, "shrui %a, 8"),
+    (HALVES + HALF.format(1), DIFFERS, "andi %a, 255"),
+    (f"%x, %r = {cast('%a, %b', 'i16, i16', 'i16, i16')}", SAME, "return %b"),
+    (
+        f"%s = {cast('%a, %b', 'i16, i16', STRUCT)}; llvm.extractvalue %s[1] : {STRUCT}",
+        SAME,
+        "return %b",
+    ),
+    (f"%p = ub.poison : i8; {cast('%p, %c1_i8', 'i8, i8', 'i16')}", SAME, "ub.poison"),
+    (f"%p = ub.poison : i8; {cast('%c1_i8, %p', 'i8, i8', 'i16')}", SAME, "ub.poison"),
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("index", "i64", "proved"),
+        ("vector<1xf32>", "f32", "proved"),
+        ("vector<2x3xi8>", "!llvm.array<2 x vector<3xi8>>", "proved"),
+        ("vector<2xi64>", "vector<2x2xi32>", "proved"),
+        ("vector<[4]xindex>", "vector<[4]xi64>", "proved"),
+        ("tensor<?xindex>", "tensor<?xi64>", "proved"),
+        ("index", "i32", "unsupported"),
+        ("i16", "i17", "unsupported"),
+        ("f32", "i32", "unsupported"),
+        ("i32", "f32", "unsupported"),
+        ("f16", "bf16", "unsupported"),
+        ("vector<2xi8>", "vector<3xi8>", "unsupported"),
+        ("vector<3xi8>", "vector<2xi8>", "unsupported"),
+        ("vector<[4]xi8>", "vector<4xi8>", "unsupported"),
+        ("i8", "memref<i8>", "unsupported"),
+    ],
+)
+def test_a_cast_there_and_back(old, new, expected):
+    source = f"%x = {cast('%a', old, new)}; {cast('%x', new, old)}"
+    assert verdict(text_of(f"(%a: {old}) -> {old}", source, "return %a")) == expected
+
+
+USE = '"test.use"({}) : ({}) -> ();'
+
+test_the_operands_of_an_event_may_be_lowered = table(
+    "(%a: index)",
+    (
+        USE.format("%a", "index"),
+        SAME,
+        "%x = index_cast %a : index to i64;" + USE.format("%x", "i64"),
+    ),
+    (USE.format("%a", "index"), DIFFERS, USE.format("%c0_i64", "i64")),
+    (USE.format("%a", "index"), "unsupported", USE.format("%c0_i8", "i8")),
+    ('%x = "test.get"() : () -> index;', SAME, '%x = "test.get"() : () -> i64;'),
+    ('%x = "test.get"() : () -> index;', "unsupported", '%x = "test.get"() : () -> i8;'),
+)

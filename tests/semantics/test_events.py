@@ -1,0 +1,80 @@
+"""Unregistered ops and calls to declarations: both sides must perform the same ones."""
+
+from tests.semantics.tables import DIFFERS, NARROWS_TO, SAME, table
+
+
+def use(value, name="use", attributes=""):
+    return f'"test.{name}"({value}) {attributes} : (i8) -> ();'
+
+
+def get(name):
+    return f'{name} = "test.get"() : () -> i8;'
+
+
+def when(condition, then, otherwise=""):
+    return f"scf.if {condition} {{; {then} }} else {{; {otherwise} }};"
+
+
+CALL = "func.call @{}(%a) : (i8) -> ();"
+NOT_C = "%n = xori %c, %true : i1;"
+
+test_the_same_events = table(
+    "(%a: i8, %b: i8, %c: i1 {llvm.noundef})",
+    (use("%a"), SAME, "%x = addi %a, 0;" + use("%x")),
+    ("%x = subi %a, %a;" + use("%x"), NARROWS_TO, use("%c0_i8")),
+    (use("%a"), DIFFERS, use("%b")),
+    (use("%a"), DIFFERS, ""),
+    (use("%a"), DIFFERS, use("%a") * 2),
+    (use("%a"), DIFFERS, use("%a", "other")),
+    (use("%a"), DIFFERS, '"test.use"(%a, %a) : (i8, i8) -> ();'),
+    (use("%a", attributes="{n = 1}"), SAME, use("%a", attributes="{n = 1}")),
+    (use("%a", attributes="{n = 1}"), DIFFERS, use("%a", attributes="{n = 2}")),
+    (use("%a") + use("%b"), DIFFERS, use("%b") + use("%a")),
+    (CALL.format("f"), SAME, CALL.format("f")),
+    (CALL.format("f"), DIFFERS, CALL.format("g")),
+    (when("%c", use("%a"), use("%b")), SAME, "%x = select %c, %a, %b;" + use("%x")),
+    (when("%c", use("%a"), use("%b")), SAME, NOT_C + when("%n", use("%b"), use("%a"))),
+    (when("%c", use("%a"), use("%b")), DIFFERS, when("%c", use("%b"), use("%a"))),
+    (when("%c", use("%a")) + use("%b"), SAME, when("%c", use("%a") + use("%b"), use("%b"))),
+    (when("%c", use("%a")), DIFFERS, use("%a")),
+    (when("%c", use("%a")), DIFFERS, when("%c", use("%a", "other"))),
+    (when("%c", use("%a")), DIFFERS, when("%c", use("%a") + use("%b"))),
+    (
+        when("%c", use("%a")) + use("%a"),
+        "unsupported",
+        when("%c", use("%a")) + '"test.use"(%c) : (i1) -> ();',
+    ),
+    (use("%a") + "%q = divui %a, %b;", NARROWS_TO, use("%a")),
+    ("%x = addi %a, %b;", "vacuous", ""),
+    preamble="func.func private @f(i8)\nfunc.func private @g(i8)\n",
+)
+
+TWO = get("%x") + get("%y")
+
+test_results_are_arbitrary_and_shared = table(
+    "(%a: i8, %c: i1 {llvm.noundef}) -> i8",
+    (TWO + "addi %x, %y", SAME, TWO + "addi %y, %x"),
+    (TWO + "return %x", DIFFERS, TWO + "return %y"),
+    (get("%x") + "xori %x, %x", NARROWS_TO, get("%x") + "0"),
+    (
+        when("%c", get("%x")) + get("%y") + "return %y",
+        SAME,
+        f"{get('%x')} %r = scf.if %c -> i8 {{; {get('%y')} scf.yield %y : i8; }} "
+        "else { scf.yield %x : i8 }",
+    ),
+    (
+        when("%c", get("%x")) + get("%y") + "return %y",
+        DIFFERS,
+        get("%x") + when("%c", get("%y")) + "return %x",
+    ),
+)
+
+FIRST = "%x = gpu.subgroup_broadcast {}, first_active_lane : i8;" + use("%x")
+
+test_each_active_lane_has_its_events = table(
+    "(%a: i8, %u: i8 {refine.uniform})",
+    (FIRST.format("%u"), SAME, use("%u")),
+    (FIRST.format("%a"), DIFFERS, use("%a")),
+    (get("%g") + FIRST.format("%g"), DIFFERS, get("%g") + use("%g")),
+    subgroup_sizes=(2,),
+)

@@ -1,0 +1,96 @@
+"""Every fast-math flag, in the source and in the target."""
+
+from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, results, table
+
+INF, NAN = "0x7C00", "0x7E00"
+NEVER_GAINED = "proved", "unknown"  # a relaxing flag may be dropped, and is not ignored when added
+
+test_nnan_and_ninf = results(
+    "f16",
+    (f"addf {INF}, 1.0 fastmath<nnan>", INF),
+    (f"subf {INF}, {INF} fastmath<nnan>", POISON),
+    (f"minnumf {NAN}, 1.0 fastmath<nnan>", POISON),
+    (f"minnumf {NAN}, 1.0 fastmath<ninf>", 1.0),
+    ("addf 65504.0, 15.0 fastmath<ninf>", 65504.0),
+    ("addf 65504.0, 16.0 fastmath<ninf>", POISON),
+    (f"divf 1.0, {INF} fastmath<ninf>", POISON),
+    ("truncf 1.0e5 fastmath<ninf> : f32 to f16", POISON),
+    (f"negf {NAN} fastmath<fast>", POISON),
+    (f"%c = cmpf olt, {INF}, 1.0 fastmath<ninf>; uitofp %c : i1 to f16", POISON),
+    (f"%c = cmpf olt, {INF}, 1.0 fastmath<nnan>; uitofp %c : i1 to f16", 0.0),
+)
+
+test_nsz = table(
+    "(%a: f16, %b: f16) -> f16",
+    ("addf %a, 0.0 fastmath<nsz>", NARROWS_TO, "return %a"),
+    ("addf %a, %b fastmath<nsz>", NARROWS_TO, "addf %a, %b"),
+    ("subf 0.0, %a fastmath<nsz>", NARROWS_TO, "negf %a"),
+    ("mulf %a, 0.0 fastmath<nsz, nnan>", NARROWS_TO, "0.0"),
+    ("mulf %a, 0.0 fastmath<nnan>", DIFFERS, "0.0"),
+    ("divf 1.0, 0.0 fastmath<nsz>", NARROWS_TO, "0xFC00"),
+    ("subf 1.0, 1.0 fastmath<nsz>", SAME, "0.0"),
+    ("negf 1.0 fastmath<nsz>", SAME, "-1.0"),
+    ("minimumnumf 0.0, -0.0 fastmath<nsz>", NARROWS_TO, "0.0"),
+    ("maximumnumf 0.0, -0.0 fastmath<nsz>", NARROWS_TO, "-0.0"),
+    ("minimumnumf 0.0, 0.0 fastmath<nsz>", SAME, "0.0"),
+)
+
+test_nsz_result = table(
+    "() -> f16",
+    ("subf 1.0, 1.0 fastmath<nsz>", NARROWS_TO, "-0.0"),
+    ("subf 1.0, 1.0 fastmath<nnan>", DIFFERS, "-0.0"),
+    ("subf 2.0, 1.0 fastmath<nsz>", SAME, "1.0"),
+    switches=["nsz-result"],
+)
+
+C = "fastmath<contract>"
+PRODUCT, FMA = f"%m = mulf %a, %b {C};", "math.fma %a, %b, %c"
+ROUND_TRIP = "%t = truncf %a {} : f32 to f16; extf %t {} : f16 to f32"
+
+test_contract = table(
+    "(%a: f32, %b: f32, %c: f32) -> f32",
+    (f"{PRODUCT} addf %m, %c {C}", NARROWS_TO, FMA),
+    (f"{PRODUCT} addf %c, %m {C}", NARROWS_TO, FMA),
+    (f"{PRODUCT} addf %m, %c {C}", NARROWS_TO, "%m = mulf %a, %b; addf %m, %c"),
+    (f"{PRODUCT} addf %m, %c", DIFFERS, FMA),
+    (f"%m = mulf %a, %b; addf %m, %c {C}", DIFFERS, FMA),
+    (f"{PRODUCT} subf %m, %c {C}", NARROWS_TO, "%n = negf %c; math.fma %a, %b, %n"),
+    (f"{PRODUCT} subf %c, %m {C}", NARROWS_TO, "%n = negf %a; math.fma %n, %b, %c"),
+    (f"{PRODUCT} subf %c, %m {C}", DIFFERS, FMA),
+    (f"{PRODUCT} addf %m, %c fastmath<contract, nsz>", NARROWS_TO, FMA),
+    (
+        f"{PRODUCT} %n = mulf %c, %c {C}; addf %m, %n {C}",
+        NARROWS_TO,
+        "%m = mulf %a, %b; math.fma %c, %c, %m",
+    ),
+    (ROUND_TRIP.format(C, C), NARROWS_TO, "return %a"),
+    (ROUND_TRIP.format(C, C), NARROWS_TO, ROUND_TRIP.format("", "")),
+    (ROUND_TRIP.format(C, ""), DIFFERS, "return %a"),
+    (ROUND_TRIP.format("", C), DIFFERS, "return %a"),
+)
+
+R = "fastmath<reassoc>"
+
+test_relaxing_flags = table(
+    "(%a: f32, %b: f32, %c: f32) -> f32",
+    (f"addf %a, %b {R}", NEVER_GAINED, "addf %a, %b"),
+    ("divf %a, %b fastmath<arcp>", NEVER_GAINED, "divf %a, %b"),
+    ("math.sqrt %a fastmath<afn>", NEVER_GAINED, "math.sqrt %a"),
+    ("divf %a, %b fastmath<arcp, afn>", NEVER_GAINED, "divf %a, %b fastmath<afn>"),
+    (f"addf %a, %b {R}", SAME, f"addf %b, %a {R}"),
+    (f"mulf %a, %b {R}", SAME, f"mulf %b, %a {R}"),
+    ("mulf %a, %b fastmath<fast>", NARROWS_TO, f"mulf %a, %b {R}"),
+    # What the flags permit is never refuted...
+    (f"%s = addf %a, %b {R}; addf %s, %c {R}", "unknown", "%s = addf %b, %c; addf %a, %s"),
+    ("divf %a, %b fastmath<arcp>", "unknown", "%i = divf 1.0, %b; mulf %a, %i"),
+    ("math.exp 1.0 fastmath<afn>", "unknown", "2.7"),
+    ("divf 4.0, 2.0 fastmath<afn>", "unknown", "2.001"),
+    ("divf 3.0, 3.0 fastmath<arcp>", "unknown", "1.0000001"),
+    (f"addf 1.0, -1.0 {R}", "unknown", "-0.0"),
+    # ...but a plain mistake still is.
+    (f"addf %a, %b {R}", DIFFERS, f"subf %a, %b {R}"),
+    ("divf %a, %b fastmath<arcp>", "refuted", "mulf %a, %b"),
+    ("%s = addf %a, %b; addf %s, %c", "refuted", f"%s = addf %b, %c {R}; addf %a, %s {R}"),
+    ("addf 0.1, 0.2 fastmath<arcp, afn>", "refuted", "0.31"),
+    timeout=3,
+)

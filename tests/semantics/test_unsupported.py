@@ -1,0 +1,64 @@
+"""What has no semantics is refused by name and line, and never ignored."""
+
+import pytest
+
+from tests.pairs import decision, pair, verdict
+
+SIGNATURE = "(%a: i32, %f: f32) -> i32"
+FIRST_LINE = "%r = arith.addi %a, %a : i32;"
+
+
+@pytest.mark.parametrize(
+    ("op", "name"),
+    [
+        ("%x = memref.alloca() : memref<i32>", "memref.alloca"),
+        ("%x = arith.addi %a, %a {saturate} : i32", "saturate"),
+        ("%x = arith.index_cast %a {lossless = true} : i32 to index", "lossless"),
+        ("%x = arith.andi %a, %a {overflowFlags = #arith.overflow<nsw>} : i32", "nsw"),
+        ("%x = arith.negf %f {roundingmode = 1 : i32} : f32", "rounding"),
+        ("%x = arith.extf %f : f32 to f80", "f80"),
+        ('"test.region"() ({ "test.end"() : () -> () }) : () -> ()', "test.region"),
+        ("scf.execute_region { scf.yield } {pipelined}", "pipelined"),
+    ],
+)
+@pytest.mark.parametrize("in_target", [False, True])
+def test_by_name_and_line(op, name, in_target):
+    bodies = [FIRST_LINE + op, FIRST_LINE][:: -1 if in_target else 1]
+    text = pair(SIGNATURE, *bodies)
+    found = decision(text)
+    assert found.verdict == "unsupported"
+    assert name in found.unsupported
+    assert text.splitlines()[found.location.line - 1] == op
+
+
+def test_dead_code_counts():
+    source = f"{FIRST_LINE} return %r : i32; ^dead: ; %x = memref.alloca() : memref<i32>; return %r"
+    assert verdict(pair(SIGNATURE, source, FIRST_LINE)) == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("(%a: i32 {llvm.signext}) -> (i32 {llvm.zeroext})", "proved"),
+        ("(%a: i32) -> i32 attributes {llvm.emit_c_interface}", "proved"),
+        ("(%a: i32 {my.range = 3}) -> i32", "unsupported"),
+        ("(%a: i32) -> (i32 {my.range = 3})", "unsupported"),
+        ("(%a: i32) -> i32 attributes {my.mode}", "unsupported"),
+    ],
+)
+def test_attributes_of_a_function(header, expected):
+    text = "".join(f"func.func @{name}{header} {{ return %a : i32 }}\n" for name in ("src", "tgt"))
+    assert verdict(text) == expected
+
+
+@pytest.mark.parametrize(
+    "callee",
+    [
+        "func.func private @f(i32 {llvm.noundef}) -> i32",
+        "func.func private @f(i32) -> (i32 {llvm.noundef})",
+        "func.func @f(%a: i32 {refine.uniform}) -> i32 { return %a : i32 }",
+    ],
+)
+def test_attributes_of_a_callee(callee):
+    call = "%r = func.call @f(%a) : (i32) -> i32"
+    assert verdict(f"{callee}\n{pair(SIGNATURE, call, call)}") == "unsupported"
