@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: prove test lint
+.PHONY: prove test lint benchmark
 
 prove: .venv/installed
 	$(BIN)/mlir-refine suite
@@ -14,6 +14,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# ALIVE_TV names Alive2's alive-tv, and LIT_TESTS a folder of lit tests; both are optional.
+benchmark: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
+	$(BIN)/python -m benchmarks $(if $(ALIVE_TV),--alive-tv '$(ALIVE_TV)') \
+		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)')
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

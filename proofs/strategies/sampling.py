@@ -64,18 +64,20 @@ class Sampler:
                 *premises, _ = self._parts.of_roots(model)
                 score = sum(premises)
                 # Wander until every precondition holds, stay there a while, then start afresh.
-                if score >= best_score + (best_score == len(premises)) or number % RESTART == 0:
+                is_stuck = best_score == len(premises) and number % 3 != 2
+                if score >= best_score + is_stuck or number % RESTART == 0:
                     best, best_score = model, score
             yield model
 
     def _jittered(self, model: Model) -> Model:
-        """The same magnitudes, with other low bits."""
-        noise = {
-            term.payload: self._random.getrandbits(leaf.format.mantissa_bits if leaf.format else 2)
-            for term, leaf in self._free
-            if leaf.role is Role.NUMBER and term.width > 2 and self._random.random() < 0.5
-        }
-        return model | {name: model[name] ^ bits for name, bits in noise.items()}
+        """Much the same magnitudes, with other low bits."""
+        moved = dict(model)
+        for term, leaf in self._free:
+            if leaf.role is Role.NUMBER and self._random.random() < 0.6:
+                reach = 1 << (leaf.format.mantissa_bits if leaf.format else 2)
+                bits = model[term.payload] + self._random.randrange(-reach, reach)
+                moved[term.payload] = bits % (1 << (term.width or 1))
+        return moved
 
     def _sample(self, number: int) -> Model:
         random = self._random

@@ -1,0 +1,66 @@
+"""Start-up, growth with the size of the input, and a sweep of lit tests."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+from benchmarks.processes import TOOL, Measured, measure, refine
+
+
+def _pairs(count: int = 1, length: int = 1, type: str = "i32") -> str:
+    """Chains that differ in operand order, so that the time is all outside the solver."""
+
+    def function(name: str, operands: str) -> str:
+        ops = ("arith.addi", "arith.xori", "arith.muli")
+        body = "".join(
+            f"  %v{n + 1} = {ops[n % 3]} {operands.format(n)} : {type}\n" for n in range(length)
+        )
+        head = f"func.func @{name}(%v0: {type}, %y: {type}) -> {type}"
+        return f"{head} {{\n{body}  return %v{length} : {type}\n}}\n"
+
+    return "".join(
+        function(f"src{n}", "%v{}, %y") + function(f"tgt{n}", "%y, %v{}") for n in range(count)
+    )
+
+
+def _checked(text: str, repeats: int = 3) -> Measured:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "pairs.mlir")
+        path.write_text(text, encoding="utf-8")
+        runs = [refine("check", path, "--timeout", "120") for _ in range(repeats)]
+    assert all(result["verdict"] == "proved" for run in runs for result in run.results)
+    return sorted(runs, key=lambda run: run.wall)[repeats // 2]
+
+
+def start_and_growth() -> list[str]:
+    usage = median(measure(TOOL, "--help").wall for _ in range(7))
+    small = _checked(_pairs(), 7)
+    lines = [f"| `--help` | {usage:.2f} s |", f"| One small pair from cold | {small.wall:.2f} s |"]
+    for what, few, many in (
+        ("10,000 pairs against 1,000", _pairs(count=1000), _pairs(count=10_000)),
+        ("20,000 ops against 2,000", _pairs(length=2000), _pairs(length=20_000)),
+    ):
+        a, b = _checked(few), _checked(many)
+        time = (b.cpu - small.cpu) / (a.cpu - small.cpu)
+        memory = f"{b.megabytes:.0f} MB against {a.megabytes:.0f} MB"
+        lines.append(f"| {what} | {time:.1f} times the CPU beyond start-up; {memory} |")
+    scalar, vector = (_checked(_pairs(300, 10, type)) for type in ("i32", "vector<1000000xi32>"))
+    return [
+        *lines,
+        f"| A million elements against a scalar | {vector.cpu / scalar.cpu:.2f} times the CPU |",
+    ]
+
+
+def sweep(folder: Path) -> list[str]:
+    run = refine("opt", "--mlir-opt", "mlir-opt-22", folder)
+    changed = [result for result in run.results if result["verdict"] != "unchanged"]
+    verdicts = Counter(result["verdict"] for result in changed)
+    decided = (verdicts["proved"] + verdicts["refuted"]) / len(changed)
+    timeouts = sum(result.get("cause") == "timeout" for result in changed)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+    return [
+        f"| Sweep of lit tests | {run.wall:.0f} s; largest process {run.megabytes:.0f} MB |",
+        f"| Its {len(changed)} changed functions | {decided:.1%} decided: {counts} |",
+        f"| Its timeouts | {timeouts}, or {timeouts / len(changed):.1%} |",
+    ]
