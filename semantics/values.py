@@ -194,6 +194,7 @@ class Float(Value):
             self.is_raw and other.is_raw,
             ite(condition, self.poison, other.poison),
             self._merged_factors(condition, other),
+            self._merged_unrounded(condition, other),
         )
 
     def _merged_factors(self, condition: Term, other: Float) -> tuple[Term, Term] | None:
@@ -203,6 +204,16 @@ class Float(Value):
         one = fp.number(self.number.format, 1)
         (a, b), (c, d) = (value.factors or (value.number, one) for value in (self, other))
         return ite(condition, a, c), ite(condition, b, d)
+
+    def _merged_unrounded(self, condition: Term, other: Float) -> Float | None:
+        if not (wide := self.unrounded or other.unrounded):
+            return None
+        arms = (
+            x.unrounded if x.unrounded and x.unrounded.format == wide.format else x
+            for x in (self, other)
+        )
+        numbers = (fp.convert(arm.number, wide.number.format) for arm in arms)
+        return replace(wide, number=ite(condition, *numbers))
 
     def poisoned(self, condition: Term) -> Float:
         return self if condition is FALSE else replace(self, poison=self.poison | condition)

@@ -69,6 +69,23 @@ test_contract = table(
     (ROUND_TRIP.format("", C), DIFFERS, "return %a"),
 )
 
+THROUGH_SELECT = "%m = mulf %a, %b {0}; %s = select %p, %m, %b; addf %s, %c {0}"
+CAST_THROUGH_SELECT = (
+    "%t = truncf %a {0} : f32 to f16; %s = select %p, %t, 1.0 : f16; extf %s {0} : f16 to f32"
+)
+
+test_contraction_reaches_through_a_select = table(
+    "(%a: f32, %b: f32, %c: f32, %p: i1) -> f32",
+    (THROUGH_SELECT.format(C), NARROWS_TO, THROUGH_SELECT.format("")),
+    (CAST_THROUGH_SELECT.format(C), NARROWS_TO, CAST_THROUGH_SELECT.format("")),
+    (CAST_THROUGH_SELECT.format(C), NARROWS_TO, "select %p, %a, 1.0"),
+    (
+        f"{PRODUCT} %n = mulf %a, %a {C}; %s = select %p, %m, %n; addf %s, %c {C}",
+        SAME,
+        f"%s = select %p, %b, %a; %m = mulf %a, %s {C}; addf %m, %c {C}",
+    ),
+)
+
 R = "fastmath<reassoc>"
 
 test_relaxing_flags = table(
