@@ -1,0 +1,100 @@
+"""A verdict names the readings that it rests on, and no others."""
+
+import pytest
+
+from tests.pairs import decision
+from tests.semantics.tables import text_of
+
+SIGNATURE = "(%a: i32, %f: f32, %c: i1, %d: i1 {llvm.noundef}) -> i32"
+FLOAT = "rounding any-nan"
+CONTRACT = "fastmath<contract>"
+SHUFFLE = "%x, %v = gpu.shuffle xor %a, {}, %c2_i32 : i32"
+
+
+@pytest.mark.parametrize(
+    ("ops", "names"),
+    [
+        ("%x = addi %a, %a", ""),
+        ("%x = divui %a, %a", "integer-division"),
+        ("%x = math.ipowi %a, %a", "zero-power"),
+        ("%x = math.ipowi %a, 2", ""),
+        ("%x = fptosi %f : f32 to i32", "float-to-integer"),
+        ("%x = negf %f : f32", ""),
+        ("%x = addf 1.0, 2.0 : f32", "rounding"),
+        ("%x = addf %f, %f : f32", FLOAT),
+        ("%x = minnumf %f, %f : f32", "minnum any-nan"),
+        ("%x = math.sin %f : f32", "transcendentals any-nan"),
+        ("%x = negf %f fastmath<nsz> : f32", "nsz"),
+        ("%x = negf %f fastmath<afn> : f32", "relaxed-flags"),
+        ("%x = truncf %f : f32 to f8E4M3FNUZ", "rounding narrow-overflow"),
+        (f"%m = mulf %f, %f {CONTRACT} : f32; %x = addf %m, %f : f32", FLOAT),
+        (
+            f"%m = mulf %f, %f {CONTRACT} : f32; %x = addf %m, %f {CONTRACT} : f32",
+            f"{FLOAT} contraction",
+        ),
+        (
+            f"%t = truncf %f {CONTRACT} : f32 to f16; %x = extf %t {CONTRACT} : f16 to f32",
+            f"{FLOAT} contraction",
+        ),
+        ("scf.if %c {}", "branch-on-poison"),
+        ("scf.if %d {}", ""),
+        ('"test.use"() : () -> ()', "unknown-ops"),
+        ("%x = gpu.lane_id", "lanes"),
+        ("%x = gpu.lane_id; scf.if %d {}", "lanes reconvergence"),
+        ("%x = gpu.lane_id; scf.if %true {}", "lanes"),
+        ("%x = gpu.lane_id; cf.cond_br %d, ^a, ^b; ^a: cf.br ^b; ^b:", "lanes reconvergence"),
+        (
+            "%x = gpu.lane_id; scf.for %i = %c0 to %x step %c1 {}",
+            "lanes reconvergence",
+        ),
+        (
+            "%x = gpu.lane_id; scf.while : () -> () { scf.condition(%d) } do { scf.yield }",
+            "lanes reconvergence",
+        ),
+        ("%x = gpu.ballot %c : i32", "lanes ballot"),
+        ("%x = gpu.subgroup_broadcast %a, specific_lane %a : i32", "lanes broadcast-index"),
+        (SHUFFLE.format("%c1_i32"), "lanes subgroup-rules"),
+        (SHUFFLE.format("%c2_i32"), "lanes subgroup-rules shuffle-range"),
+        ("%x = gpu.subgroup_reduce add %a : (i32) -> i32", "lanes"),
+        ("%x = gpu.subgroup_reduce add %f : (f32) -> f32", "lanes reduction-order any-nan"),
+        ("%x = gpu.subgroup_reduce minnumf %f : (f32) -> f32", "lanes minnum any-nan"),
+    ],
+)
+def test_the_readings_of_an_op(ops, names):
+    found = decision(text_of(SIGNATURE, f"{ops}; return %a", "return %a"), subgroup_sizes=(2,))
+    assert {assumption.name for assumption in found.assumptions} == set(names.split())
+
+
+@pytest.mark.parametrize(
+    ("switch", "matters", "does_not"),
+    [
+        ("poison-division", "%x = divui %a, %a", "%x = divui 4, 2"),
+        ("nsz-result", "%x = negf %f fastmath<nsz> : f32", "%x = negf %f fastmath<nnan> : f32"),
+        ("index-32", "%x = index.sizeof", "%x = addi %a, %a"),
+        ("all-lanes-active", "%x = gpu.lane_id", "%x = addi %a, %a"),
+        ("nans-equal", '"test.use"(%f) : (f32) -> ()', '"test.use"(%a) : (i32) -> ()'),
+    ],
+)
+def test_a_switch_is_named_if_it_is_set_and_consulted(switch, matters, does_not):
+    def is_named(ops, *switches):
+        text = text_of(SIGNATURE, *[f"{ops}; return %a"] * 2)
+        found = decision(text, switches=switches, subgroup_sizes=(2,))
+        return switch in {assumption.name for assumption in found.assumptions}
+
+    assert is_named(matters, switch)
+    assert not is_named(matters)
+    assert not is_named(does_not, switch)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "reason"),
+    [
+        ("divf %f, 3.0 fastmath<arcp>", "mulf %f, 0.333333343", "arcp"),
+        ("math.powf %f, 2.0", "mulf %f, %f", "pow"),
+        ("%x = truncf 0x7FC00000 : f32 to f4E2M1FN; extf %x : f4E2M1FN to f32", "0.0", "no NaN"),
+    ],
+)
+def test_an_approximation_is_given_as_the_reason(source, target, reason):
+    found = decision(text_of("(%f: f32) -> f32", source, target), timeout=3)
+    assert (found.verdict, found.cause) == ("unknown", "approximation")
+    assert reason in found.reason
