@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: prove test lint benchmark
+.PHONY: prove test lint benchmark mutation
 
 prove: .venv/installed
 	$(BIN)/mlir-refine suite
@@ -20,6 +20,9 @@ benchmark: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python -m benchmarks $(if $(ALIVE_TV),--alive-tv '$(ALIVE_TV)') \
 		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)')
+
+mutation: .venv/installed-dev
+	$(BIN)/python -m tests.mutation $(OPTIONS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -1,0 +1,108 @@
+"""Every small change to a module's syntax tree that the tests should notice."""
+
+import ast
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def _both_ways(*pairs):
+    return dict(pairs) | {b: a for a, b in pairs}
+
+
+OPERATORS = _both_ways(
+    *((ast.Add, ast.Sub), (ast.Mult, ast.FloorDiv), (ast.LShift, ast.RShift)),
+    *((ast.BitAnd, ast.BitOr), (ast.And, ast.Or), (ast.Lt, ast.LtE), (ast.Gt, ast.GtE)),
+    *((ast.Eq, ast.NotEq), (ast.Is, ast.IsNot), (ast.In, ast.NotIn)),
+) | {ast.BitXor: ast.BitOr, ast.Mod: ast.FloorDiv, ast.Pow: ast.Mult}
+
+# Terms spell most of their operators as names.
+NAMES = _both_ways(
+    *(("TRUE", "FALSE"), ("all_of", "any_of"), ("all", "any"), ("min", "max"), ("eq", "ne")),
+    *(("ult", "ule"), ("ugt", "uge"), ("slt", "sle"), ("sgt", "sge")),
+    *(("lshr", "ashr"), ("udiv", "sdiv"), ("urem", "srem")),
+)
+
+# Types, checks of our own invariants and storage hints: no verdict depends on them.
+_SKIPPED_FIELDS = {"annotation", "returns"}
+_SKIPPED_KEYWORDS = {"strict", "frozen", "slots", "maxsize"}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    path: Path
+    number: int  # among the module's mutants
+    lines: range
+    before: str
+    after: str
+
+    def __str__(self):
+        return f"{self.path}:{self.lines.start}: {self.before:.100} -> {self.after:.100}"
+
+    def compiled(self):
+        tree = _parsed(self.path)
+        original, changed = list(_changes(tree))[self.number]
+
+        class Swap(ast.NodeTransformer):
+            def visit(self, node):
+                return ast.copy_location(changed, node) if node is original else super().visit(node)
+
+        tree = ast.fix_missing_locations(Swap().visit(tree))
+        return compile(tree, self.path.resolve(), "exec", dont_inherit=True)
+
+
+def _parsed(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
+
+
+def _with(node, **fields):
+    changed = copy(node)
+    vars(changed).update(fields)
+    return changed
+
+
+def _variants(node):
+    match node:
+        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op) if type(op) in OPERATORS:
+            yield _with(node, op=OPERATORS[type(op)]())
+        case ast.Compare(ops=ops):
+            for n, op in enumerate(ops):
+                yield _with(node, ops=[*ops[:n], OPERATORS[type(op)](), *ops[n + 1 :]])
+        case ast.UnaryOp(operand=operand):
+            yield operand
+        case ast.IfExp(body=then, orelse=otherwise):
+            yield _with(node, body=otherwise, orelse=then)
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value=int(value)):
+            yield ast.Constant(value + 1)
+        case ast.Name(id=name, ctx=ast.Load()) if name in NAMES:
+            yield _with(node, id=NAMES[name])
+        case ast.Attribute(attr=name) if name in NAMES:
+            yield _with(node, attr=NAMES[name])
+        case ast.Expr(value=ast.Call()) | ast.Raise():
+            yield ast.Pass()
+
+
+def _is_skipped(node):
+    match node:
+        case ast.Assert() | ast.AnnAssign(annotation=ast.Name(id="TypeAlias")):
+            return True
+    return isinstance(node, ast.keyword) and node.arg in _SKIPPED_KEYWORDS
+
+
+def _changes(node):
+    if _is_skipped(node):
+        return
+    yield from ((node, variant) for variant in _variants(node))
+    for name, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and name not in _SKIPPED_FIELDS:
+                yield from _changes(child)
+
+
+def mutants_of(path):
+    tree = _parsed(path)
+    for number, (node, changed) in enumerate(_changes(tree)):
+        lines = range(node.lineno, node.end_lineno + 1)
+        yield Mutant(path, number, lines, ast.unparse(node), ast.unparse(changed))
