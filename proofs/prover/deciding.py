@@ -5,7 +5,7 @@ from contextlib import suppress
 from proofs.decision import Cause, Decision
 from proofs.prover.explain import explain
 from proofs.prover.query import Query
-from proofs.prover.refutation import Refutation, refute
+from proofs.prover.refutation import Refutation, more_readable, refute
 from proofs.prover.replay import replay
 from proofs.prover.verdict import Finding, examine, query_for
 from proofs.settings import Settings
@@ -118,6 +118,7 @@ class _Prover:
                 query, ladder = self._query(few)
                 ladder = ladder.within(FEW_LANES_SECONDS)
                 if small := refute(self._pair, query, ladder):
+                    small = more_readable(self._pair, query, small, ladder)
                     world = self._world.fresh(subgroup_size=self._sizes[0])
                     confirmed = replay(self._pair, world, small.model, ladder)
                     if confirmed:

@@ -12,6 +12,7 @@ from proofs.prover.shrink import shrink
 from proofs.solvers.answers import Undecided
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair
+from semantics.formats import FloatFormat, Rounding
 from semantics.terms import TRUE, Model, Term, all_of
 from semantics.terms.traversal import Evaluator
 from semantics.world import Role, World
@@ -48,7 +49,7 @@ def refute(
                         _simplified(pair, world, found, search.formula, ladder) if polish else found
                     )
             if not false_alarms:  # no proof is possible now, and most such pairs stay unknown
-                patience = ladder.deadline.within(ladder.deadline.left / 3)
+                patience = ladder.deadline.within(ladder.deadline.left / 5)
             false_alarms.append(model)
             patience.check()
     except Undecided:
@@ -82,12 +83,25 @@ def _simplified(
     return found
 
 
-def without_poison(pair: Pair, query: Query, found: Refutation, ladder: Ladder) -> Refutation:
-    """A counterexample with no poison input, if one is quick to find."""
-    leaves = query.execution.world.leaves
-    poison = [term for term, leaf in leaves.items() if leaf.role is Role.POISON]
-    if any(found.model.get(term.payload) for term in poison):
+def more_readable(pair: Pair, query: Query, found: Refutation, ladder: Ladder) -> Refutation:
+    """A counterexample with ordinary floats and no poison input, if one is quick to find."""
+    world = query.execution.world
+    defined = [~term for term, leaf in world.leaves.items() if leaf.role is Role.POISON]
+    ordinary = [
+        _is_ordinary(term, leaf.format) for term, leaf in world.leaves.items() if leaf.format
+    ]
+    for wishes, way in ((defined + ordinary, ladder.by_sampling()), (defined, ladder)):
+        if Evaluator(all_of(wishes))(found.model):
+            break
         with suppress(Undecided):
-            defined = all_of([*(~term for term in poison), *query.execution.world.preferences])
-            return refute(pair, query, ladder.within(POLISH_SECONDS), defined) or found
+            wished = all_of([*wishes, *world.preferences])
+            if better := refute(pair, query, way.within(POLISH_SECONDS), wished):
+                return better
     return found
+
+
+def _is_ordinary(bits: Term, format: FloatFormat) -> Term:
+    """Zero, or finite and neither tiny nor huge."""
+    size = bits & format.magnitude_mask
+    low, high = (format.encode(1, power, Rounding.TOWARD_ZERO) for power in (-64, 64))
+    return size.eq(0) | (size.uge(low) & size.ule(high))

@@ -1,85 +1,134 @@
 """Making a counterexample's inputs small, round and free of poison, with few lanes active."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from random import Random
 
 from proofs.solvers.answers import Deadline
 from semantics.formats import FloatFormat
 from semantics.terms import Model, Term
 from semantics.world import Leaf, Role
 
+ROUND_ATTEMPTS = 300
+
 _ORDER = (Role.POISON, Role.ACTIVE, Role.SIZE, Role.CHOICE, Role.NUMBER)
-_ROUND = ((0, 0), (1, 0), (2, 0), (-1, 0), (3, 0), (1, -1), (4, 0), (-2, 0), (5, 0), (10, 0))
+_ROUND = "0 1 2 -1 3 0.5 4 -2 5 10 100 1000 1e4 1e8 1e16 0.1 0.2 0.3"
 
 
 def shrink(
     model: Model, leaves: Mapping[Term, Leaf], fails: Callable[[Model], bool], deadline: Deadline
 ) -> Model:
-    best = dict(model)
+    shrinker = _Shrinker(dict(model), leaves, fails, deadline)
+    shrinker.greedily()
+    if shrinker.round_all_floats():
+        shrinker.greedily()
+    return shrinker.best
 
-    def attempt(changes: Model) -> bool:
-        if deadline.left > 0 and fails(best | changes):
-            best.update(changes)
-            return True
-        return False
 
-    def clear(names: Sequence[str]) -> None:
+class _Shrinker:
+    def __init__(
+        self,
+        best: Model,
+        leaves: Mapping[Term, Leaf],
+        fails: Callable[[Model], bool],
+        deadline: Deadline,
+    ) -> None:
+        self.best = best
+        self._leaves = leaves
+        self._fails = fails
+        self._deadline = deadline
+
+    def _attempt(self, changes: Model) -> bool:
+        works = self._deadline.left > 0 and self._fails(self.best | changes)
+        if works:
+            self.best.update(changes)
+        return works
+
+    def greedily(self) -> None:
+        before: Model | None = None
+        while before != self.best and self._deadline.left > 0:
+            before = dict(self.best)
+            for role in _ORDER:
+                terms = [term for term, leaf in self._leaves.items() if leaf.role is role]
+                self._clear([term.payload for term in terms if self.best.get(term.payload)])
+                self._simplify([t for t in terms if self.best.get(t.payload) and t.width > 1])
+
+    def _clear(self, names: Sequence[str]) -> None:
         """Zero as many as possible, by halves, the later ones first."""
-        if names and not attempt(dict.fromkeys(names, 0)) and len(names) > 1:
-            clear(names[len(names) // 2 :])
-            clear(names[: len(names) // 2])
+        if names and not self._attempt(dict.fromkeys(names, 0)) and len(names) > 1:
+            self._clear(names[len(names) // 2 :])
+            self._clear(names[: len(names) // 2])
 
-    before: Model = {}
-    while before != best and deadline.left > 0:
-        before = dict(best)
-        for role in _ORDER:
-            terms = [term for term, leaf in leaves.items() if leaf.role is role]
-            clear([term.payload for term in terms if best.get(term.payload)])
-            alike: dict[tuple[int, int], list[Term]] = {}
-            for term in terms:
-                if best.get(term.payload) and term.width > 1:
-                    alike.setdefault((best[term.payload], term.width), []).append(term)
-            together = [group for group in alike.values() if len(group) > 1]
-            alone = [[term] for group in alike.values() for term in group]
-            for group in (*together, *alone):
-                first = group[0]
-                for value in _simpler(best[first.payload], first.width, leaves[first].format):
-                    grows = role is Role.SIZE and value > best[first.payload]
-                    if not grows and attempt({term.payload: value for term in group}):
-                        break
-    return best
+    def _simplify(self, terms: Sequence[Term]) -> None:
+        """Equal values together, since the failure may need them equal, and then each alone."""
+        alike: dict[tuple[int, int], list[Term]] = {}
+        for term in terms:
+            alike.setdefault((self.best[term.payload], term.width), []).append(term)
+        together = [group for group in alike.values() if len(group) > 1]
+        for group in (*together, *([term] for term in terms)):
+            first, leaf = group[0], self._leaves[group[0]]
+            bits = self.best[first.payload]
+            for value in (
+                _simpler_float(bits, leaf.format)
+                if leaf.format
+                else _simpler_integer(bits, first.width)
+            ):
+                grows = leaf.role is Role.SIZE and value > bits
+                if self._deadline.left <= 0 or (
+                    not grows and self._attempt({term.payload: value for term in group})
+                ):
+                    break
+
+    def round_all_floats(self) -> bool:
+        """A difference in rounding often survives no change to one input, but does to all."""
+        floats = {term.payload: leaf.format for term, leaf in self._leaves.items() if leaf.format}
+        values = [(self.best.get(name, 0), format) for name, format in floats.items()]
+        if all(
+            bits in _round_floats(format) or not format.is_finite(bits) for bits, format in values
+        ):
+            return False
+        random = Random(0)
+        return any(
+            self._attempt({name: random.choice(_round_floats(f)) for name, f in floats.items()})
+            for _ in range(ROUND_ATTEMPTS * 4 // max(len(floats), 4))
+        )
 
 
-def _simpler(bits: int, width: int, format: FloatFormat | None) -> Iterator[int]:
+@cache
+def _round_floats(format: FloatFormat) -> list[int]:
+    numbers = (format.encode_ratio(*Fraction(text).as_integer_ratio()) for text in _ROUND.split())
+    return list(filter(format.is_finite, dict.fromkeys([*numbers, format.sign_mask])))
+
+
+def _before(bits: int, plain: Sequence[int]) -> Sequence[int]:
+    return plain[: plain.index(bits)] if bits in plain else plain
+
+
+def _simpler_integer(bits: int, width: int) -> Iterator[int]:
     """Patterns that read more easily than this one, the easiest first."""
     mask = (1 << width) - 1
-    if format:
-        plain = [format.encode(*number) for number in _ROUND]
-        plain += [format.encode_ratio(10**n, 10) for n in (3, 4, 5, 9, 17, 0)]
-        plain = list(dict.fromkeys(filter(format.is_finite, plain)))
-        plain += [format.sign_mask, format.infinity, format.nan]
-    else:
-        plain = [n & mask for n in (0, 1, 2, -1, 3, 4, -2, 5, 8, 1 << (width - 1), mask >> 1)]
+    plain = [n & mask for n in (0, 1, 2, -1, 3, 4, -2, 5, 8, 1 << (width - 1), mask >> 1)]
+    yield from _before(bits, plain)
     if bits in plain:
-        yield from plain[: plain.index(bits)]
-        return
-    yield from plain
-    if format:
-        yield from _rounder(bits, format)
         return
     sign = -1 if bits >> (width - 1) else 1
     size = sign * bits & mask
-    length = size.bit_length()
-    steps = range(0, length, 1 + length // 64)
+    steps = range(0, size.bit_length(), 1 + size.bit_length() // 64)
     smaller = [*(1 << n for n in steps), *(size >> n << n for n in reversed(steps))]
     smaller += [*(size & ((1 << n) - 1) for n in steps), size // 2]
     yield from [size] * (sign < 0)
     yield from dict.fromkeys(sign * n & mask for n in smaller if n < size)
 
 
-def _rounder(bits: int, format: FloatFormat) -> Iterator[int]:
-    point = format.mantissa_bits
+def _simpler_float(bits: int, format: FloatFormat) -> Iterator[int]:
+    plain = _round_floats(format) + [format.infinity, format.nan] * (not format.is_finite(bits))
+    yield from _before(bits, plain)
+    if bits in plain:
+        return
     if format.is_negative(bits):
         yield bits & format.magnitude_mask
+    point = format.mantissa_bits
     exponent = ((bits & format.magnitude_mask) >> point) - format.bias
     for nearer in dict.fromkeys((0, int(exponent / 2), exponent - (exponent > 0) + (exponent < 0))):
         if nearer != exponent:

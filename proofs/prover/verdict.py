@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from proofs.prover.query import Query, refinement_query
-from proofs.prover.refutation import Refutation, refute, without_poison
+from proofs.prover.refutation import Refutation, more_readable, refute
 from proofs.prover.search import Search
 from proofs.solvers.answers import Undecided
 from proofs.strategies.ladder import Ladder
@@ -36,7 +36,7 @@ def examine(pair: Pair, query: Query, ladder: Ladder) -> Finding:
                 pair, query, ladder.within(ladder.deadline.left / 3), all_of(world.preferences)
             )
     if found := found or refute(pair, query, ladder):
-        found = without_poison(pair, query, found, ladder)
+        found = more_readable(pair, query, found, ladder)
         return Finding(Verdict.REFUTED, found.strategy, refutation=found)
     strategy = ladder.decided_by
 

@@ -25,6 +25,7 @@ from semantics.world import Leaf
 # Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
 FIRST_SAMPLES, FIRST_STEPS = 32, 60_000
 MORE_SAMPLES, MORE_STEPS = 600, 400_000
+FEW_MORE = 100
 GLANCE_SECONDS = 0.1
 
 
@@ -34,6 +35,7 @@ class Ladder:
         self.decided_by = ""
         self._is_on = settings.strategies
         self._cross_checks = settings.cross_check
+        self._only_samples = False
         self._leaves: Mapping[Term, Leaf] = {}
         self._solvers = Portfolio(settings)
         self._normaliser = Normaliser()
@@ -49,9 +51,17 @@ class Ladder:
         other.deadline = self.deadline.within(seconds)
         return other
 
+    def by_sampling(self) -> Ladder:
+        """A ladder that gives up where a solver would be next."""
+        other = copy(self)
+        other._only_samples = True
+        return other
+
     def aside(self) -> Ladder:
         """The same ladder, for a question whose answer is not what decides the pair."""
-        return copy(self)
+        other = copy(self)
+        other._only_samples = False
+        return other
 
     def normalise(self, term: Term) -> Term:
         return self._normaliser(term) if self._is_on else term
@@ -99,6 +109,9 @@ class Ladder:
         first = islice(samples, max(4, min(FIRST_SAMPLES, FIRST_STEPS // size)))
         more = islice(samples, min(MORE_SAMPLES, MORE_STEPS // size))
         sampled = self._satisfying(holds, first, "sampling")
+        if self._only_samples:
+            yield from chain(sampled, self._satisfying(holds, islice(more, FEW_MORE), "sampling"))
+            raise Undecided(Cause.TIMEOUT)
         if (model := next(sampled, None)) is None:
             formula = self._reduced(formula)
             if formula is FALSE:
@@ -107,7 +120,7 @@ class Ladder:
                 model = next(self._satisfying(holds, more, "sampling"), None)
         if model is not None:  # so no proof is possible, and a better model is worth only a glance
             yield from chain([model], sampled, self._satisfying(holds, more, "sampling"))
-            yield from self.within(10 * GLANCE_SECONDS)._solved(formula)
+            yield from self.within(5 * GLANCE_SECONDS)._solved(formula)
             raise Undecided(Cause.APPROXIMATION)
         for case in distinct_cases(formula):
             if (model := self._decided(case)) is not None:

@@ -12,7 +12,7 @@ from semantics.terms.traversal import subterms
 MAX_DEPTH = 4
 MAX_STEPS = 100_000
 WIDELY_USED = 32
-MANY_TERMS = 50
+MIDDLING = range(50, 500)  # terms: fewer are quick to solve, and more are slow to rewrite
 
 
 def split_on_selects(formula: Term, normaliser: Normaliser) -> Term:
@@ -50,6 +50,6 @@ def _widely_used(terms: list[Term]) -> Term | None:
 def _before_costly_op(terms: list[Term]) -> Term | None:
     costly = (term for term in terms if is_costly_op(term) or term.op == "call")
     operands = subterms(arg for term in costly for arg in term.args)
-    if not operands and len(terms) > MANY_TERMS:  # many cheap ops cost as much
+    if not operands and len(terms) in MIDDLING:  # many cheap ops cost as much
         operands = terms
     return next((term.args[0] for term in operands if term.op == "ite" and term.sort != BOOL), None)
