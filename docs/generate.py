@@ -1,0 +1,84 @@
+"""Writes the two pages that come from the code: `python docs/generate.py`. A test checks them."""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from semantics.formats import FORMATS
+from semantics.readings import SWITCH_MEANINGS, Assumption
+from semantics.registry import all_ops
+
+GENERATED = "<!-- Written by docs/generate.py. -->"
+
+
+def _code(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def ops_page() -> str:
+    groups: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name, op in all_ops().items():
+        dialect, _, rest = name.partition(".")
+        groups[dialect][tuple(sorted(op.flags))].append(rest)
+    lines = [
+        "# Supported ops",
+        "",
+        GENERATED,
+        "",
+        f"These {len(all_ops())} ops have semantics; `mlir-refine ops` lists them too. Any other",
+        "op of a real dialect, and any attribute not listed beside its op, is `unsupported`.",
+        "",
+        "Types: integers of any width and signedness, `index`, vectors, tensors, `llvm` and",
+        f"`spirv` structs and arrays, shapes, sizes and witnesses, and {_code(list(FORMATS))}.",
+    ]
+    for dialect, by_flags in groups.items():
+        lines += ["", f"## {dialect}", "", "| Ops | Attributes |", "|---|---|"]
+        lines += [
+            f"| {_code(ops)} | {_code(list(flags))} |" for flags, ops in sorted(by_flags.items())
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def readings_page() -> str:
+    all_ops()
+    modules = [module for name, module in sys.modules.items() if name.startswith("semantics.")]
+    assumptions = {
+        value.name: value.meaning
+        for module in modules
+        if ".gcn" not in module.__name__
+        for value in vars(module).values()
+        if isinstance(value, Assumption)
+    }
+    lines = [
+        "# Readings",
+        "",
+        GENERATED,
+        "",
+        "MLIR leaves much unsaid. Each gap that we fill is a named assumption, and a report names",
+        "those that its verdict rests on. The AMDGPU ops have [their own](amdgpu.md).",
+        "",
+        "| Assumption | Reading |",
+        "|---|---|",
+        *(
+            f"| `{name}` | {meaning.replace('*', '&ast;')} |"
+            for name, meaning in sorted(assumptions.items())
+        ),
+        "",
+        "## Switches",
+        "",
+        "`--reading NAME` or a `// READING: NAME` line sets a switch, and `no-NAME` unsets it. A",
+        "refutation that one switch would remove says so. `opt`, `compare` and `review` start with",
+        "`nans-equal` and `spirv-poison` set, because MLIR's ordinary lowerings assume them.",
+        "",
+        "| Switch | When set |",
+        "|---|---|",
+        *(f"| `{switch}` | {meaning} |" for switch, meaning in SWITCH_MEANINGS.items()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+PAGES = {"ops.md": ops_page, "readings.md": readings_page}
+
+if __name__ == "__main__":
+    for name, page in PAGES.items():
+        Path(__file__).with_name(name).write_text(page(), encoding="utf-8")

@@ -1,0 +1,33 @@
+"""The docs against the product."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import proofs
+from docs.generate import PAGES
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text()
+DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_generated_page_is_current(name):
+    assert (ROOT / "docs" / name).read_text() == PAGES[name](), "run: python docs/generate.py"
+
+
+def test_the_readme_shows_the_real_counterexample(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    example = Path("docs/fmix-to-fma.mlir")
+    assert example.read_text() in README
+    shown = re.search(r"\$ mlir-refine check .*?\n(.*?)```", README, re.DOTALL)[1]
+    assert proofs.render(proofs.check(example, timeout=60)).startswith(shown)
+
+
+@pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)
+def test_links_lead_somewhere_and_the_readme_lists_every_page(document):
+    targets = re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", document.read_text())
+    assert [target for target in targets if not (document.parent / target).exists()] == []
+    assert document.parent == ROOT or f"(docs/{document.name})" in README
