@@ -48,11 +48,11 @@ def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Val
         outcome.event_counts[lane] = position + 1 if is_sure else ite(guard, position + 1, position)
 
 
-def stop(run: Run, mask: Mask, why: str) -> None:
+def stop(run: Run, mask: Mask) -> None:
     """End the program if the mask has a lane. That is observable, and nothing after it is."""
     op = replace(run.op, operands=(), results=())  # only the stopping is seen
     for lane, guard in enumerate(mask):
-        _record(run, op, why, lane, guard, ())
+        _record(run, op, "a failed check", lane, guard, ())
     run.outcome.stopped |= any_of(mask)
 
 

@@ -1,17 +1,22 @@
-"""Branches between blocks."""
+"""Branches between blocks, and assertions."""
 
 from collections.abc import Sequence
 from itertools import islice
 
+from semantics.events import stop
 from semantics.frame import Edge, Frame
 from semantics.ir import Attribute, Dense
 from semantics.readings import Assumption
-from semantics.registry import branch
+from semantics.registry import branch, control
 from semantics.run import Run
 from semantics.terms import Term, all_of
 from semantics.values import Int, Lanes, Mask
 
 BRANCHES = Assumption("branch-on-poison", "A branch condition or loop bound that is poison is UB.")
+ASSERTIONS = Assumption(
+    "assertions",
+    "A failed assertion stops the program, and the target must then stop too, with any message.",
+)
 
 
 def deciding(run: Run, values: Lanes, mask: Mask, what: str = "condition") -> list[Term]:
@@ -35,6 +40,14 @@ def split(mask: Mask, conditions: Sequence[Term]) -> tuple[Mask, Mask]:
 
 def split_on(run: Run, condition: Lanes, mask: Mask) -> tuple[Mask, Mask]:
     return split(mask, [bits.eq(1) for bits in deciding(run, condition, mask)])
+
+
+@control("cf.assert")
+def assertion(frame: Frame, condition: Lanes, *, msg: str = "") -> list[Lanes]:
+    run = frame.run
+    run.assume(ASSERTIONS)
+    stop(run, split_on(run, condition, run.mask)[1])
+    return []
 
 
 def _edges(

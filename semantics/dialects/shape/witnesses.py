@@ -55,7 +55,7 @@ def assuming(frame: Frame, witness: Lanes) -> list[Lanes]:
     run, op = frame.run, frame.run.op
     run.assume(WITNESSES)
     passes = tuple(lane.passes for lane in witness if isinstance(lane, Witness))
-    stop(run, split_on(run, passes, run.mask)[1], "a failed shape constraint")
+    stop(run, split_on(run, passes, run.mask)[1])
     exits = frame.run_region(op.regions[0], [], run.mask)
     return frame.joined(exits, [result.type for result in op.results])
 
