@@ -29,6 +29,7 @@ class Leeway(Enum):
     """The flags that can change an op's value, and those among them that can change any value."""
 
     ALGEBRAIC = frozenset({"reassoc"}), frozenset[str]()
+    PRODUCT = frozenset({"reassoc", "arcp"}), frozenset[str]()  # a * (1 / b) may become a / b
     DIVISION = _RELAXING, frozenset({"afn"})
     APPROXIMATE = _RELAXING, _RELAXING
 

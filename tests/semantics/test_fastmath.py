@@ -100,6 +100,7 @@ test_relaxing_flags = table(
     # What the flags permit is never refuted...
     (f"%s = addf %a, %b {R}; addf %s, %c {R}", "unknown", "%s = addf %b, %c; addf %a, %s"),
     ("divf %a, %b fastmath<arcp>", "unknown", "%i = divf 1.0, %b; mulf %a, %i"),
+    ("%i = divf 1.0, %b fastmath<arcp>; mulf %a, %i fastmath<arcp>", "unknown", "divf %a, %b"),
     ("math.exp 1.0 fastmath<afn>", "unknown", "2.7"),
     ("divf 4.0, 2.0 fastmath<afn>", "unknown", "2.001"),
     ("divf 3.0, 3.0 fastmath<arcp>", "unknown", "1.0000001"),

@@ -30,7 +30,7 @@ def subtract(
     return floats.subtract(run, a, b, rounding, contract=contract)
 
 
-@float_op("arith.mulf", "llvm.fmul", commutes=True)
+@float_op("arith.mulf", "llvm.fmul", leeway=Leeway.PRODUCT, commutes=True)
 def multiply(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
