@@ -170,6 +170,10 @@ test_unknown_functions = table(
     ("math.powf %a, %b", DIFFERS, "math.powf %b, %a"),
     ("math.log1p %a", DIFFERS, "%x = addf %a, 1.0; math.log %x"),
     ("math.powf %a, 0.0", NARROWS_TO, "1.0"),
+    ("math.powf 0x7F800001, 0.0", NARROWS_TO, "0x7FC00001"),  # a signalling NaN may win
+    ("math.powf 1.0, 0x7F800001", NARROWS_TO, "0x7FC00001"),
+    ("math.powf 0x7FC00000, 0.0", DIFFERS, "0x7FC00000"),
+    ("math.powf %a, %b", SAME, "llvm.intr.pow(%a, %b) : (f32, f32) -> f32"),
     ("math.powf %a, 2.0", "unknown", "mulf %a, %a"),
     timeout=3,
 )

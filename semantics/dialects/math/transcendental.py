@@ -159,7 +159,12 @@ def power(run: Run, x: Float, y: Float) -> Float:
     one, nan, size = fp.number(sort, 1), constant(sort.nan, sort), fp.absolute(x.number)
     is_whole, is_negative = fp.is_integer(y.number), fp.is_negative(y.number)
     is_odd = is_whole & ~fp.is_integer(fp.multiply(y.number, fp.number(sort, 1, -1)))
+    # C's 1 for pow(NaN, 0) and pow(1, NaN) is only for a quiet NaN; LLVM allows either result.
+    signals = (y.is_zero & x.is_signalling) | (x.number.eq(one) & y.is_signalling)
+    if signals is not FALSE:
+        signals &= run.either("signalling NaN", x.number, y.number)
     cases = [
+        (signals, nan),
         (y.is_zero | x.number.eq(one) | (y.is_infinite & size.eq(one)), one),
         (x.is_nan | y.is_nan, nan),
         (y.is_infinite, ite(fp.less(size, one).eq(is_negative), constant(sort.infinity, sort), 0)),
