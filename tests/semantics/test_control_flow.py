@@ -176,3 +176,24 @@ def test_an_irreducible_loop_is_unsupported():
     assert found.verdict == "unsupported"
     assert "irreducible" in found.reason
     assert found.location.line in (3, 4)
+
+
+def early_return(condition, value):
+    return (
+        f"spirv.mlir.selection {{\nspirv.BranchConditional {condition}, ^then, ^merge\n"
+        f"^then: spirv.ReturnValue {value} : i32\n^merge: spirv.mlir.merge\n}}\n"
+    )
+
+
+@pytest.mark.parametrize(("returns_on", "expected"), [("%zero", "proved"), ("%one", "refuted")])
+def test_a_lane_that_has_returned_runs_nothing_more(returns_on, expected):
+    def function(name, lines):
+        return (
+            f'spirv.func @{name}(%a: i32 {{llvm.noundef}}) -> i32 "None" {{\n'
+            "%zero = spirv.Constant 0 : i32\n%one = spirv.Constant 1 : i32\n"
+            f"%c = spirv.IEqual %a, {returns_on} : i32\n{lines}spirv.ReturnValue %r : i32\n}}\n"
+        )
+
+    target = early_return("%c", "%one") + "%r = spirv.UDiv %a, %a : i32\n"
+    source = "%r = spirv.Constant 1 : i32\n"
+    assert verdict(function("src", source) + function("tgt", target)) == expected

@@ -71,3 +71,13 @@ test_the_operands_of_an_event_may_be_lowered = table(
     ('%x = "test.get"() : () -> index;', SAME, '%x = "test.get"() : () -> i64;'),
     ('%x = "test.get"() : () -> index;', "unsupported", '%x = "test.get"() : () -> i8;'),
 )
+
+test_each_operand_is_converted_on_its_own = table(
+    "(%a: index, %b: i16) -> i16",
+    (
+        f"%x, %v = {cast('%a, %b', 'index, i16', 'i64, vector<2xi8>')};" + HALF.format(1),
+        SAME,
+        "shrui %b, 8 : i16",
+    ),
+    (f"%x, %r = {cast('%c1_i8, %c1_i8', 'i8, i8', 'i0, i16')}", "unsupported", "return %b"),
+)

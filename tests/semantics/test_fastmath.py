@@ -112,3 +112,13 @@ test_relaxing_flags = table(
     ("addf 0.1, 0.2 fastmath<arcp, afn>", "refuted", "0.31"),
     timeout=3,
 )
+
+SELECT = "llvm.select %p, %a, %b {{fastmathFlags = #llvm.fastmath<{}>}} : i1, f16"
+CHOSEN = "%s = select %p, %a, %b;"
+
+test_the_flags_of_a_select_speak_of_the_chosen_value = table(
+    "(%a: f16, %b: f16, %p: i1) -> f16",
+    (SELECT.format("nnan"), SAME, f"{CHOSEN} %n = negf %s fastmath<nnan>; negf %n"),
+    (SELECT.format("ninf"), NARROWS_TO, SELECT.format("none")),
+    (SELECT.format("nsz"), NARROWS_TO, SELECT.format("none")),
+)

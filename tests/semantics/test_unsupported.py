@@ -4,7 +4,10 @@ import pytest
 
 from tests.pairs import decision, pair, verdict
 
-SIGNATURE = "(%a: i32, %f: f32) -> i32"
+SIGNATURE = (
+    "(%a: i32, %b: i8, %n: index, %e: f8E4M3FN, %f: f32, %q: f128, %v: vector<4xi8>, "
+    "%s: vector<[4]xi8>, %u: tensor<*xi8>) -> i32"
+)
 FIRST_LINE = "%r = arith.addi %a, %a : i32;"
 
 
@@ -19,13 +22,21 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
         ("%x = arith.extf %f : f32 to f80", "f80"),
         ('"test.region"() ({ "test.end"() : () -> () }) : () -> ()', "test.region"),
         ("scf.execute_region { scf.yield } {pipelined}", "pipelined"),
+        ('%x = llvm.mlir.constant("ab") : !llvm.array<2 x i8>', "value"),
+        ("%x = gpu.subgroup_reduce add %e : (f8E4M3FN) -> f8E4M3FN", "f8E4M3FN"),
+        ("%x = llvm.intr.bswap(%b) : (i8) -> i8", "i8"),
+        ("%x = llvm.intr.ldexp(%q, %a) : (f128, i32) -> f128", "f128"),
+        ("%x = llvm.intr.vector.extract %v[1] : vector<2xi8> from vector<4xi8>", "pos 1"),
+        ("%x = tensor.splat %a[%n] : tensor<?xi32>", "tensor<?xi32>"),
+        ("%x = tensor.dim %u, %n : tensor<*xi8>", "tensor<*xi8>"),
+        ("%x = vector.extract %s[0] : i8 from vector<[4]xi8>", "vector<[4]xi8>"),
     ],
 )
 @pytest.mark.parametrize("in_target", [False, True])
 def test_by_name_and_line(op, name, in_target):
     bodies = [FIRST_LINE + op, FIRST_LINE][:: -1 if in_target else 1]
     text = pair(SIGNATURE, *bodies)
-    found = decision(text)
+    found = decision(text, subgroup_sizes=(2,))
     assert found.verdict == "unsupported"
     assert name in found.unsupported
     assert text.splitlines()[found.location.line - 1] == op
@@ -62,3 +73,15 @@ def test_attributes_of_a_function(header, expected):
 def test_attributes_of_a_callee(callee):
     call = "%r = func.call @f(%a) : (i32) -> i32"
     assert verdict(f"{callee}\n{pair(SIGNATURE, call, call)}") == "unsupported"
+
+
+def test_a_function_that_unrolls_too_far(monkeypatch):
+    text = pair(SIGNATURE, FIRST_LINE, FIRST_LINE)
+    for limit, expected in (2, "proved"), (1, "unsupported"):
+        monkeypatch.setattr("semantics.frame.MAX_EXECUTED_OPS", limit)
+        assert verdict(text) == expected
+
+
+def test_a_block_that_an_unknown_op_ends():
+    function = 'func.func @{}() {{ "test.end"() : () -> () }}\n'
+    assert verdict(function.format("src") + function.format("tgt")) == "unsupported"
