@@ -35,3 +35,37 @@ CALL = '"my.effect"() : () -> ();'
 )
 def test_a_failed_assertion_stops_the_program(source, target, expected):
     assert verdict(pair("(%c: i1, %x: i8, %y: i8) -> i8", source, target)) == expected
+
+
+def reduced(kind, type, operand="x"):
+    return f"%r = gpu.subgroup_reduce {kind} %{operand} : ({type}) -> {type};"
+
+
+@pytest.mark.parametrize(
+    ("kind", "type", "expected"),
+    [
+        *((kind, "i32", "proved") for kind in ("and", "or", "minsi", "maxui")),
+        *((kind, "f32", "proved") for kind in ("minimumf", "maxnumf")),
+        *((kind, "i32", "refuted") for kind in ("add", "mul", "xor")),
+        ("add", "f32", "refuted"),
+    ],
+)
+def test_some_reductions_leave_a_uniform_value_alone(kind, type, expected):
+    text = pair(f"(%x: {type} {{refine.uniform}}) -> {type}", reduced(kind, type), SAME)
+    assert verdict(text) == expected
+
+
+@pytest.mark.parametrize(("attribute", "expected"), [("{llvm.noundef}", "proved"), ("", "refuted")])
+def test_equal_values_still_pass_poison_to_other_lanes(attribute, expected):
+    ones = "%one = arith.constant 1 : i8; %v = arith.select %c, %one, %one : i8;"
+    text = pair(f"(%c: i1 {attribute}) -> i8", ones + "return %v", ones + reduced("or", "i8", "v"))
+    assert verdict(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [("maxnumf", "maximumnumf", "proved"), ("maxnumf", "minnumf", "refuted")],
+)
+def test_a_subgroup_maximum_may_ignore_a_signalling_nan(source, target, expected):
+    text = pair("(%x: f32) -> f32", reduced(source, "f32"), reduced(target, "f32"))
+    assert verdict(text) == expected

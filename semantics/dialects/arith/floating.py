@@ -1,18 +1,25 @@
 """Float arithmetic and comparisons."""
 
+from collections.abc import Sequence
+
 from semantics import floats
 from semantics.fastmath import Leeway, float_op
 from semantics.floats import NEAREST, any_nan
 from semantics.formats import Rounding
 from semantics.readings import Assumption
 from semantics.run import Run
-from semantics.terms import FALSE, TRUE, fp, ite, truth
-from semantics.values import Float, Int, where
+from semantics.terms import FALSE, TRUE, Term, fp, ite, truth
+from semantics.values import Float, Int, Mask, where
 
 MINNUM = Assumption(
     "minnum",
     "minnumf and maxnumf give either zero for mixed zeros, and with a signalling NaN either NaN "
     "or the other operand.",
+)
+SIGNALLING_REDUCTION = Assumption(
+    "reduction-signalling",
+    "A minnumf or maxnumf reduction may go in any order, so with a signalling NaN among its "
+    "elements it may give any of them.",
 )
 
 
@@ -71,6 +78,17 @@ def extreme_number(
         nan_wins = run.either("signalling NaN", x, y) & (a.is_signalling | b.is_signalling)
         number = ite(~nan_wins, number, x.format.nan)
     return any_nan(run, a.format, number)
+
+
+def survivor(run: Run, extreme: Term, elements: Sequence[Float], mask: Mask) -> Term:
+    """In a reduction, a signalling NaN may swallow what meets it, and then lose to the next."""
+    signals, has_nan, numbers = FALSE, FALSE, []
+    for guard, element in zip(mask, elements, strict=True):  # two quiet NaNs may yield any NaN
+        signals |= guard & (element.is_signalling | (element.is_nan & has_nan))
+        has_nan |= guard & element.is_nan
+        numbers.append(ite(guard, element.number, extreme.format.nan))
+    run.assume(SIGNALLING_REDUCTION, signals)
+    return ite(signals, run.pick("survivor", [extreme, *numbers]), extreme)
 
 
 @float_op("arith.minimumf", "llvm.intr.minimum", commutes=True)

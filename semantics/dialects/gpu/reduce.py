@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from semantics.dialects.arith import integer
-from semantics.dialects.arith.floating import MINNUM
+from semantics.dialects.arith.floating import MINNUM, survivor
 from semantics.dialects.gpu.exchange import require
 from semantics.dialects.gpu.orders import in_any_order
 from semantics.errors import Unsupported
 from semantics.floats import any_nan
 from semantics.registry import across_lanes
 from semantics.run import Run
-from semantics.terms import FALSE, TRUE, Term, all_of, any_of, fp, ite, truth
+from semantics.terms import TRUE, Term, all_of, any_of, fp, ite, truth
 from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of
 
 # Each kind's op, and its neutral element given the sign bit.
@@ -26,6 +26,7 @@ _INTEGER_KINDS: dict[str, tuple[Callable[[Run, Int, Int], Int], Callable[[int], 
     "minsi": (integer.signed_minimum, lambda top: top - 1),
     "maxsi": (integer.signed_maximum, lambda top: top),
 }
+_COUNTING_KINDS = ("add", "mul", "xor")  # the others ignore a repeated value
 
 
 @across_lanes("gpu.subgroup_reduce")
@@ -38,7 +39,7 @@ def subgroup_reduce(
     cluster_size: int | None = None,
     cluster_stride: int = 1,
 ) -> list[Lanes]:
-    count, mask = len(values), run.mask
+    count, mask = len(values), run.peers
     span = cluster_stride * (cluster_size or count)
     require(run, truth(span <= count), "a cluster does not fit the subgroup")
     if uniform:
@@ -61,13 +62,20 @@ def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
         run.element = position if isinstance(like, Shaped) else None
         combine = _integers if isinstance(column[0], Int) else _floats
         poison = any_of(guard & x.poison for guard, x in zip(mask, column, strict=True))
-        elements.append(combine(run, kind, column, mask).poisoned(poison))
+        numbers = {x.bits if isinstance(x, Int) else x.number for x in column}
+        if len(numbers) == 1 and kind not in _COUNTING_KINDS:  # only an active lane sees it
+            total = combine(run, kind, column[:1], (TRUE,))
+        else:
+            total = combine(run, kind, column, mask)
+        elements.append(total.poisoned(poison))
     if isinstance(like, Shaped):
         return Shaped(tuple(elements), like.is_summary, like.sizes)
     return elements[0]
 
 
 def _integers(run: Run, kind: str, column: Sequence[Int], mask: Mask) -> Int:
+    if kind not in ("add", "mul", "xor") and len({x.bits for x in column}) == 1:
+        return Int(column[0].bits)  # however many lanes repeat it
     combine, neutral = _INTEGER_KINDS[kind]
     absent = neutral(1 << (column[0].width - 1))
     present = [Int(ite(guard, x.bits, absent)) for guard, x in zip(mask, column, strict=True)]
@@ -83,15 +91,13 @@ def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
     largest, number_wins = kind.startswith("max"), "num" in kind.replace("imum", "")
     absent = format.nan if number_wins else format.infinity | format.sign_mask * largest
     numbers = [ite(guard, x.number, absent) for guard, x in zip(mask, column, strict=True)]
+    if len({x.number for x in column}) == 1:
+        numbers = [column[0].number]
     extreme: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
     if kind in ("minnumf", "maxnumf"):
         run.assume(MINNUM)
         opposite = fp.negate(extreme)
         is_tie = fp.is_zero(extreme) & any_of(number.eq(opposite) for number in numbers)
         extreme = ite(is_tie & run.either("zero of a tie", *numbers), opposite, extreme)
-        signals = any_of(guard & x.is_signalling for guard, x in zip(mask, column, strict=True))
-        if signals is not FALSE:
-            why = "a signalling NaN makes the reduction depend on its order"
-            anything = run.unsettled(kind, format.width, *numbers, why=why)
-            extreme = ite(signals, fp.from_bits(anything, format), extreme)
+        extreme = survivor(run, extreme, column, mask)
     return any_nan(run, format, extreme)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from semantics.dialects.arith.floating import survivor
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.errors import Unsupported
 from semantics.fastmath import apply_flags
@@ -11,18 +12,13 @@ from semantics.formats import FloatFormat
 from semantics.readings import Assumption
 from semantics.registry import all_ops, per_lane
 from semantics.run import Run
-from semantics.terms import FALSE, TRUE, Symbol, constant, ite
+from semantics.terms import TRUE, Symbol, constant
 from semantics.values import Float, Int, Scalar, Value, where
 
 IN_ORDER = Assumption(
     "element-order",
     "A float sum or product over a vector goes in element order, from the accumulator. A sum "
     "without one starts from either zero.",
-)
-ANY_ORDER = Assumption(
-    "reduction-signalling",
-    "A minnumf or maxnumf reduction may go in any order, so with a signalling NaN among its "
-    "elements it may give any of them.",
 )
 
 Flags = frozenset[str]
@@ -85,23 +81,14 @@ def combined(
     flags = {"fastmath": fastmath} if isinstance(first, Float) else {}
     total = reduce(lambda a, b: apply(run, a, b, **flags).poisoned(a.poison | b.poison), elements)
     if isinstance(total, Float) and op in _SIGNALLING and len(elements) > 2:
-        return _in_any_order(run, total, [x for x in elements if isinstance(x, Float)])
+        floats = [x for x in elements if isinstance(x, Float)]
+        number = survivor(run, total.number, floats, (TRUE,) * len(floats))
+        return any_nan(run, total.format, number).poisoned(total.poison)
     return total
 
 
 def _is_plain_nan(x: Scalar) -> bool:
     return isinstance(x, Float) and (x.is_nan & ~x.is_signalling & ~x.poison) is TRUE
-
-
-def _in_any_order(run: Run, total: Float, elements: list[Float]) -> Float:
-    """A signalling NaN may swallow the elements that meet it, and then lose to the next."""
-    signals, has_nan = FALSE, FALSE
-    for element in elements:  # two quiet NaNs may yield any NaN
-        signals |= element.is_signalling | (element.is_nan & has_nan)
-        has_nan |= element.is_nan
-    run.assume(ANY_ORDER, signals)
-    survivor = run.pick("survivor", [total.number, *(element.number for element in elements)])
-    return any_nan(run, total.format, ite(signals, survivor, total.number)).poisoned(total.poison)
 
 
 @per_lane("vector.reduction")
