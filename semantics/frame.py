@@ -199,6 +199,8 @@ class Frame:
         for target in targets:
             taken = [edge for edge in edges if edge.to == target]
             mask = tuple(map(any_of, zip(*(edge.mask for edge in taken), strict=True)))
+            if len(taken) == len(edges) > 1:  # all arms go to one block, so no lane is lost
+                mask = run.mask
             goes_back = (path.block, target) in graph.back_edges
             trips = path.trips | {target: path.trips.get(target, 0) + 1 if goes_back else 0}
             if trips[target] > run.world.unroll:

@@ -69,3 +69,21 @@ def test_equal_values_still_pass_poison_to_other_lanes(attribute, expected):
 def test_a_subgroup_maximum_may_ignore_a_signalling_nan(source, target, expected):
     text = pair("(%x: f32) -> f32", reduced(source, "f32"), reduced(target, "f32"))
     assert verdict(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("branches", "expected"),
+    [
+        ("cf.cond_br %c, ^join, ^join;", "proved"),
+        ("cf.cond_br %c, ^arm, ^join; ^arm:; cf.br ^join;", "proved"),
+        (
+            "cf.cond_br %c, ^arm, ^join; ^arm:;"
+            "%s = gpu.subgroup_reduce add %x : (i32) -> i32; return %s : i32;",
+            "refuted",
+        ),
+    ],
+)
+def test_lanes_reduce_together_only_if_they_rejoin(branches, expected):
+    total = reduced("add", "i32") + "return %r : i32"
+    text = pair("(%c: i1, %x: i32) -> i32", f"{branches} ^join:; {total}", total)
+    assert verdict(text) == expected
