@@ -9,6 +9,7 @@ from proofs.run import inputs
 from proofs.run.inputs import StrPath
 from proofs.run.options import Options
 from proofs.run.runner import Run
+from rewrites.source import Text
 
 
 class Keywords(TypedDict, total=False):
@@ -36,7 +37,7 @@ def check(*paths: StrPath, **options: Unpack[Keywords]) -> Report:
 
 def check_text(text: str, file: str = "<text>", **options: Unpack[Keywords]) -> Report:
     """Check each @src and @tgt pair in this MLIR text, which the report calls `file`."""
-    return Run([inputs.of_text(text, file)], Options(**options)).finish()
+    return Run([inputs.of_source(Text(text, file))], Options(**options)).finish()
 
 
 def suite(name: str = "", **options: Unpack[Keywords]) -> Report:

@@ -35,8 +35,8 @@ def is_unchanged(source: Definition, target: Definition) -> bool:
     return before == after
 
 
-def unknown(claim: Claim, reason: str) -> Claim:
-    return replace(claim, settled=Settled(Verdict.UNKNOWN, reason))
+def unknown(claim: Claim, reason: str, *, timed_out: bool = False) -> Claim:
+    return replace(claim, settled=Settled(Verdict.UNKNOWN, reason, timed_out))
 
 
 def claim_of_change(

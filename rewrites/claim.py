@@ -7,6 +7,8 @@ from enum import Enum, StrEnum
 from semantics.ir import Location, Program
 from semantics.readings import Switch
 
+AFTER_THE_PASSES = " (after the passes)"  # ends the name of the "file" that holds their output
+
 
 class Verdict(StrEnum):
     PROVED = "proved"
@@ -50,6 +52,7 @@ class Settled:
 
     verdict: Verdict
     reason: str = ""
+    timed_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Claim:
     combination: Combination = Combination.SINGLE
     settled: Settled | None = None
     skipped: int = 0  # ill-typed instances
+    continues: bool = False  # a large family comes in parts, and its last part speaks for it
     expect: Verdict | None = None
     why: str = ""
     waiver: str = ""  # the reason for which this verdict does not fail the run

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from rewrites.changes import claim_of_change, counterpart, with_directives
 from rewrites.claim import BadInput, Claim
@@ -10,10 +9,10 @@ from rewrites.mlir import bundled
 from rewrites.mlir.module import Definition, Module
 from rewrites.recovery import recover
 from rewrites.scopes import Scopes
-from rewrites.source import Chunk, InputError, whole_file
+from rewrites.source import InputError, Source, bad_source, whole_file
 
 
-def claims_from_comparison(before: Path, after: Path) -> Iterator[Claim | BadInput]:
+def claims_from_comparison(before: Source, after: Source) -> Iterator[Claim | BadInput]:
     errors: list[BadInput] = []
     old, new = _modules(before, errors), _modules(after, errors)
     yield from errors
@@ -29,11 +28,11 @@ def claims_from_comparison(before: Path, after: Path) -> Iterator[Claim | BadInp
             yield with_directives(change, scopes.layers(source))
 
 
-def _modules(path: Path, errors: list[BadInput]) -> list[Module | None]:
+def _modules(source: Source, errors: list[BadInput]) -> list[Module | None]:
     try:
-        chunks = whole_file(path).split()
+        chunks = whole_file(source).split()
     except InputError as error:
-        errors.append(Chunk("", str(path)).bad_input(error))
+        errors.append(bad_source(source, error))
         return []
     modules = []
     for chunk in chunks:

@@ -1,7 +1,7 @@
 """The comments that say what to prove: EXPECT, WHY, READING, SUBGROUP-SIZE, FORALL and WAIVE."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeVar
@@ -14,6 +14,12 @@ from semantics.readings import Switch
 SUBGROUP_SIZES = tuple(2**power for power in range(8))
 
 _DIRECTIVE = re.compile(r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|FORALL|WAIVE)\s*:(.*)")
+_NEAR_MISS = re.compile(
+    r"//+\s*(?:(?P<FORALL>(?i:for[-_ ]?all)[:\s]+(?:[!#]\w+|\w+\.[\w.]+)\s+in\s.*)"
+    rf"|(?P<EXPECT>(?:(?i:expect:)|EXPECT(?:ED|S)?:?)\s*(?:{'|'.join(Verdict)}))"
+    rf"|(?P<READING>(?i:readings?)[:\s]+(?:no-)?(?:{'|'.join(Switch)})(?:,.*)?)"
+    r"|(?P<SUBGROUP_SIZE>SUBGROUP[-_ ]SIZES?[:\s]+\d[\d, ]*))\s*"
+)
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -27,13 +33,30 @@ class Directive:
 
 
 def find_directives(chunk: Chunk) -> list[Directive]:
-    found, line, counted = [], chunk.first_line, 0
+    return [
+        Directive(match[1], match[2].strip(), line, offset)
+        for match, line, offset in _matching_comments(chunk, _DIRECTIVE)
+    ]
+
+
+def misspelt_directives(chunk: Chunk) -> Iterator[InputError]:
+    """Read as a plain comment, `FORALL !T in ...` would let one instance pass for the family."""
+    for match, line, _ in _matching_comments(chunk, _NEAR_MISS):
+        if not _DIRECTIVE.fullmatch(match[0]):
+            keyword = (match.lastgroup or "").replace("_", "-")
+            yield InputError(f"this directive is misspelt; write `// {keyword}: ...`", line)
+
+
+def _matching_comments(
+    chunk: Chunk, pattern: re.Pattern[str]
+) -> Iterator[tuple[re.Match[str], int, int]]:
+    """Each with its line and offset."""
+    line, counted = chunk.first_line, 0
     for comment in comments(chunk.text):
-        if match := _DIRECTIVE.fullmatch(comment[0]):
+        if match := pattern.fullmatch(comment[0]):
             line += chunk.text.count("\n", counted, comment.start())
             counted = comment.start()
-            found.append(Directive(match[1], match[2].strip(), line, comment.start()))
-    return found
+            yield match, line, counted
 
 
 def apply_directives(claim: Claim, *layers: Iterable[Directive]) -> Claim:

@@ -1,11 +1,12 @@
 """Families: one rewrite, instantiated for every value of its FORALL lines."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 from rewrites.axes import Axis, Value
-from rewrites.claim import Claim, Combination
+from rewrites.claim import Claim, Combination, Pair
 from rewrites.mlir import bundled
 from rewrites.mlir.lexing import blank_spans, token_pattern
 from rewrites.mlir.outline import Outline
@@ -15,15 +16,21 @@ from rewrites.source import InputError, OverLimit
 
 Instance = dict[Axis, Value]
 
+_PART_CHARACTERS = 2**18  # of instances' text; reading that much takes a few seconds
 
-def expand(claim: Claim, sides: Sides, axes: list[Axis]) -> Claim:
-    """The claim with one pair for each well-typed instance."""
-    template = _Template(sides)
-    pairs, first_error = [], ""
+
+def expand(claim: Claim, sides: Sides, axes: list[Axis]) -> Iterator[Claim]:
+    """The claim with one pair for each well-typed instance, in parts if there are many."""
+    claim, template = replace(claim, combination=Combination.FAMILY), _Template(sides)
+    part_size = _PART_CHARACTERS // template.size + 1
+    pairs: list[Pair] = []
     admitted: set[Value] = set()
-    impure: list[Instance] = []
-    skipped = 0
-    for values in product(*(axis.values for axis in axes)):
+    impure: set[Value] = set()
+    skipped, first_error = 0, ""
+    for tried, values in enumerate(product(*(axis.values for axis in axes))):
+        if tried and not tried % part_size:
+            yield replace(claim, pairs=tuple(pairs), continues=True)
+            pairs = []
         label, instance = ", ".join(map(str, values)), dict(zip(axes, values, strict=True))
         try:
             source, target = template.read(instance)
@@ -31,19 +38,17 @@ def expand(claim: Claim, sides: Sides, axes: list[Axis]) -> Claim:
                 pairs.append(make_pair(source, target, label))
                 admitted.update(values)
             else:
-                impure.append(instance)
+                impure.update(values)
         except OverLimit as error:
             raise InputError(f"at {label}: {error.message}", error.line) from None
         except InputError as error:
             skipped += 1
             first_error = first_error or f"at {label}: {error.message}"
-    if not pairs:
+    if not admitted:
         cause = "no op is pure here" if impure else first_error
         raise InputError(f"the family has no valid instance; {cause}", axes[0].line)
     notes = tuple(note for axis in axes for note in _notes(axis, admitted, impure))
-    return replace(
-        claim, pairs=tuple(pairs), combination=Combination.FAMILY, skipped=skipped, notes=notes
-    )
+    yield replace(claim, pairs=tuple(pairs), skipped=skipped, notes=notes)
 
 
 class _Template:
@@ -57,6 +62,7 @@ class _Template:
         text = blank_spans(module.outline.code, others)
         lines = (line.rstrip() for line in text.rstrip().split("\n"))
         self._outline = Outline(replace(module.outline.chunk, text="\n".join(lines)))
+        self.size = len(self._outline.code)
 
     def read(self, instance: Instance) -> Sides:
         module = bundled.read(replace(self._outline.chunk, text=self._substitute(instance)))
@@ -95,15 +101,14 @@ class _Template:
         return re.sub(pattern, replacement, text) if ops else text
 
 
-def _notes(axis: Axis, admitted: set[Value], impure: list[Instance]) -> list[str]:
+def _notes(axis: Axis, admitted: set[Value], impure: set[Value]) -> list[str]:
     """What a range of ops came to, since the reader cannot see that in the file."""
     if axis.op_range is None:
         return []
-    not_pure = {instance[axis] for instance in impure}
     groups = {
         "admitted": [value for value in axis.values if value in admitted],
-        "not pure here": [value for value in axis.values if value in not_pure],
-        "ill-typed here": [value for value in axis.values if value not in admitted | not_pure],
+        "not pure here": [value for value in axis.values if value in impure],
+        "ill-typed here": [value for value in axis.values if value not in admitted | impure],
     }
     return [f"{axis.token}, {title}: {_names(ops)}" for title, ops in groups.items() if ops]
 

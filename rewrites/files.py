@@ -2,48 +2,42 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from rewrites.axes import axes_for
 from rewrites.claim import BadInput, Claim
-from rewrites.directives import Directive, apply_directives
+from rewrites.directives import Directive, apply_directives, misspelt_directives
 from rewrites.families import expand
 from rewrites.mlir import bundled
 from rewrites.mlir.outline import Span
 from rewrites.pairs import Sides, find_sides, make_pair, partner_name
 from rewrites.recovery import recover
 from rewrites.scopes import Scopes
-from rewrites.source import Chunk, InputError, whole_file, whole_text
-from semantics.ir import Location
-
-
-def claims_in_file(path: Path) -> Iterator[Claim | BadInput]:
-    try:
-        text = whole_file(path).text
-    except InputError as error:
-        yield BadInput(Location(str(path), error.line or 1), error.message)
-    else:
-        yield from claims_in_text(text, str(path))
+from rewrites.source import Chunk, InputError, Source, Text, bad_source, whole_file
 
 
 def claims_in_text(text: str, file: str) -> Iterator[Claim | BadInput]:
+    return claims_in_file(Text(text, file))
+
+
+def claims_in_file(source: Source) -> Iterator[Claim | BadInput]:
     try:
-        chunks = whole_text(text, file).split()
+        chunks = whole_file(source).split()
     except InputError as error:
-        yield BadInput(Location(file, 1), error.message)
-    else:
-        for chunk in chunks:
-            # A bad directive for the whole chunk is found once for each pair, and told once.
-            told = set()
-            for found in _claims_in_chunk(chunk):
-                if isinstance(found, Claim):
-                    yield found
-                elif found not in told:
-                    told.add(found)
-                    yield found
+        yield bad_source(source, error)
+        return
+    # A bad directive for a whole chunk is found once for each pair, and told once.
+    told = set()
+    for chunk in chunks:
+        for found in _claims_in_chunk(chunk):
+            if isinstance(found, Claim):
+                yield found
+            elif found not in told:
+                told.add(found)
+                yield found
 
 
 def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
+    yield from map(chunk.bad_input, misspelt_directives(chunk))
     module, rejections = recover(chunk, bundled.try_read(chunk), bundled.try_read, partner_name)
     yield from (chunk.bad_input(rejection.error) for rejection in rejections)
     if module is None:
@@ -57,15 +51,16 @@ def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
         try:
             if isinstance(sides, InputError):
                 raise sides
-            yield _claim(sides, *scopes.layers(sides))
+            yield from _claims(sides, *scopes.layers(sides))
         except InputError as error:
             yield chunk.bad_input(error)
 
 
-def _claim(sides: Sides, shared: list[Directive], own: list[Directive]) -> Claim:
+def _claims(sides: Sides, shared: list[Directive], own: list[Directive]) -> Iterator[Claim]:
     source, target = sides
     claim = Claim(source.function.location, source.name, source_hash=source.hash)
     claim = apply_directives(claim, shared, own)
     if axes := axes_for(sides, shared, own):
-        return expand(claim, sides, axes)
-    return replace(claim, pairs=(make_pair(source, target),))
+        yield from expand(claim, sides, axes)
+    else:
+        yield replace(claim, pairs=(make_pair(source, target),))

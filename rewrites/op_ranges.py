@@ -51,6 +51,8 @@ _VARIANTS = {
 }
 # MLIR's verifier crashes on these when they are ill-typed, so a range cannot try them.
 _UNTRIABLE = frozenset({"llvm.intr.vector.interleave2"})
+# These are ours, so no pattern meets them and MLIR would accept them at any type.
+_OWN_DIALECTS = frozenset({"gcn", "refine"})
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,8 @@ class OpRange:
 
     def _admits(self, name: str) -> bool:
         dialect = name.partition(".")[0]
-        return (dialect in self.dialects or not self.dialects) and (
-            has_elementwise_trait(name) or not self.elementwise
-        )
+        is_wanted = dialect in self.dialects if self.dialects else dialect not in _OWN_DIALECTS
+        return is_wanted and (has_elementwise_trait(name) or not self.elementwise)
 
 
 def parse_op_range(text: str) -> OpRange | None:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 from rewrites.claim import BadInput
 from rewrites.limits import MAX_FILE_BYTES
@@ -23,6 +24,10 @@ class InputError(Exception):
 
 class OverLimit(InputError):
     """The input is past one of the stated limits."""
+
+
+class TimedOut(InputError):
+    """A program ran out of time on the input."""
 
 
 @dataclass(frozen=True)
@@ -48,28 +53,47 @@ class Chunk:
         return chunks
 
 
+@dataclass(frozen=True)
+class Text:
+    """Input that is in no file that a worker could open: standard input, or a caller's string."""
+
+    text: str
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Source: TypeAlias = Path | Text
+
+
+def read_text(file: Path | int) -> str:
+    """Enough of a file or descriptor to refuse it, should it be binary or too large."""
+    is_ours = isinstance(file, Path)
+    try:
+        with open(file, encoding="utf-8", errors="surrogateescape", closefd=is_ours) as stream:
+            return stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}") from error
+
+
+def whole_file(source: Source) -> Chunk:
+    text = source.text if isinstance(source, Text) else read_text(source)
+    return whole_text(text, str(source))
+
+
 def whole_text(text: str, file: str) -> Chunk:
     """The text as one chunk, with plain line ends."""
     if len(text) > MAX_FILE_BYTES:
         raise OverLimit(TOO_LARGE)
-    if re.search("[\0\ud800-\udfff]", text):
-        raise InputError("the input is binary or not UTF-8; it must be MLIR text")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    if odd := re.search("[\0\ud800-\udfff]", text):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise InputError("the input is binary or not UTF-8; it must be MLIR text", line)
     if not text.strip():
         raise InputError("the input is empty")
     return Chunk(text, file)
 
 
-def whole_file(path: Path) -> Chunk:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise OverLimit(TOO_LARGE)
-    try:
-        return whole_text(data.decode(), str(path))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("the file is binary or not UTF-8; it must be MLIR text", line) from error
+def bad_source(source: Source, error: InputError) -> BadInput:
+    return BadInput(Location(str(source), error.line or 1), error.message)

@@ -12,20 +12,12 @@ from pathlib import Path
 
 from proofs.cli.terminal import complain, progress_bar, stdout_style, write_stdout
 from proofs.reports import render, text
-from proofs.result import Report, Result
+from proofs.result import Report
 from proofs.run import inputs, saving
 from proofs.run.options import Options
 from proofs.run.runner import Run
-from rewrites.claim import Verdict
 
 _BAD_USAGE = 2
-_NOTHING_FOUND = {
-    "check": "no @src and @tgt pair was found",
-    "suite": "no @src and @tgt pair was found",
-    "compare": "no function is defined in both files",
-    "opt": "no function was given to a pass",
-    "review": "the patch adds or changes no MLIR test function",
-}
 
 
 def execute(arguments: Namespace, words: Sequence[str]) -> int:
@@ -45,7 +37,6 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
         with progress_bar(run) as tick:
             report = run.finish(tick)
         report = replace(report, command=shlex.join(["mlir-refine", *words]))
-        report = _explaining_emptiness(report, _NOTHING_FOUND[arguments.command])
         saved = _save(arguments, run, report, options)
     printed = _print(arguments, report)
     if signals:
@@ -53,25 +44,7 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
     return report.exit_status if (saved and printed) or report.exit_status == 1 else _BAD_USAGE
 
 
-def _explaining_emptiness(report: Report, because: str) -> Report:
-    """A run that found no function says why in one sentence."""
-    if report.bad_inputs or report.left_to_other_shards or report.interrupted:
-        return report
-    if not report.results:
-        return replace(report, notice=f"There is nothing to check: {because}.")
-    if all(map(_is_unreadable_file, report.results)):
-        reason = report.results[0].reason
-        return replace(report, results=(), notice=f"{reason[:1].upper()}{reason[1:]}.")
-    return report
-
-
-def _is_unreadable_file(result: Result) -> bool:
-    """`review` gives one such result, in place of its functions, for a file in too old a syntax."""
-    is_whole_file = result.name == Path(result.location.file).name and not result.source_hash
-    return is_whole_file and result.verdict is Verdict.UNSUPPORTED
-
-
-def _inputs(arguments: Namespace, options: Options) -> list[inputs.Input]:
+def _inputs(arguments: Namespace, options: Options) -> list[inputs.Reading]:
     match arguments.command:
         case "check":
             return inputs.of_files(arguments.paths)

@@ -1,44 +1,49 @@
 """The text report of `suite`: a table for each patch."""
 
-import io
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from proofs.reports import phrases
-from proofs.reports.style import PLAIN, Style, verdict_look
+from proofs.reports.style import PLAIN, Cell, Style, broken, verdict_look
 from proofs.reports.text import summary_lines
 from proofs.result import Report, Result
 
+_HEADINGS = ("claim and counterexample", "verdict", "assumptions")
+_INDENT = "    "
+
 
 def render(report: Report, style: Style = PLAIN) -> str:
-    page = io.StringIO()
-    console = Console(file=page, width=style.width, force_terminal=style.colour, highlight=False)
+    style = replace(style, on_terminal=True)  # a table keeps to its width in a log too
+    lines = []
     for patch, results in groupby(report.results, lambda r: Path(r.location.file).parent.name):
-        table = Table(box=None, expand=True, pad_edge=False, padding=(0, 1, 1, 1))
-        table.add_column("claim", ratio=5, overflow="fold")
-        table.add_column("verdict", width=11)
-        table.add_column("assumptions", ratio=2, overflow="fold")
-        table.add_column("counterexample or reason", ratio=5, overflow="fold")
-        for result in results:
-            table.add_row(*_cells(result))
-        console.rule(
-            Text(phrases.visible(patch), "bold"), characters="=", style="dim", align="left"
-        )
-        console.print(table)
-    lines = [line.rstrip() for line in page.getvalue().splitlines()]
+        title = style.paint(f"{patch} ".ljust(style.width, "="), "bold")
+        lines += [title, *_table(list(results), style), ""]
     return "\n".join(lines + summary_lines(report, style)) + "\n"
 
 
-def _cells(result: Result) -> tuple[Text, ...]:
+def _table(results: Sequence[Result], style: Style) -> list[str]:
+    """A claim's words and its counterexample run under its row, across all the columns."""
+    rows = [[Cell(text, "dim") for text in _HEADINGS[:2]], *map(_name_and_verdict, results)]
+    starts = style.columns([[*row, Cell("|")] for row in rows])
+    heading, *starts = (start.removesuffix("|") for start in starts)
+    taken = sum(max(len(cell.text) + 2 for cell in column) for column in zip(*rows, strict=True))
+    lines = [heading + style.paint(_HEADINGS[2], "dim")]
+    for start, result in zip(starts, results, strict=True):
+        names = ", ".join(assumption.name for assumption in result.assumptions)
+        first, *more = broken(names, style.width - taken) or [""]
+        lines.append((start + style.paint(first, "dim")).rstrip())
+        lines += [" " * taken + style.paint(line, "dim") for line in more]
+        lines += style.wrap(result.why, "dim", _INDENT)
+        for finding in phrases.findings_text(result):
+            lines += style.wrap(f"> {finding}", "", _INDENT)
+    return lines
+
+
+def _name_and_verdict(result: Result) -> list[Cell]:
+    standing = phrases.standing_text(result)
+    verdict = f"{result.verdict} ({standing})" if standing else result.verdict
+    look = "green" if result.verdict is result.expect else verdict_look(result.verdict)
     name = Path(result.location.file).stem
-    claim = Text(phrases.visible(name), "bold")
-    claim.append(f"\n{phrases.visible(result.why or result.name)}", "not bold")
-    verdict = Text(result.verdict, verdict_look(result.verdict))
-    if result.unexpected:
-        verdict.append(f"\nEXPECTED\n{result.expect}", "bold red")
-    assumptions = Text(", ".join(assumption.name for assumption in result.assumptions), "dim")
-    return claim, verdict, assumptions, Text(phrases.visible(phrases.finding_text(result)))
+    return [Cell(name, "bold"), Cell(verdict, "bold red" if result.unexpected else look)]

@@ -1,6 +1,7 @@
 """The report for programs, and for `--baseline`. docs/reports.md describes its fields."""
 
 import json
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from proofs.counterexample import Counterexample, Difference, Elements, Shown
@@ -26,6 +27,7 @@ def render(report: Report) -> str:
         "interrupted": report.interrupted,
         "seconds": round(report.seconds, 4),
         "command": report.command,
+        "directory": str(Path.cwd()),
         "versions": dict(report.versions),
         **_present(notice=report.notice),
     }

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from proofs.counterexample import Counterexample
 from proofs.reports import phrases
-from proofs.reports.triage import headline, most_urgent_first
-from proofs.reports.values import elements_text, in_lane
+from proofs.reports.triage import headline, most_urgent_first, shared_notes
+from proofs.reports.values import across_lanes, failing_lane
 from proofs.result import Report, Result, Standing
 from rewrites.claim import Verdict
 
@@ -14,7 +14,6 @@ from rewrites.claim import Verdict
 MAX_BYTES = 65_000
 _MOST_INPUTS = 8
 _MOST_CHARACTERS = 1_000  # of one piece of text from the input
-_MOST_SHARED_NOTES = 10
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 # What GitHub would turn into markup, a link, a mention, an emoji or a reference to an issue.
 _PLAIN_WORD = re.compile(r"""[("']?(?:[^\W_]+(?:[-'][^\W_]+)*|\d+\.\d+)?[)"']?[.,;:]?""")
@@ -22,7 +21,7 @@ _REFERENCE = re.compile(r"(?i)\bGH-\d|\b[0-9a-f]{7,40}\b")
 
 
 def render(report: Report) -> str:
-    shared = _shared_notes(report.results)
+    shared = shared_notes(report.results)
     head = f"### mlir-refine: {headline(report)}\n\n{phrases.summary_text(report)}.\n"
     if report.notice:
         head += f"\n{_prose(report.notice)}\n"
@@ -78,19 +77,20 @@ def _in_full(result: Result, shared: list[str]) -> str:
     if result.assumptions:
         remarks.append(f"assumes {', '.join(each.name for each in result.assumptions)}")
     if found := result.counterexample:
-        text += f"\n{_fenced(_counterexample(found, result.label))}"
+        text += f"\n{_fenced(_counterexample(found, result))}"
     items = "".join(f"- {_prose(remark)}\n" for remark in remarks if remark)
     return f"{text}\n{items}" if items else text
 
 
-def _counterexample(found: Counterexample, label: str) -> list[str]:
-    lines = [f"at {label}"] if label else []
-    lines.append(f"{phrases.failure_text(found)} (line {found.location.line})")
-    lane = next(iter(found.failing_lanes), 0)
-    where = f" in lane {lane}" if found.subgroup_size else ""
+def _counterexample(found: Counterexample, result: Result) -> list[str]:
+    lines = [f"at {result.label}"] if result.label else []
+    place = found.location
+    where = f"line {place.line}" if place.file == result.location.file else str(place)
+    lines.append(f"{phrases.failure_text(found)} ({where})")
+    if active := phrases.active_text(found):
+        lines.append(f"  {active}")
     for shown in found.inputs[:_MOST_INPUTS]:
-        value = elements_text(in_lane(shown, lane), shown.shape)
-        lines.append(f"  {shown.name}: {shown.type} = {value}{where}")
+        lines.append(f"  {shown.name}: {shown.type} = {across_lanes(shown, failing_lane(found))}")
     if len(found.inputs) > _MOST_INPUTS:
         lines.append(f"  and {phrases.counted(len(found.inputs) - _MOST_INPUTS, 'more input')}")
     if found.difference:
@@ -100,15 +100,6 @@ def _counterexample(found: Counterexample, label: str) -> list[str]:
 
 def _own_notes(result: Result, shared: list[str]) -> list[str]:
     return [note for note in result.notes if note not in shared]
-
-
-def _shared_notes(results: tuple[Result, ...]) -> list[str]:
-    """What holds of every pair that was checked is said once."""
-    checked = [result for result in results if result.source_listing]
-    if len(checked) < 2:
-        return []
-    common = [note for note in checked[0].notes if all(note in r.notes for r in checked)]
-    return common[:_MOST_SHARED_NOTES]
 
 
 def _footer(report: Report, shared: list[str]) -> str:
@@ -163,7 +154,7 @@ def _prose(text: str) -> str:
         words[0] = (words[0][0], True)
     written = ""
     for word, is_code in words:
-        stop = word[-1] if is_code and len(word) > 1 and word[-1] in ",;:" else ""
+        stop = word[-1] if is_code and re.search(r".[,;:]$|\w\.$", word) else ""
         attaches = not is_code and word in (".", ",", ";", ":", ")", "),")
         written += " " * (not attaches) + (
             _code(word.removesuffix(stop)) + stop if is_code else word

@@ -3,7 +3,7 @@
 import re
 
 from proofs.counterexample import Counterexample, Difference
-from proofs.reports.values import element_text, elements_text, in_lane, lanes_text, value_text
+from proofs.reports.values import across_lanes, element_text, failing_lane, lanes_text, value_text
 from proofs.result import Report, Result, Standing
 
 # Controls, line separators, direction overrides, and what neither UTF-8 nor XML can hold.
@@ -36,7 +36,7 @@ def difference_text(difference: Difference, *, bits: bool = True) -> str:
     """`result 0 is 1.0 (0x3c00) in the source and 1.001 (0x3c01) in the target, 1 ULP apart`."""
     look_alike = value_text(difference.source) == value_text(difference.target)  # two NaNs
     write = element_text if bits or look_alike else value_text
-    what = difference.what
+    what = difference.what.replace("operand 0 of refine.observe", "an unused value")
     if difference.element is not None:
         what = f"element {difference.element} of {what}"
     text = f"{what} is {write(difference.source)} in the source"
@@ -44,11 +44,20 @@ def difference_text(difference: Difference, *, bits: bool = True) -> str:
     return f"{text}, {difference.ulps} ULP apart" if difference.ulps else text
 
 
+def active_text(counterexample: Counterexample) -> str:
+    """`only lanes 0-1 active`, or nothing if all are."""
+    first = next(iter(counterexample.inputs or counterexample.source), None)
+    if not first or None not in first.lanes:
+        return ""
+    active = [lane for lane, elements in enumerate(first.lanes) if elements is not None]
+    return f"only {lanes_text(active)} active"
+
+
 def inputs_text(counterexample: Counterexample) -> str:
-    """`%x = 1, %y = poison`, in the first lane that fails."""
-    lane = next(iter(counterexample.failing_lanes), 0)
+    """`%x = 1, %y = poison`."""
+    lane = failing_lane(counterexample)
     parts = [
-        f"{shown.name} = {elements_text(in_lane(shown, lane), shown.shape, bits=False)}"
+        f"{shown.name} = {across_lanes(shown, lane, value_text)}"
         for shown in counterexample.inputs[:_MOST_BRIEF_INPUTS]
     ]
     return ", ".join(parts + ["..."] * (len(counterexample.inputs) > _MOST_BRIEF_INPUTS))
@@ -59,6 +68,8 @@ def brief(counterexample: Counterexample) -> str:
     text = failure_text(counterexample)
     if counterexample.inputs:
         text += f", on {inputs_text(counterexample)}"
+    if active := active_text(counterexample):
+        text += f", with {active}"
     if counterexample.difference:
         text += f": {difference_text(counterexample.difference, bits=False)}"
     return text
@@ -87,17 +98,17 @@ def reason_text(result: Result) -> str:
     return f"{reason} ({place})" if place and str(place) not in reason else reason
 
 
-def finding_text(result: Result) -> str:
-    """The reason and the counterexample in one line."""
+def findings_text(result: Result) -> list[str]:
+    """The counterexample and the reason, where there are any, in a line each."""
     found = brief(result.counterexample) if result.counterexample else ""
     if found and result.label:
-        found = f"at {result.label}, {found}"
-    return "; ".join(filter(None, (reason_text(result), found)))
+        found = f"at {result.label}: {found}"
+    return list(filter(None, (found, reason_text(result))))
 
 
 def verdict_text(result: Result) -> str:
     """A result in one line, without its name."""
-    standing, finding = standing_text(result), finding_text(result)
+    standing, finding = standing_text(result), "; ".join(findings_text(result))
     verdict = f"{result.verdict} ({standing})" if standing else str(result.verdict)
     return f"{verdict}: {finding}" if finding else verdict
 

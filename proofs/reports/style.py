@@ -1,5 +1,6 @@
 """How text reports look on a terminal, and in a pipe."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,12 +9,24 @@ from proofs.reports.phrases import visible
 from rewrites.claim import Verdict
 
 _ANSI = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35}
+_NARROWEST = 20
 _WIDEST_ALIGNED = 48  # a longer cell shifts its own row, not the whole column
 
 
 def verdict_look(verdict: Verdict) -> str:
     looks = {Verdict.PROVED: "green", Verdict.REFUTED: "bold red", Verdict.UNCHANGED: "dim"}
     return looks.get(verdict, "yellow")
+
+
+def broken(text: str, width: int, hanging: str = "") -> list[str]:
+    """At spaces only, so that no name is cut."""
+    return textwrap.wrap(
+        text,
+        max(width, _NARROWEST),
+        subsequent_indent=hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 class Cell(NamedTuple):
@@ -34,6 +47,11 @@ class Style:
         if not (self.colour and look and text):
             return text
         return f"\x1b[{';'.join(str(_ANSI[word]) for word in look.split())}m{text}\x1b[0m"
+
+    def wrap(self, text: str, look: str = "", indent: str = "") -> list[str]:
+        """Lines are broken for a terminal only: in a log, a sentence should be one line to grep."""
+        lines = broken(text, self.width - len(indent), "  ") if self.on_terminal else [text]
+        return [indent + self.paint(line, look) for line in lines if line]
 
     def columns(self, rows: Sequence[Sequence[Cell]]) -> list[str]:
         """Rows of equal length as aligned lines."""

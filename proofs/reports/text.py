@@ -1,12 +1,14 @@
 """The report for a terminal or a log."""
 
-import textwrap
+from collections.abc import Collection
+from dataclasses import replace
 
 from proofs.reports import phrases
 from proofs.reports.style import PLAIN, Style, verdict_look
 from proofs.reports.trace import trace_lines
+from proofs.reports.triage import shared_notes
 from proofs.result import Report, Result, Standing
-from rewrites.claim import Verdict
+from rewrites.claim import AFTER_THE_PASSES, Verdict
 
 _INDENT = "  "
 _MOST_UNCHANGED = 20
@@ -14,15 +16,16 @@ _MOST_UNSUPPORTED = 10
 
 
 def render(report: Report, style: Style = PLAIN, *, with_bad_inputs: bool = True) -> str:
-    lines = []
+    lines, shared = [], shared_notes(report.results)
     lists_unchanged = style.verbose or report.counts[Verdict.UNCHANGED] <= _MOST_UNCHANGED
     for result in report.results:
         if lists_unchanged or result.verdict is not Verdict.UNCHANGED or result.unexpected:
-            lines += _result_lines(result, style)
+            lines += _result_lines(result, style, shared)
     if with_bad_inputs:
         lines += [style.paint(f"{bad.location}: error: {bad.message}") for bad in report.bad_inputs]
     if lines and lines[-1]:
         lines.append("")
+    lines += [line for note in shared for line in style.wrap(f"note on each pair: {note}")]
     return "\n".join(lines + summary_lines(report, style)) + "\n"
 
 
@@ -30,7 +33,7 @@ def result_text(result: Result) -> str:
     return "\n".join(_result_lines(result, PLAIN)).rstrip()
 
 
-def _result_lines(result: Result, style: Style) -> list[str]:
+def _result_lines(result: Result, style: Style, said_once: Collection[str] = ()) -> list[str]:
     standing = phrases.standing_text(result)
     heading = (
         style.paint(result.verdict, verdict_look(result.verdict)),
@@ -41,42 +44,42 @@ def _result_lines(result: Result, style: Style) -> list[str]:
     )
     # What a baseline already knows would bury what is new.
     in_full = style.verbose or result.standing is not Standing.KNOWN
-    details = _details(result, style) if in_full else []
+    indented = replace(style, width=style.width - len(_INDENT))
+    details = _details(result, indented, said_once) if in_full else []
     lines = ["  ".join(filter(None, heading)), *(_INDENT + line for line in details)]
     return [*lines, ""] if result.counterexample and in_full else lines
 
 
-def _details(result: Result, style: Style) -> list[str]:
-    lines = _wrap(result.why, style, "dim") + _wrap(phrases.reason_text(result), style)
+def _details(result: Result, style: Style, said_once: Collection[str]) -> list[str]:
+    lines = style.wrap(result.why, "dim") + style.wrap(phrases.reason_text(result))
     if found := result.counterexample:
         instance = f"at {result.label}: " if result.label else ""
-        lines += _wrap(f"{instance}{phrases.failure_text(found)} ({found.location})", style, "red")
+        lines += style.wrap(f"{instance}{phrases.failure_text(found)} ({found.location})", "red")
         if found.difference:
-            lines += _wrap(phrases.difference_text(found.difference), style)
+            lines += style.wrap(phrases.difference_text(found.difference))
         lines += trace_lines(found, style)
+        lines += _produced_target(result, style) if style.verbose else []
     elif result.subgroup_sizes and result.proved:
-        lines += _wrap(f"at {' and '.join(map(str, result.subgroup_sizes))} lanes", style, "dim")
+        lines += style.wrap(f"at {' and '.join(map(str, result.subgroup_sizes))} lanes", "dim")
     if result.counterexample or style.verbose:
         for assumption in result.assumptions:
-            lines += _wrap(f"assumes {assumption.name}: {assumption.meaning}", style, "dim")
+            lines += style.wrap(f"assumes {assumption.name}: {assumption.meaning}", "dim")
     elif result.assumptions:
-        lines += _wrap(f"assumes {', '.join(a.name for a in result.assumptions)}", style, "dim")
+        lines += style.wrap(f"assumes {', '.join(a.name for a in result.assumptions)}", "dim")
     for note in result.notes:
-        lines += _wrap(f"note: {note}", style)
+        lines += [] if note in said_once else style.wrap(f"note: {note}")
     if style.verbose and result.strategy:
-        lines += _wrap(f"decided by {result.strategy} in {result.seconds:.3f} s", style, "dim")
+        lines += style.wrap(f"decided by {result.strategy} in {result.seconds:.3f} s", "dim")
     return lines
 
 
-def _wrap(text: str, style: Style, look: str = "") -> list[str]:
-    """Lines are broken for a terminal only: in a log, a sentence should be one line to grep."""
-    if not style.on_terminal:
-        return [style.paint(text, look)] if text else []
-    width = max(style.width - len(_INDENT), 20)
-    lines = textwrap.wrap(
-        text, width, subsequent_indent=_INDENT, break_long_words=False, break_on_hyphens=False
-    )
-    return [style.paint(line, look) for line in lines]
+def _produced_target(result: Result, style: Style) -> list[str]:
+    """What passes made is in no file, so its line numbers need the listing."""
+    found, listing = result.counterexample, result.target_listing
+    if not (found and listing and found.location.file.endswith(AFTER_THE_PASSES)):
+        return []
+    numbered = enumerate(listing.text.split("\n"), listing.first_line)
+    return [style.paint(f"{number:>6}  {line}", "dim") for number, line in numbered]
 
 
 def summary_lines(report: Report, style: Style) -> list[str]:
@@ -85,8 +88,8 @@ def summary_lines(report: Report, style: Style) -> list[str]:
         most = len(ranked) if style.verbose else _MOST_UNSUPPORTED
         names = [f"{name} ({count})" for name, count in ranked[:most]]
         more = f" and {len(ranked) - most} more" if len(ranked) > most else ""
-        lines += _wrap(f"unsupported: {', '.join(names)}{more}", style)
+        lines += style.wrap(f"unsupported: {', '.join(names)}{more}")
     if report.results or not report.notice:
         look = {0: "bold green", 3: "bold yellow"}.get(report.exit_status, "bold red")
         lines.append(style.paint(f"{phrases.summary_text(report)} in {report.seconds:.1f} s", look))
-    return [*lines, style.paint(report.notice)] if report.notice else lines
+    return lines + style.wrap(report.notice)

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from proofs.counterexample import Counterexample, Elements, Shown
+from proofs.counterexample import Counterexample, Elements, Failure, Shown
 from proofs.reports.phrases import counted
 from proofs.reports.style import Cell, Style
 from proofs.reports.values import (
     INACTIVE,
+    Writer,
+    compact_text,
+    element_text,
     elements_text,
+    failing_lane,
     in_lane,
     lane_runs,
     run_text,
     shown_name,
+    value_text,
 )
-from semantics.concrete import Poison
+from semantics.concrete import KnownText, Poison
 
 _MOST_ROWS = 200  # of each side
 _MOST_LANE_TABLES = 3
@@ -40,21 +45,23 @@ def trace_lines(counterexample: Counterexample, style: Style) -> list[str]:
     rows = _rows(counterexample, style)
     if counterexample.subgroup_size:
         return _lane_tables(counterexample, rows, style)
-    cells = [[*row.heading, _value(row.shown, 0, bits=True), row.origin] for row in rows]
+    cells = [[*row.heading, _value(row.shown, 0, element_text), row.origin] for row in rows]
     return _with_gaps(rows, style.columns(cells), style)
 
 
 def _rows(counterexample: Counterexample, style: Style) -> list[_Row]:
     rows = []
-    for side, values in (
-        ("input", counterexample.inputs),
-        ("source", counterexample.source),
-        ("target", counterexample.target),
-    ):
+    target = counterexample.target
+    if counterexample.failure is Failure.NEW_UB:
+        target = (*target, _undefined(counterexample))
+        blamed: int | None = len(target) - 1
+    else:
+        blamed = _blamed_position(counterexample)
+    sides = {"input": counterexample.inputs, "source": counterexample.source, "target": target}
+    for side, values in sides.items():
         skipped = 0
         for position, shown in enumerate(values):
-            blamed = (shown.op, shown.location) == (counterexample.op, counterexample.location)
-            fails = side == "target" and blamed
+            fails = side == "target" and position == blamed
             from_end = min(position, len(values) - 1 - position)
             if style.verbose or fails or from_end < _MOST_ROWS // 2:
                 rows.append(_Row("" if position else side, shown, fails, skipped))
@@ -62,6 +69,28 @@ def _rows(counterexample: Counterexample, style: Style) -> list[_Row]:
             else:
                 skipped += 1
     return rows
+
+
+def _undefined(found: Counterexample) -> Shown:
+    """The op with UB gives no value, so the trace lacks it."""
+    lanes = range(found.subgroup_size or 1)
+    failing = found.failing_lanes or lanes
+    values = tuple((KnownText("UB" if lane in failing else ""),) for lane in lanes)
+    return Shown("", "", found.op, found.location, values)
+
+
+def _blamed_position(found: Counterexample) -> int | None:
+    """An op in a loop has many values: poison starts at its first, a wrong result is its last."""
+    lane = failing_lane(found)
+    made = {
+        position: elements
+        for position, shown in enumerate(found.target)
+        if (shown.op, shown.location) == (found.op, found.location)
+        and (elements := in_lane(shown, lane)) is not None
+    }
+    wrong = found.difference.target if found.difference else None
+    positions = [position for position, elements in made.items() if wrong in elements] or made
+    return (min if found.failure is Failure.NEW_POISON else max)(positions, default=None)
 
 
 def _with_gaps(rows: Sequence[_Row], lines: Sequence[str], style: Style) -> list[str]:
@@ -74,9 +103,9 @@ def _with_gaps(rows: Sequence[_Row], lines: Sequence[str], style: Style) -> list
     return joined
 
 
-def _value(shown: Shown, lane: int, *, bits: bool) -> Cell:
+def _value(shown: Shown, lane: int, write: Writer) -> Cell:
     elements = in_lane(shown, lane)
-    return Cell(elements_text(elements, shown.shape, bits=bits), _look(elements))
+    return Cell(elements_text(elements, shown.shape, write), _look(elements))
 
 
 def _look(elements: Elements | None) -> str:
@@ -92,22 +121,22 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
     blank = Cell("")
     heads = [[Cell("lane", "bold"), blank, blank], *(row.heading for row in rows)]
     origins = [blank, *(row.origin for row in rows)]
-    room = style.width - 2 - sum(_width(column) for column in (*zip(*heads, strict=True), origins))
+    room = style.width - sum(_width(column) for column in (*zip(*heads, strict=True), origins))
 
-    def columns(bits: bool) -> dict[range, list[Cell]]:
+    def columns(write: Writer) -> dict[range, list[Cell]]:
         return {
             run: [
                 Cell(f"{run_text(run)}*", "bold red")
                 if run.start in failing
                 else Cell(run_text(run), "bold"),
-                *(_value(row.shown, run.start, bits=bits) for row in rows),
+                *(_value(row.shown, run.start, write) for row in rows),
             ]
             for run in runs
         }
 
-    lanes = columns(bits=True)
-    if sum(map(_width, lanes.values())) > room and not style.verbose:
-        lanes = columns(bits=False)
+    lanes = columns(compact_text)
+    if sum(map(_width, lanes.values())) > room:
+        lanes = columns(value_text)
     tables = _split(lanes, room)
     if not style.verbose:
         telling = sorted(tables, key=lambda table: not any(run.start in failing for run in table))

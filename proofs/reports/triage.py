@@ -1,11 +1,12 @@
 """What a person should see first in a report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from proofs.result import Report, Result, Standing
 from rewrites.claim import Verdict
 
 URGENT_FIRST = sorted(Verdict, key=lambda each: each in (Verdict.PROVED, Verdict.UNCHANGED))
+_MOST_SHARED_NOTES = 10
 
 
 def most_urgent_first(results: Iterable[Result]) -> list[Result]:
@@ -13,6 +14,15 @@ def most_urgent_first(results: Iterable[Result]) -> list[Result]:
     return sorted(
         results, key=lambda r: (r.standing is not Standing.FAILED, URGENT_FIRST.index(r.verdict))
     )
+
+
+def shared_notes(results: Sequence[Result]) -> list[str]:
+    """What holds of every pair that was checked, so that it can be said once."""
+    checked = [result for result in results if result.source_listing]
+    if len(checked) < 2:
+        return []
+    common = [note for note in checked[0].notes if all(note in r.notes for r in checked)]
+    return common[:_MOST_SHARED_NOTES]
 
 
 def headline(report: Report) -> str:

@@ -1,14 +1,19 @@
 """How every format writes the values of a counterexample."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import groupby
+from typing import TypeAlias
 
 from proofs.counterexample import Counterexample, Elements, Shown
 from semantics.concrete import Element, KnownFloat, KnownInt, KnownText, Poison
 
+Writer: TypeAlias = Callable[[Element], str]
+
 INACTIVE = "."
 MOST_ELEMENTS = 16
+_MOST_LANE_VALUES = 4
+_SMALL = 1024
 
 
 def value_text(element: Element) -> str:
@@ -40,13 +45,18 @@ def element_text(element: Element) -> str:
     return f"{value} ({bits})" if bits else value
 
 
+def compact_text(element: Element) -> str:
+    """With bits only where they add something: not for a small integer."""
+    is_small = isinstance(element, KnownInt) and abs(element.signed) < _SMALL
+    return value_text(element) if is_small else element_text(element)
+
+
 def elements_text(
-    elements: Elements | None, shape: tuple[int, ...] | None, *, bits: bool = True
+    elements: Elements | None, shape: tuple[int, ...] | None, write: Writer = element_text
 ) -> str:
     """One lane's value: a scalar, `splat 0`, or a list in which equal neighbours are counted."""
     if elements is None:
         return INACTIVE
-    write = element_text if bits else value_text
     if shape is None and len(elements) == 1:
         return write(elements[0])
     if shape is not None and 0 in shape:
@@ -85,6 +95,27 @@ def lane_runs(counterexample: Counterexample) -> list[range]:
         (lane in counterexample.failing_lanes, [in_lane(row, lane) for row in rows])
         for lane in range(counterexample.subgroup_size or 1)
     )
+
+
+def failing_lane(counterexample: Counterexample) -> int:
+    return next(iter(counterexample.failing_lanes), 0)
+
+
+def across_lanes(shown: Shown, failing: int, write: Writer = element_text) -> str:
+    """`1` if the active lanes agree, or else `1 in lane 0 and 0 in lanes 1-31`."""
+    lanes: dict[Elements, list[int]] = {}
+    for lane, elements in enumerate(shown.lanes):
+        if elements is not None:
+            lanes.setdefault(elements, []).append(lane)
+    if len(lanes) < 2:
+        return elements_text(next(iter(lanes), None), shown.shape, write)
+    kept = sorted(lanes, key=lambda value: failing not in lanes[value])[:_MOST_LANE_VALUES]
+    parts = [
+        f"{elements_text(value, shown.shape, write)} in {lanes_text(lanes[value])}"
+        for value in lanes
+        if value in kept
+    ]
+    return " and ".join(parts + ["more"] * (len(lanes) > len(kept)))
 
 
 def in_lane(shown: Shown, lane: int) -> Elements | None:

@@ -63,31 +63,40 @@ class Baseline:
     def _load(self, report: Any) -> None:
         if report["schema"] != 1:
             raise ValueError
+        folder = report.get("directory", ".")
         for old in report["results"]:
             flags = tuple(old["pass_flags"])
-            identity = Identity(_full(old["file"]), flags, old["name"], old["source_hash"])
             instances = {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())}
             earlier = _Earlier(Verdict(old["verdict"]), old.get("expect"), instances)
-            self._results[identity].append(earlier)
+            for file in _spellings(old["file"], folder):
+                identity = Identity(file, flags, old["name"], old["source_hash"])
+                self._results[identity].append(earlier)
         self._bad_inputs = {
-            _without_lines(bad["file"], bad["message"]) for bad in report.get("bad_inputs", ())
+            (file, _without_lines(bad["message"]))
+            for bad in report.get("bad_inputs", ())
+            for file in _spellings(bad["file"], folder)
         }
 
     def excuses(self, result: Result) -> bool:
-        file = _full(result.location.file)
-        identity = Identity(file, result.pass_flags, result.name, result.source_hash)
-        return any(earlier.excuses(result) for earlier in self._results.get(identity, ()))
+        identities = (
+            Identity(file, result.pass_flags, result.name, result.source_hash)
+            for file in _spellings(result.location.file)
+        )
+        return any(old.excuses(result) for key in identities for old in self._results.get(key, ()))
 
     def knows(self, bad: BadInput) -> bool:
-        return _without_lines(bad.location.file, bad.message) in self._bad_inputs
+        message = _without_lines(bad.message)
+        return any((file, message) in self._bad_inputs for file in _spellings(bad.location.file))
 
 
-def _full(file: str) -> str:
-    return os.path.abspath(file)  # noqa: PTH100 (Path.resolve would ask the disk)
+def _spellings(file: str, folder: str = ".") -> tuple[str, str]:
+    """From the root, for a run in another folder; and from the run's, for another checkout."""
+    full = os.path.abspath(Path(folder, file))  # noqa: PTH100 (Path.resolve would ask the disk)
+    return full, os.path.relpath(full, folder)
 
 
-def _without_lines(file: str, message: str) -> tuple[str, str]:
-    return _full(file), re.sub(r"(:|\bline )\d+", r"\1", message)
+def _without_lines(message: str) -> str:
+    return re.sub(r"(:|\bline )\d+", r"\1", message)
 
 
 def standing(result: Result, allow: Collection[str], baseline: Baseline | None) -> Standing:

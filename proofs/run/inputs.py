@@ -11,8 +11,7 @@ from typing import TypeAlias
 
 import rewrites
 from rewrites.claim import BadInput, Claim, Listing, Pair
-from rewrites.limits import MAX_FILE_BYTES
-from semantics.ir import Location
+from rewrites.source import InputError, Source, Text, read_text
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -43,11 +42,15 @@ class PackedClaim:
 class Reading:
     """A call that yields claims, by name."""
 
-    file: str
     module: str
     function: str
-    arguments: tuple[object, ...]
+    arguments: tuple[object, ...]  # the first is the source that is read
+    if_empty: str  # why, should it yield nothing
     mlir_opt: str | None = None
+
+    @property
+    def file(self) -> str:
+        return str(self.arguments[0])
 
     @property
     def runs_passes(self) -> bool:
@@ -60,9 +63,6 @@ class Reading:
             yield found
 
 
-Input: TypeAlias = Reading | BadInput
-
-
 def _pack(pair: Pair) -> PackedPair:
     pickled = pickle.dumps(Pair(pair.source, pair.target, pair.label))
     return PackedPair(
@@ -70,24 +70,17 @@ def _pack(pair: Pair) -> PackedPair:
     )
 
 
-def of_text(text: str, file: str) -> Reading:
-    return Reading(file, "rewrites.files", "claims_in_text", (text, file))
+def of_source(source: Source) -> Reading:
+    return Reading("rewrites.files", "claims_in_file", (source,), "no @src and @tgt pair was found")
 
 
-def of_files(paths: Iterable[StrPath]) -> list[Input]:
-    inputs: list[Input] = []
-    for path in _expand(paths):
-        if _is_stream(path):
-            text = _read(path)
-            inputs.append(text if isinstance(text, BadInput) else of_text(text, _name(path)))
-        else:
-            inputs.append(Reading(str(path), "rewrites.files", "claims_in_file", (path,)))
-    return inputs
+def of_files(paths: Iterable[StrPath]) -> list[Reading]:
+    return [of_source(_source(path)) for path in _expand(paths)]
 
 
-def of_catalog(name: str) -> list[Input]:
+def of_catalog(name: str) -> list[Reading]:
     """The folders whose name holds `name`, or else the files whose path does."""
-    files = sorted(CATALOG.glob("*/*.mlir"))
+    files = _expand([CATALOG])
     chosen = [file for file in files if name in file.parent.name] or [
         file for file in files if name in file.relative_to(CATALOG).as_posix()
     ]
@@ -98,31 +91,36 @@ def of_catalog(name: str) -> list[Input]:
     return of_files(f.relative_to(here) if f.is_relative_to(here) else f for f in chosen)
 
 
-def of_comparison(before: StrPath, after: StrPath) -> list[Input]:
-    paths = (Path(before), Path(after))
-    return [Reading(str(before), "rewrites.compare", "claims_from_comparison", paths)]
+def of_comparison(before: StrPath, after: StrPath) -> list[Reading]:
+    sources = (_source(Path(before)), _source(Path(after)))
+    if_empty = "no function is defined in both files"
+    return [Reading("rewrites.compare", "claims_from_comparison", sources, if_empty)]
 
 
 def of_passes(
-    paths: Iterable[StrPath], mlir_opt: str | None, flags: Sequence[str] | None, timeout: float
-) -> list[Input]:
+    paths: Sequence[StrPath], mlir_opt: str | None, flags: Sequence[str] | None, timeout: float
+) -> list[Reading]:
     if mlir_opt is not None and not shutil.which(mlir_opt):
         raise ValueError(f"cannot run '{mlir_opt}': no such program")
-    rest = (mlir_opt, tuple(flags) if flags else None, max(timeout, _SHORTEST_LAUNCH))
+    if isinstance(flags, str):
+        raise ValueError(f"flags must be a list, such as {flags.split()}")
+    how = (mlir_opt, tuple(flags) if flags else None, max(timeout, _SHORTEST_LAUNCH))
+    named = set(map(Path, paths))  # a folder also holds tests of other programs, and their inputs
+    if_empty = "no function was given to a pass"
     return [
-        Reading(str(path), _PASSES, "claims_from_passes", (path, *rest), mlir_opt)
+        Reading(
+            _PASSES, "claims_from_passes", (_source(path), *how, path in named), if_empty, mlir_opt
+        )
         for path in _expand(paths)
     ]
 
 
-def of_patch(patch: StrPath, checkout: StrPath | None) -> list[Input]:
+def of_patch(patch: StrPath, checkout: StrPath | None) -> list[Reading]:
     tree = None if checkout is None else Path(checkout)
     if tree and not tree.is_dir():
         raise ValueError(f"the checkout '{tree}' is not a folder")
-    text, file = _read(Path(patch)), _name(Path(patch))
-    if isinstance(text, BadInput):
-        return [text]
-    return [Reading(file, "rewrites.review", "claims_from_patch", (text, file, tree))]
+    if_empty = "the patch adds or changes no MLIR test function"
+    return [Reading("rewrites.review", "claims_from_patch", (_source(Path(patch)), tree), if_empty)]
 
 
 def _expand(paths: Iterable[StrPath]) -> list[Path]:
@@ -133,27 +131,20 @@ def _expand(paths: Iterable[StrPath]) -> list[Path]:
             raise ValueError("a path is empty")
         path = Path(name)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-            files += sorted(file for file in path.rglob("*.mlir") if not file.is_dir())
+            found = (file for file in path.rglob("*.mlir") if not file.is_dir())
+            files += sorted(found, key=lambda file: (file.parent, file.stem))
         else:
             files.append(path)
     return list(dict.fromkeys(files))
 
 
-def _is_stream(path: Path) -> bool:
-    """Standard input and the shell's `<(...)` are open in this process only."""
-    return str(path) in ("-", "/dev/stdin") or path.match("/dev/fd/*")
-
-
-def _name(path: Path) -> str:
-    return STDIN if str(path) == "-" else str(path)
-
-
-def _read(path: Path) -> str | BadInput:
-    """Enough of the text for the reader to refuse it, should it be binary or too large."""
-    is_stdin = str(path) == "-"
-    source = 0 if is_stdin else path
+def _source(path: Path) -> Source:
+    """Standard input and the shell's `<(...)` are open in this process only, so it reads them."""
     try:
-        with open(source, encoding="utf-8", errors="surrogateescape", closefd=not is_stdin) as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        return BadInput(Location(_name(path), 1), f"cannot read the file: {error.strerror}")
+        if str(path) == "-":
+            return Text(read_text(0), STDIN)
+        if str(path) == "/dev/stdin" or path.match("/dev/fd/*") or path.match("/proc/self/fd/*"):
+            return Text(read_text(path), str(path))
+    except InputError as error:
+        raise ValueError(f"{path}: {error.message}") from error
+    return path

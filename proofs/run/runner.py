@@ -1,5 +1,6 @@
 """The run itself: readers feed provers, and the results are put back in input order."""
 
+import math
 import time
 import zlib
 from collections.abc import Callable, Sequence
@@ -19,7 +20,8 @@ from proofs.result import Report, Result
 from proofs.run import tasks
 from proofs.run.combine import Decided, combine
 from proofs.run.gate import Baseline, standing
-from proofs.run.inputs import Input, PackedClaim, Reading
+from proofs.run.inputs import PackedClaim, PackedPair, Reading
+from proofs.run.notices import with_notice
 from proofs.run.options import Options
 from proofs.run.saving import file_stem, make_folder
 from proofs.settings import Settings
@@ -35,12 +37,27 @@ _TICK_SECONDS = 0.1
 
 @dataclass
 class _Job:
-    """A claim whose pairs are with the provers."""
+    """A claim whose pairs are with the provers. A large family's pairs arrive in parts."""
 
-    packed: PackedClaim
+    claim: Claim
     settings: Settings
+    pairs: list[PackedPair] = field(default_factory=list)
     decided: dict[int, Decided] = field(default_factory=dict)
+    first_refuted: float = math.inf
     result: Result | None = None
+
+
+@dataclass
+class _Input:
+    reading: Reading
+    found: list[_Job | BadInput] = field(default_factory=list)
+    is_empty: bool = True
+
+    def job_continued_by(self, claim: Claim) -> _Job | None:
+        match self.found[-1:]:
+            case [_Job(claim=last) as job] if last.continues:
+                return job if (last.location, last.name) == (claim.location, claim.name) else None
+        return None
 
 
 def _reader_pool(readings: Sequence[Reading], options: Options) -> Pool:
@@ -57,13 +74,12 @@ def _reader_pool(readings: Sequence[Reading], options: Options) -> Pool:
 class Run:
     """Pool threads only post events. All state belongs to the thread that calls `finish`."""
 
-    def __init__(self, inputs: Sequence[Input], options: Options) -> None:
-        self._inputs = inputs
+    def __init__(self, readings: Sequence[Reading], options: Options) -> None:
+        self._inputs = [_Input(reading) for reading in readings]
         self._options = options
         self._baseline = Baseline(Path(options.baseline)) if options.baseline else None
         if options.dump_smt:
             make_folder(Path(options.dump_smt))
-        self._found: list[list[_Job | BadInput]] = [[] for _ in inputs]
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._versions = {"mlir-refine": proofs.__version__}
         self._awaited = 0
@@ -71,9 +87,8 @@ class Run:
         self._interrupted = False
         self.pairs_found = 0
         self.pairs_decided = 0
-        self.inputs_left = 0
+        self.inputs_left = len(readings)
 
-        readings = [one for one in inputs if isinstance(one, Reading)]
         self._programs = {reading.mlir_opt for reading in readings if reading.mlir_opt}
         self._readers = _reader_pool(readings, options)
         limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
@@ -90,6 +105,8 @@ class Run:
                 if not self.inputs_left:
                     self._readers.shutdown()
                 tick()
+            for _ in range(self._events.qsize()):  # what was finished when the interrupt came
+                self._events.get()()
         finally:
             self._readers.shutdown(cancel_futures=True)
             self._provers.shutdown(cancel_futures=True)
@@ -101,16 +118,12 @@ class Run:
 
     @property
     def claims(self) -> list[tuple[PackedClaim, Settings]]:
-        return [(job.packed, job.settings) for job in self._jobs()]
+        return [(PackedClaim(job.claim, tuple(job.pairs)), job.settings) for job in self._jobs()]
 
     def _start(self) -> None:
-        for found, one in zip(self._found, self._inputs, strict=True):
-            if isinstance(one, BadInput):
-                found.append(one)
-                continue
-            self.inputs_left += 1
-            reading = self._readers.stream(one, partial(self._post, self._on_read, found))
-            self._when_done(reading, partial(self._on_read_out, found, one.file))
+        for one in self._inputs:
+            reading = self._readers.stream(one.reading, partial(self._post, self._on_read, one))
+            self._when_done(reading, partial(self._on_read_out, one))
         # This also has a prover load its solvers while the first reader loads MLIR.
         self._when_done(self._provers.submit(tasks.installed_versions), self._on_versions)
         for program in self._programs:
@@ -133,24 +146,28 @@ class Run:
         with suppress(WorkerLost):
             self._versions |= done.result()
 
-    def _on_read(self, found: list[_Job | BadInput], item: PackedClaim | BadInput) -> None:
+    def _on_read(self, one: _Input, item: PackedClaim | BadInput) -> None:
+        one.is_empty = False
         if isinstance(item, BadInput):
-            found.append(item)
+            one.found.append(item)
         elif not self._in_shard(item.claim):
-            self._left_to_other_shards += 1
+            self._left_to_other_shards += not item.claim.continues
         else:
-            found.append(job := _Job(item, self._options.settings_for(item.claim)))
-            if item.claim.settled or not item.pairs:
-                self._conclude(job)
-            else:
-                self._submit(job)
+            if not (job := one.job_continued_by(item.claim)):
+                one.found.append(job := _Job(item.claim, self._options.settings_for(item.claim)))
+            job.claim = item.claim
+            for pair in item.pairs:
+                self._submit(job, pair)
+            self._conclude_if_decided(job)
 
-    def _on_read_out(self, found: list[_Job | BadInput], file: str, done: Future[None]) -> None:
+    def _on_read_out(self, one: _Input, done: Future[None]) -> None:
         self.inputs_left -= 1
         try:
             done.result()
         except WorkerLost as lost:
-            found.append(BadInput(Location(file, 1), f"cannot read all of it: {lost}"))
+            hint = "; MLIR's parser does that on very deep nesting" * ("Segmentation" in str(lost))
+            message = f"cannot read all of it: {lost}{hint}"
+            self._on_read(one, BadInput(Location(one.reading.file, 1), message))
 
     def _in_shard(self, claim: Claim) -> bool:
         """By name rather than position, so that a new test moves no other out of its baseline."""
@@ -158,15 +175,15 @@ class Run:
         key = ascii((Path(claim.location.file).name, claim.pass_flags, claim.name))
         return zlib.crc32((key + claim.source_hash).encode()) % shards == shard - 1
 
-    def _submit(self, job: _Job) -> None:
-        for position, pair in enumerate(job.packed.pairs):
-            self.pairs_found += 1
-            settings = job.settings
-            if self._options.dump_smt:
-                stem = file_stem(job.packed.claim, pair.label)
-                settings = replace(settings, dump_smt=Path(self._options.dump_smt, stem))
-            proving = self._provers.submit(tasks.prove, pair.pickled, settings)
-            self._when_done(proving, partial(self._on_decided, job, position))
+    def _submit(self, job: _Job, pair: PackedPair) -> None:
+        self.pairs_found += 1
+        settings = job.settings
+        if self._options.dump_smt:
+            stem = file_stem(job.claim, pair.label)
+            settings = replace(settings, dump_smt=Path(self._options.dump_smt, stem))
+        proving = self._provers.submit(tasks.prove, pair.pickled, settings)
+        self._when_done(proving, partial(self._on_decided, job, len(job.pairs)))
+        job.pairs.append(replace(pair, pickled=b""))
 
     def _on_decided(self, job: _Job, position: int, done: Future[tuple[Decision, float]]) -> None:
         try:
@@ -174,22 +191,28 @@ class Run:
         except WorkerLost as lost:
             decision, seconds = Decision(Verdict.UNKNOWN, str(lost), lost.cause), lost.seconds
         self.pairs_decided += 1
-        job.decided[position] = Decided(job.packed.pairs[position], decision, seconds)
-        if len(job.decided) == len(job.packed.pairs):
-            self._conclude(job)
+        if decision.counterexample and position > job.first_refuted:
+            decision = replace(decision, counterexample=None)  # only the first is shown
+        elif decision.counterexample:
+            job.first_refuted = position
+        job.decided[position] = Decided(job.pairs[position], decision, seconds)
+        self._conclude_if_decided(job)
 
-    def _conclude(self, job: _Job) -> None:
+    def _conclude_if_decided(self, job: _Job) -> None:
+        if job.claim.continues or len(job.decided) < len(job.pairs):
+            return
         decided = [job.decided.pop(position) for position in sorted(job.decided)]
-        result = combine(job.packed.claim, decided, job.settings)
+        result = combine(job.claim, decided, job.settings)
         job.result = replace(result, standing=standing(result, self._options.allow, self._baseline))
 
     def _jobs(self) -> list[_Job]:
-        return [item for found in self._found for item in found if isinstance(item, _Job)]
+        return [item for one in self._inputs for item in one.found if isinstance(item, _Job)]
 
     def _report(self, seconds: float) -> Report:
-        bad_inputs = [item for found in self._found for item in found if isinstance(item, BadInput)]
+        found = (item for one in self._inputs for item in one.found)
+        bad_inputs = [item for item in found if isinstance(item, BadInput)]
         known = {bad for bad in bad_inputs if self._baseline and self._baseline.knows(bad)}
-        return Report(
+        report = Report(
             results=tuple(job.result for job in self._jobs() if job.result),
             bad_inputs=tuple(bad for bad in bad_inputs if bad not in known),
             known_bad_inputs=tuple(bad for bad in bad_inputs if bad in known),
@@ -198,3 +221,4 @@ class Run:
             interrupted=self._interrupted,
             left_to_other_shards=self._left_to_other_shards,
         )
+        return with_notice(report, [one.reading for one in self._inputs if one.is_empty])

@@ -99,4 +99,9 @@ def replace_tokens(code: str, replacements: dict[str, str]) -> str:
 
 
 def token_pattern(names: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w$.%@#!^])(?:{'|'.join(map(re.escape, names))})(?![\w$.])")
+    """A name with a sigil starts wherever it stands, as in `vector<4x!T>`."""
+    starts = (
+        re.escape(name) if name[0] in "!#@" else rf"(?<![\w$.%@#!^]){re.escape(name)}"
+        for name in names
+    )
+    return re.compile(rf"(?:{'|'.join(starts)})(?![\w$.])")

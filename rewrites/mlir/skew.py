@@ -8,7 +8,7 @@ from semantics.ir import Attribute
 _LLVM_OVERFLOW_BITS = {"nsw": 1, "nuw": 2}
 
 _TYPE = r"[!\w.]+(?:<[^<>\n]*>)?"
-_CUSTOM_OP = r"=\s*(?:llvm|arith|math|vector)\.[^{}=:]*+"
+_CUSTOM_OP = r'(?<![\w"#!.])(?:llvm|arith|math|vector)\.[^{}=:"]{,999}+'
 _DICTIONARY = r"\s*\{[^{}]*\}\s*"
 _RESPELLINGS = {
     rf"#({'|'.join(sorted(UPSTREAM_DIALECTS))})<(\w+) (\w+)>": r"#\1.\2<\3>",

@@ -14,7 +14,7 @@ from rewrites.mlir import bundled
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
-from rewrites.source import SPLIT_MARKER, Chunk, InputError, OverLimit
+from rewrites.source import SPLIT_MARKER, Chunk, InputError, OverLimit, TimedOut
 
 GENERIC_FORM = "--mlir-print-op-generic"
 
@@ -64,7 +64,7 @@ class Tool:
     def module(self, outline: Outline, output: str | InputError) -> Module | InputError:
         if isinstance(output, InputError):
             line = output.line and outline.chunk.first_line + output.line - 1
-            return InputError(output.message, line)
+            return type(output)(output.message, line)
         try:
             return Module(outline, output, self.abilities.dialects.__contains__)
         except InputError as error:
@@ -133,7 +133,7 @@ class Tool:
                 env=os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"},  # a crash is then quick
             )
         except subprocess.TimeoutExpired:
-            raise InputError(f"{self.name} did not finish in {self.timeout:g} s") from None
+            raise TimedOut(f"{self.name} did not finish in {self.timeout:g} s") from None
         except OSError as error:
             raise InputError(f"cannot run {self.path}: {error.strerror}") from None
 

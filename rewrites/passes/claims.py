@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from rewrites.changes import claim_of_change, unknown, with_directives
 from rewrites.claim import BadInput, Claim
@@ -15,7 +14,16 @@ from rewrites.passes.run_lines import find_run_lines, opt_calls
 from rewrites.passes.running import Outcome, outcomes
 from rewrites.recovery import Rejection, recover
 from rewrites.scopes import Scopes
-from rewrites.source import SPLIT_MARKER, Chunk, InputError, OverLimit, whole_file
+from rewrites.source import (
+    SPLIT_MARKER,
+    Chunk,
+    InputError,
+    OverLimit,
+    Source,
+    TimedOut,
+    bad_source,
+    whole_file,
+)
 
 Stages = tuple[Stage, ...]
 Reading = tuple[Chunk, Module | None, list[Rejection]]
@@ -25,17 +33,21 @@ _INTERPROCEDURAL = re.compile(r"sccp|int-range|unsigned-when-equivalent|remove-d
 
 
 def claims_from_passes(
-    path: Path, mlir_opt: str | None, flags: tuple[str, ...] | None, timeout: float
+    source: Source,
+    mlir_opt: str | None,
+    flags: tuple[str, ...] | None,
+    timeout: float,
+    needs_run_line: bool = True,
 ) -> Iterator[Claim | BadInput]:
     """Run `flags`, or else the file's RUN lines. `timeout` bounds each launch, in seconds."""
     try:
-        file = whole_file(path)
+        file = whole_file(source)
         stage = trusted_stage(flags or ())
         tool = find_tool(mlir_opt, timeout, stage.setup)
         if flags:
             tool.check_flags(stage.passes)
         runs = [(stage,)] if flags else list(dict.fromkeys(_runs_in(file, tool)))
-        if not runs:
+        if not runs and needs_run_line:
             raise InputError("no RUN line calls mlir-opt; give the passes after `--`")
         readings: dict[str | None, list[Reading]] = {}
         for run in runs:
@@ -48,7 +60,7 @@ def claims_from_passes(
                 readings[marker] = _read(tool, file.split(marker) if marker else [file])
             yield from _claims_of_run(tool, run, readings[marker], is_trusted=bool(flags))
     except InputError as error:
-        yield Chunk("", str(path)).bad_input(error)
+        yield bad_source(source, error)
 
 
 def _runs_in(file: Chunk, tool: Tool) -> Iterator[Stages | BadInput]:
@@ -114,13 +126,14 @@ def _rejected(
         claim = Claim(
             chunk.at(outline.line_of(span[0])), name, pass_flags=flags, source_hash=digest
         )
-        yield with_directives(unknown(claim, reason), scopes.layers(span))
+        settled = unknown(claim, reason, timed_out=isinstance(error, TimedOut))
+        yield with_directives(settled, scopes.layers(span))
 
 
 def _judge(claim: Claim, outcome: Outcome) -> Claim | BadInput:
     source, target = outcome.source, outcome.target
     if isinstance(target, InputError):
-        return unknown(claim, target.message)
+        return unknown(claim, target.message, timed_out=isinstance(target, TimedOut))
     if target and not outcome.is_unchanged:
         if target.has_body and not observer_ids(source) <= observer_ids(target):
             return unknown(claim, "the passes lost the observer of an unused value")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rewrites.changes import counterpart, is_unchanged
+from rewrites.claim import AFTER_THE_PASSES
 from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import without_defaults
@@ -101,7 +102,7 @@ def _run_jobs(tool: Tool, stages: Sequence[Stage], jobs: list[_Job]) -> dict[Def
     found: dict[Definition, Outcome] = {}
     changed: dict[Module, _Job] = {}
     for job, text in zip(jobs, texts, strict=True):
-        file = f"{job.sources[0].module.outline.chunk.file} (after the passes)"
+        file = job.sources[0].module.outline.chunk.file + AFTER_THE_PASSES
         module = tool.module(Outline(Chunk("", file)), text)
         found |= _match(job, module)
         if isinstance(module, Module) and not all(found[each].is_unchanged for each in job.sources):

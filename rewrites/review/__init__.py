@@ -9,13 +9,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from rewrites.changes import with_directives
 from rewrites.claim import BadInput, Claim, Settled, Verdict
+from rewrites.directives import Directive
+from rewrites.mlir.outline import Outline
 from rewrites.review.cases import changed_cases
 from rewrites.review.claims import claim_of
 from rewrites.review.diffs import read_hunks
 from rewrites.review.excerpts import Excerpt, PatchedFile, patched_files
 from rewrites.review.filecheck import prefix_sets
-from rewrites.source import InputError, whole_text
+from rewrites.scopes import Scopes
+from rewrites.source import Chunk, InputError, Source, bad_source, whole_file
 from semantics.ir import Location
 
 _OLD_FUNCTION = re.compile(r"\s*(?:builtin\.|spv\.)?func +(?:private +)?@")
@@ -25,14 +29,14 @@ _TOO_OLD = (
 )
 
 
-def claims_from_patch(text: str, file: str, checkout: Path | None) -> Iterator[Claim | BadInput]:
+def claims_from_patch(source: Source, checkout: Path | None) -> Iterator[Claim | BadInput]:
     """A text without hunks is taken for a lit file, all of whose tests are new."""
     try:
-        lines = whole_text(text, file).text.split("\n")
+        lines = whole_file(source).text.split("\n")
     except InputError as error:
-        yield BadInput(Location(file, 1), error.message)
+        yield bad_source(source, error)
         return
-    hunks = read_hunks(lines)
+    file, hunks = str(source), read_hunks(lines)
     is_lit_file = not hunks and not any(line.startswith("diff --git ") for line in lines)
     whole = [PatchedFile(file, [Excerpt.whole(lines, added=True)])] if is_lit_file else []
     for patched in whole or patched_files(hunks, checkout):
@@ -57,7 +61,22 @@ def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
     runs = prefix_sets(top)
     for excerpt in file.excerpts:
         try:
+            layers = _directives_by_line(excerpt)
             for case in changed_cases(excerpt, runs):
-                yield claim_of(case, file.path, file.notes)
+                claim = claim_of(case, file.path, file.notes)
+                yield with_directives(claim, layers.get(case.line, ()))
         except InputError as error:
             yield BadInput(Location(file.path, error.line or excerpt.start), error.message)
+
+
+def _directives_by_line(excerpt: Excerpt) -> dict[int, list[list[Directive]]]:
+    """WAIVE, READING and the others, by the first line of the function that they speak of."""
+    layers = {}
+    for chunk in Chunk("\n".join(line.text for line in excerpt.lines), "", excerpt.start).split():
+        outline = Outline(chunk)
+        scopes = Scopes(chunk, [(span, span) for _, span in outline.functions])
+        for _, span in outline.functions:
+            first, last = map(outline.line_of, span)
+            # One below the last function belongs to a function that the patch does not show.
+            layers[first] = [[d for d in layer if d.line <= last] for layer in scopes.layers(span)]
+    return layers

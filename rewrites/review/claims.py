@@ -12,7 +12,6 @@ from rewrites.review import unused
 from rewrites.review.cases import Case
 from rewrites.review.completions import Draft, complete
 from rewrites.review.endings import source_suffixes
-from rewrites.review.header import Signature
 from rewrites.review.notes import first_few, label, loose_notes, open_lines, taken_notes
 from rewrites.review.omissions import refuse_partial_listing
 from rewrites.review.sides import make_pair, read_source, read_target
@@ -52,8 +51,7 @@ def claim_of(case: Case, file: str, notes: tuple[str, ...]) -> Claim:
     listed = None
     try:
         check_size(Outline(Chunk("\n".join(each.fixed_text for each in case.checks), file)))
-        arguments = [argument.name for argument in function.body[0].arguments]
-        listed = read_listed(case.checks, _signature(function), arguments)
+        listed = read_listed(case.checks, function)
         return _with_targets(claim, case, source, listed)
     except TooLoose as why:
         quoted = [f"Line {why.line.line} is `{why.line.text}`."] if why.line else []
@@ -101,11 +99,6 @@ def _with_targets(claim: Claim, case: Case, source: Definition, listed: Listed) 
         combination=Combination.COMPLETIONS if loose else Combination.SINGLE,
         notes=(*claim.notes, *loose, *taken_notes(listed, varying), *remarks, ORIGIN),
     )
-
-
-def _signature(function: Function) -> Signature:
-    arguments, results = function.argument_types, function.result_types
-    return Signature(tuple(map(str, arguments)), tuple(map(str, results)))
 
 
 def _known_types(case: Case, source: Function) -> tuple[str, ...]:

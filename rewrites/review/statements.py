@@ -9,7 +9,9 @@ from rewrites.mlir.lexing import BRACKETS, STRING, split_commas
 from rewrites.review.cases import is_heading
 from rewrites.review.filecheck import MAX_PATTERN_LENGTH, Directive, Use, Wildcard
 from rewrites.review.header import Signature, read_header, stated_types
+from rewrites.review.implied import with_braces, with_test_ops
 from rewrites.review.spelling import JOIN, MARK, VALUE, Speller, TooLoose
+from semantics.ir import Function
 
 MAX_CHECK_LINES = 2_000
 
@@ -63,7 +65,7 @@ class Listed:
     gapless: bool = False  # CHECK-NEXT leaves no room for an op that is not listed
 
 
-def read_listed(checks: list[Directive], source: Signature, arguments: list[str]) -> Listed:
+def read_listed(checks: list[Directive], source: Function) -> Listed:
     if not checks:
         raise TooLoose("it has no CHECK lines")
     too_long = any(len(each.text) > MAX_PATTERN_LENGTH for each in checks)
@@ -72,7 +74,11 @@ def read_listed(checks: list[Directive], source: Signature, arguments: list[str]
             f"it is past the limit of {MAX_CHECK_LINES} CHECK lines "
             f"of {MAX_PATTERN_LENGTH} characters"
         )
-    return _Reader(checks, Listed(source, arguments)).read()
+    signature = Signature(
+        *(tuple(map(str, t)) for t in (source.argument_types, source.result_types))
+    )
+    arguments = [argument.name for argument in source.body[0].arguments]
+    return _Reader(checks, Listed(signature, arguments)).read(source)
 
 
 class _Reader:
@@ -84,14 +90,14 @@ class _Reader:
         self.names = set(listed.arguments)
         self.numbers = count()
 
-    def read(self) -> Listed:
+    def read(self, source: Function) -> Listed:
         lines = self._lines()
         header = lines.pop(0) if lines and is_heading(lines[0][0]) else []
         while lines and _MORE_HEADER.match(lines[0][0].fixed_text.replace("\0", "\U000f0000")):
             header += lines.pop(0)
         self._header(header)
         statements = self.listed.statements
-        for line in lines:
+        for line in with_braces(list(with_test_ops(lines, source, self.listed.taken))):
             text = JOIN.join(map(self.speller.spell, line))
             if statements and statements[-1].kind is Kind.RETURN and text.startswith("}"):
                 break

@@ -6,6 +6,7 @@ import pytest
 from rewrites.claim import Combination
 from rewrites.files import claims_in_text
 from rewrites.mlir.dialects import has_elementwise_trait
+from rewrites.op_ranges import parse_op_range
 
 PAIR = """!T = i32
 !TT = i16
@@ -110,3 +111,31 @@ def test_elementwise_is_mlirs_own_trait(dialect):
     assert ops
     for traits, name in ops:
         assert has_elementwise_trait(name) == ("OpTrait::Elementwise" in traits), name
+
+
+def test_an_alias_counts_as_used_inside_a_shape():
+    body = "(%x: vector<4x!A>) { return }\n"
+    claim = family("!A in i1, f32", text=f"!A = i8\nfunc.func @src{body}func.func @tgt{body}")
+    types = [str(pair.source.entry.argument_types[0]) for pair in claim.pairs]
+    assert types == ["vector<4xi1>", "vector<4xf32>"]
+
+
+def test_a_range_admits_our_own_ops_only_by_name():
+    def dialects(properties):
+        found = parse_op_range(f"ops({properties})").candidates(1)
+        return {candidate.name.partition(".")[0] for candidate in found}
+
+    assert "math" in dialects("arity=1")
+    assert not {"gcn", "refine"} & dialects("arity=1")
+    assert dialects("dialect=gcn") == {"gcn"}
+
+
+def test_a_large_family_comes_in_parts():
+    padded = PAIR.replace("!TT = i16", f'!TT = i16\n#long = "{"x" * 100_000}"')
+    parts = list(claims_in_text(f"// FORALL: !T in f32, i1..i6\n{padded}", "f.mlir"))
+    assert [(len(part.pairs), part.continues) for part in parts] == [
+        (2, True),
+        (3, True),
+        (1, False),
+    ]
+    assert parts[-1].skipped == 1

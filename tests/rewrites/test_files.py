@@ -136,3 +136,21 @@ def test_any_directive_gives_a_claim_or_a_located_error(lines):
     found = read(text)
     assert found
     assert all(1 <= each.location.line <= len(text.splitlines()) for each in found)
+
+
+@pytest.mark.parametrize(
+    ("comment", "meant"),
+    [
+        ("FORALL !T in i1..i8", "FORALL"),
+        ("forall: arith.addi in arith.muli", "FORALL"),
+        ("EXPECTED: refuted", "EXPECT"),
+        ("READINGS: nans-equal", "READING"),
+        ("SUBGROUP_SIZE: 32", "SUBGROUP-SIZE"),
+        ("for all x in the range, expected: 5", None),
+        ("expected: proved by hand", None),
+    ],
+)
+def test_a_misspelt_directive_is_not_taken_for_a_comment(comment, meant):
+    *errors, claim = read(f"\n// {comment}\n{pair()}")
+    wanted = [f"f.mlir:2: this directive is misspelt; write `// {meant}: ...`"] if meant else []
+    assert (list(map(str, errors)), claim.name) == (wanted, "src")

@@ -10,10 +10,12 @@ from proofs.reports.page.markup import sentence, tag
 from proofs.reports.values import (
     element_text,
     elements_text,
+    failing_lane,
     in_lane,
     lane_runs,
     run_text,
     shown_name,
+    value_text,
 )
 from proofs.result import Result
 from rewrites.claim import Listing
@@ -35,7 +37,7 @@ def evidence(result: Result) -> list[Element]:
         if found.difference:
             parts.append(tag("p", phrases.difference_text(found.difference)))
         if found.inputs:
-            where = f" in lane {_lane(found)}" if found.subgroup_size else ""
+            where = f" in lane {failing_lane(found)}" if found.subgroup_size else ""
             values = (_value(shown, found, with_type=True) for shown in found.inputs)
             parts.append(tag("div.inputs", tag("h3", f"Inputs{where}"), *values))
     elif result.label and result.source_listing:
@@ -51,12 +53,8 @@ def evidence(result: Result) -> list[Element]:
     return parts
 
 
-def _lane(found: Counterexample) -> int:
-    return next(iter(found.failing_lanes), 0)
-
-
 def _value(shown: Shown, found: Counterexample, *, with_type: bool = False) -> Element:
-    elements = in_lane(shown, _lane(found))
+    elements = in_lane(shown, failing_lane(found))
     name = f"{shown_name(shown)}: {shown.type}" if with_type else shown_name(shown)
     text = "inactive" if elements is None else elements_text(elements, shown.shape)
     look = ".poison" if elements and Poison() in elements else ""
@@ -105,7 +103,7 @@ def _floats(found: Counterexample) -> Element | None:
     difference = found.difference
     rows = []
     for shown in found.inputs:
-        elements = in_lane(shown, _lane(found)) or ()
+        elements = in_lane(shown, failing_lane(found)) or ()
         if len(elements) == 1 and isinstance(elements[0], KnownFloat):
             rows.append(_float_row(shown.name, elements[0], 0))
     del rows[_MOST_FLOATS:]
@@ -148,7 +146,7 @@ def _lanes(found: Counterexample) -> Element:
             if Poison() in elements
             else f"hue{hues.setdefault(elements, len(hues)) % _HUES}"
         )
-        text = elements_text(elements, shown.shape, bits=False)
+        text = elements_text(elements, shown.shape, value_text)
         return tag(f"td.{look}", text, title=elements_text(elements, shown.shape))
 
     heads = (

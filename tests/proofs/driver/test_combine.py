@@ -1,7 +1,8 @@
 import pytest
 
 from proofs.decision import Cause, Decision
-from proofs.run.combine import Decided, collapse, combine
+from proofs.run.accounts import collapse
+from proofs.run.combine import Decided, combine
 from proofs.run.inputs import PackedPair
 from proofs.settings import Settings
 from rewrites.claim import Claim, Combination, Settled, Verdict
@@ -50,12 +51,29 @@ def test_no_pair_proves_nothing():
     ("labels", "wanted"),
     [
         ("i1|i2|i3|i5|i6|i8|f16|index", "i1..i3|i5|i6|i8|f16|index"),
-        ("a, i1|b, i1|a, i2|a, i3", "a, i1..i3|b, i1"),
-        ("i1, f32|i2, f32|i3, f32", "i1..i3, f32"),
+        ("a, i1|b, i1|a, i2|a, i3", "(a, i1..i3)|(b, i1)"),
+        ("i1, f32|i2, f32|i3, f32", "(i1..i3, f32)"),
         ("vector<2xi1>|vector<2xi2>|vector<2xi3>|i4", "vector<2xi1..i3>|i4"),
-        ("|".join(f"i{m}, i{n}" for m in (1, 2, 3) for n in (4, 5, 6)), "i1..i3, i4..i6"),
+        ("|".join(f"i{m}, i{n}" for m in (1, 2, 3) for n in (4, 5, 6)), "(i1..i3, i4..i6)"),
         ("si1|ui2|i3", "si1|ui2|i3"),
     ],
 )
 def test_collapse(labels, wanted):
     assert collapse(labels.split("|")) == wanted.split("|")
+
+
+def test_tuples_that_differ_in_one_place_merge():
+    labels = ["a, tuple<i8, i8>", "a, f32", "b, tuple<i8, i8>", "b, f32", "c, f32"]
+    assert collapse(labels) == ["(a | b, tuple<i8, i8> | f32)", "(c, f32)"]
+
+
+def test_many_proved_instances_are_counted_and_the_failing_ones_named():
+    proved = {f"test.op_{number}": PROVED for number in range(76)}
+    assert combined(proved).reason == "proved at all 76 instances"
+    mixed = combined(proved | {"test.bad": REFUTED})
+    assert mixed.reason == "refuted at test.bad; proved at 76 of 77 instances"
+
+
+def test_a_pass_that_runs_out_of_time_is_a_timeout():
+    settled = Settled(Verdict.UNKNOWN, "did not finish", timed_out=True)
+    assert combined({}, settled=settled).cause is Cause.TIMEOUT

@@ -47,6 +47,21 @@ def test_a_family_is_one_result(desk):
     assert (result["counterexample"]["instance"], len(result["instances"])) == ("i1", 64)
 
 
+def test_a_family_that_comes_in_parts_is_one_result(desk):
+    header = f'// FORALL: !T in i2..i5, i1, i6..i8\n#long = "{"x" * 100_000}"'
+    result = proofs.check(desk.write("a.mlir", "narrow", header=header)).result
+    assert (result.reason, result.label) == ("refuted at i1; proved at i2..i8", "i1")
+
+
+def test_a_folder_sorts_by_stem_and_its_files_without_a_pair_are_named(desk):
+    desk.write("a-b.mlir", "proved_second")
+    desk.write("a.mlir", "proved_first")
+    Path("other.mlir").write_text("func.func @f() { return }")
+    report = proofs.check(".")
+    assert [result.name for result in report.results] == ["src_proved_first", "src_proved_second"]
+    assert report.notice == "No @src and @tgt pair was found in other.mlir."
+
+
 def test_one_run_writes_several_reports_and_reproducers(desk):
     file = desk.write("a.mlir", "refuted", "proved", header="// READING: index-32")
     reports = ("--report=out/a.xml", "--report=sarif=a.log", "--reproducers=again")

@@ -71,3 +71,19 @@ def test_ops(desk):
     ops = {op["name"]: op for op in desk.json("ops")[1]["ops"]}
     assert (ops["arith.addi"]["arity"], ops["arith.addi"]["elementwise"]) == (2, True)
     assert re.search(r"(?m)^arith\.addi +2 +yes .*nsw", desk.run("ops").stdout)
+
+
+def test_compare_and_opt_read_standard_input(desk):
+    Path("before.mlir").write_text(BEFORE)
+    assert desk.run("compare", "before.mlir", "-", input=AFTER).stdout.startswith("refuted  f")
+    folds = BEFORE.replace("constant 2", "constant 1")
+    done = desk.run("opt", "-", "--", "--canonicalize", input=folds)
+    assert done.stdout.startswith("proved  f  <stdin>:1")
+
+
+def test_only_a_named_file_needs_a_run_line(desk):
+    Path("input.mlir").write_text(BEFORE)
+    Path("test.mlir").write_text(f"// RUN: mlir-opt %s --cse\n{BEFORE}")
+    report = proofs.opt(".")
+    assert (report.ok, report.notice) == (True, "No function was given to a pass in input.mlir.")
+    assert proofs.opt("input.mlir").exit_status == 2

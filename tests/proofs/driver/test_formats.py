@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 from proofs.counterexample import Counterexample, Difference, Failure, Shown
-from proofs.reports import catalog, render, text
+from proofs.reports import catalog, phrases, render, text
 from proofs.reports.style import Style
-from proofs.reports.values import element_text, elements_text
+from proofs.reports.values import element_text, elements_text, value_text
 from proofs.result import Report, Result, Standing
 from rewrites.claim import BadInput, Verdict
 from semantics.concrete import KnownFloat, KnownInt, Poison
@@ -93,7 +93,7 @@ def test_equal_lanes_collapse():
     output = lanes(lambda lane: {0: (KnownInt(32, 1),), 5: (Poison(),)}.get(lane), (5,))
     assert [line.split() for line in output.splitlines()[2:4]] == [
         ["lane", "0", "1-4", "5*", "6-63"],
-        ["input", "%x", "i32", "1", "(0x00000001)", ".", "poison", "."],
+        ["input", "%x", "i32", "1", ".", "poison", "."],
     ]
 
 
@@ -111,7 +111,7 @@ def test_values():
     assert element_text(KnownInt(20_000, 10**5000)).startswith("1" + "0" * 5000 + " (0x")
     assert elements_text((zero,), (1000,)) == "splat 0 (0x00)"
     assert elements_text((zero,), (0,)) == "[]"
-    assert elements_text((*[zero] * 7, Poison()), (8,), bits=False) == "[0 x 7, poison]"
+    assert elements_text((*[zero] * 7, Poison()), (8,), value_text) == "[0 x 7, poison]"
 
 
 def test_json_keeps_wide_numbers_exact():
@@ -174,3 +174,59 @@ def test_users_text_stays_text(format):
 def test_colour_is_for_terminals():
     assert "\x1b" not in render(MIXED) + catalog.render(MIXED)
     assert "\x1b[1;31mrefuted\x1b[0m" in text.render(MIXED, Style(colour=True))
+
+
+def test_the_brief_shows_the_lanes_that_feed_the_failing_one():
+    one, zero = (KnownInt(8, 1),), (KnownInt(8, 0),)
+    inputs = (
+        Shown("%x", "i8", "", at(1), (one, zero, zero, None)),
+        Shown("%y", "i8", "", at(1), (one, one, one, None)),
+    )
+    found = Counterexample(Failure.NEW_UB, "a.b", at(2), inputs, (), (), None, "", 4, (2,))
+    assert phrases.brief(found) == (
+        "new UB at a.b in lane 2 of 4, on %x = 1 in lane 0 and 0 in lanes 1-2, %y = 1, "
+        "with only lanes 0-2 active"
+    )
+
+
+@pytest.mark.parametrize(
+    ("failure", "wrong", "marked"),
+    [
+        (Failure.DIFFERENT_VALUE, ONE, "%r (trip 2)"),
+        (Failure.NEW_POISON, Poison(), "%r (trip 3)"),
+        (Failure.NEW_UB, None, "UB"),
+    ],
+)
+def test_one_trip_of_a_loop_is_blamed(failure, wrong, marked):
+    trips = tuple(
+        Shown("%r", "f16", "math.fma", at(7), ((value,),), iteration=(trip,))
+        for trip, value in enumerate((ONE, ONE, Poison(), Poison()))
+    )
+    difference = wrong and Difference("result 0", None, NEXT, wrong)
+    found = replace(FLOATS, failure=failure, target=trips, difference=difference)
+    lines = render(Report(results=(refuted(found),))).splitlines()
+    [line] = [line for line in lines if line.endswith("math.fma <--")]
+    assert line.strip().startswith(marked)
+
+
+def test_sentences_wrap_on_a_terminal_only():
+    report = Report(results=(refuted(FLOATS, assumptions=(Assumption("a", "word " * 40),)),))
+    assert max(map(len, text.render(report, Style(width=60, on_terminal=True)).splitlines())) <= 60
+    assert max(map(len, render(report).splitlines())) > 200
+
+
+def test_the_catalogue_breaks_no_name_and_marks_what_was_expected():
+    names = [f"broadcast-index-{number}" for number in range(5)]
+    result = refuted(
+        FLOATS,
+        location=Location("patch/hole.mlir", 1),
+        standing=Standing.PASSED,
+        expect=Verdict.REFUTED,
+        reason="refuted at f16",
+        assumptions=tuple(Assumption(name, "") for name in names),
+    )
+    output = catalog.render(Report(results=(result,)))
+    assert max(map(len, output.splitlines())) <= 100
+    assert output.splitlines()[2].split()[:4] == ["hole", "refuted", "(as", "expected)"]
+    assert all(name in output for name in names)
+    assert output.index("different value") < output.index("refuted at f16")

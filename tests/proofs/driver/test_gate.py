@@ -83,3 +83,24 @@ def test_standing_against_a_baseline(tmp_path, before, now, wanted):
 def test_exit_status(standings, fields, status):
     results = tuple(result("unknown", standing=Standing(one)) for one in standings)
     assert Report(results=results, **fields).exit_status == status
+
+
+@pytest.mark.parametrize(
+    ("folder", "file", "wanted"),
+    [
+        ("base/build", "../a.mlir", "known"),
+        ("base", "{root}/base/a.mlir", "known"),
+        ("pr", "a.mlir", "known"),
+        ("pr", "{root}/pr/a.mlir", "known"),
+        ("base", "build/a.mlir", "failed"),
+    ],
+)
+def test_a_baseline_serves_other_folders_and_checkouts(tmp_path, monkeypatch, folder, file, wanted):
+    for each in "base/build", "pr":
+        (tmp_path / each).mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "base")
+    path = tmp_path / "baseline.json"
+    path.write_text(render(Report(results=(result("refuted"),)), "json"))
+    monkeypatch.chdir(tmp_path / folder)
+    now = replace(result("refuted"), location=Location(file.format(root=tmp_path), 3))
+    assert standing(now, [], Baseline(path)) == wanted

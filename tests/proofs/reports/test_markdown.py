@@ -42,8 +42,9 @@ def test_the_headline_says_proved_only_of_proofs(proved, verdict, standing, head
     assert render(Report(results=(result,))).startswith(f"### mlir-refine: {headline}\n")
 
 
-def test_lanes_show_the_inputs_of_the_one_that_fails(in_lanes):
-    assert "%x: i8 = 1 (0x01) in lane 2" in render(Report(results=(in_lanes,)))
+def test_lanes_show_the_inputs_of_every_active_lane(in_lanes):
+    text = render(Report(results=(in_lanes,)))
+    assert "only lanes 0-2 active\n  %x: i8 = 1 (0x01) in lanes 0, 2 and 2 (0x02) in lane 1" in text
 
 
 def test_a_note_on_every_pair_is_said_once(refuted):

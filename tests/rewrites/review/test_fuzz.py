@@ -9,6 +9,7 @@ from rewrites.claim import BadInput, Claim
 from rewrites.review import claims_from_patch
 from rewrites.review.diffs import read_hunks
 from rewrites.review.excerpts import patched_files
+from rewrites.source import Text
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
@@ -33,7 +34,7 @@ patterns = st.tuples(st.sampled_from(STARTS), st.lists(st.sampled_from(WORDS), m
 
 
 def assert_every_claim_is_whole(text):
-    for found in claims_from_patch(text, "t.mlir", None):
+    for found in claims_from_patch(Text(text, "t.mlir"), None):
         assert isinstance(found, BadInput | Claim)
         assert isinstance(found, BadInput) or bool(found.pairs) != bool(found.settled)
 

@@ -7,6 +7,7 @@ import pytest
 
 from rewrites.claim import BadInput, Verdict
 from rewrites.review import claims_from_patch
+from rewrites.source import Text
 
 PATH = "mlir/test/fold.mlir"
 RUN = "// RUN: mlir-opt %s --canonicalize | FileCheck %s\n\n"
@@ -55,7 +56,7 @@ def archived(text):
 
 
 def review(text, checkout=None):
-    return list(claims_from_patch(text, "change.patch", checkout))
+    return list(claims_from_patch(Text(text, "change.patch"), checkout))
 
 
 def returned(claims):

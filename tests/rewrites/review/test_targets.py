@@ -6,6 +6,7 @@ from rewrites.claim import Combination, Verdict
 from rewrites.files import claims_in_text
 from rewrites.passes.observers import OBSERVER
 from rewrites.review import claims_from_patch
+from rewrites.source import Text
 from semantics.readings import Switch
 
 SUBTRACT = """func.func @f(%a: i8, %b: i8) -> i8 {
@@ -29,7 +30,7 @@ NO_RESULT = """spirv.func @f(%x: f32, %h: f16) "None" {
 def review(function, *checks):
     lines = [check if check.startswith("CHECK") else f"CHECK: {check}" for check in checks]
     text = "".join(f"// {line}\n" for line in ["CHECK-LABEL: @f", *lines]) + function
-    (claim,) = claims_from_patch(text, "t.mlir", None)
+    (claim,) = claims_from_patch(Text(text, "t.mlir"), None)
     return claim
 
 
@@ -243,7 +244,7 @@ def test_each_run_line_has_its_own_prefixes():
 // TWO: return %arg1
 // CHECK: is not a prefix here
 {SUBTRACT}"""
-    claims = claims_from_patch(text, "t.mlir", None)
+    claims = claims_from_patch(Text(text, "t.mlir"), None)
     assert {claim.pass_flags: target(claim) for claim in claims} == {
         ("--check-prefixes=ALL,ONE",): ["return %a : i8"],
         ("--check-prefixes=ALL,TWO",): ["return %b : i8"],
@@ -261,13 +262,13 @@ def test_lines_find_their_function_wherever_they_stand():
 // CHECK-LABEL: f3
 // CHECK: return %arg0
 """
-    claims = claims_from_patch(text, "t.mlir", None)
+    claims = claims_from_patch(Text(text, "t.mlir"), None)
     assert [target(claim) for claim in claims] == [[f"return %{name} : i8"] for name in "aba"]
 
 
 def test_a_function_that_mlir_cannot_read_costs_no_other():
     text = f"// CHECK-LABEL: @f\n// CHECK: return %arg0\n{SUBTRACT}\n"
-    first, second = claims_from_patch(text.replace("subi", "newi") + text, "t.mlir", None)
+    first, second = claims_from_patch(Text(text.replace("subi", "newi") + text, "t.mlir"), None)
     assert first.settled.verdict is Verdict.UNSUPPORTED
     assert "line 4" in first.settled.reason
     assert second.pairs
@@ -277,6 +278,53 @@ def test_callees_and_tests_of_the_verifier_need_no_check_lines():
     callee = SUBTRACT.replace("@f", "@callee")
     caller = SUBTRACT.replace("arith.constant 0 : i8", "call @callee(%a, %b) : (i8, i8) -> i8")
     invalid = SUBTRACT.replace("@f", "@invalid").replace("  return", "// expected-error\nreturn")
-    (claim,) = claims_from_patch("\n".join([callee, caller, invalid]), "t.mlir", None)
+    (claim,) = claims_from_patch(Text("\n".join([callee, caller, invalid]), "t.mlir"), None)
     assert claim.name == "f"
     assert "no CHECK lines" in claim.settled.reason
+
+
+SELECTS = """func.func @f(%c: i1, %a: i8, %b: i8) -> i8 {
+  %r = arith.select %c, %a, %b : i8
+  return %r : i8
+}
+"""
+
+
+@pytest.mark.parametrize("between", [[], ["else"], ["} else {"]])
+def test_the_braces_after_a_yield_may_be_left_out(between):
+    checks = ["scf.yield %arg1", *between, "scf.yield %arg2", "return %[[R]]"]
+    assert target(review(SELECTS, "%[[R:.*]] = scf.if %arg0 -> (i8)", *checks)) == [
+        "%R = scf.if %c -> (i8) {",
+        "scf.yield %a : i8 } else {" if not between else "scf.yield %a : i8",
+        *["} else {"] * bool(between),
+        "scf.yield %b : i8 }",
+        "return %R : i8",
+    ]
+
+
+def test_a_test_op_may_be_named_alone():
+    function = """func.func @f() {
+      %w = "test.source"() : () -> !shape.witness
+      %all = shape.assuming_all %w, %w
+      "consume.witness"(%all) : (!shape.witness) -> ()
+      return
+    }"""
+    claim = review(function, '%[[W:.*]] = "test.source"', "consume.witness", "return")
+    assert claim.combination is Combination.COMPLETIONS
+    assert [body(pair)[1] for pair in claim.pairs] == [
+        '"consume.witness"(%W) : (!shape.witness) -> ()'
+    ]
+
+
+def test_flags_in_the_older_spelling():
+    function = "func.func @f(%x: f32) -> f32 {\n  return %x : f32\n}"
+    line = "%[[R:.*]] = llvm.fneg %arg0 {fastmathFlags = #llvm.fastmath<nnan>} : f32"
+    assert "nnan" in target(review(function, line, "return %[[R]]"))[0]
+
+
+def test_directives_speak_of_the_test_below_them():
+    test = f"// CHECK-LABEL: @f\n// CHECK: return %arg1\n{SELECTS}"
+    text = f"{test}\n// WAIVE: known\n// READING: no-nans-equal\n{test.replace('@f', '@g')}"
+    plain, waived = claims_from_patch(Text(text, "t.mlir"), None)
+    assert (plain.waiver, plain.switches["nans-equal"]) == ("", True)
+    assert (waived.waiver, waived.switches["nans-equal"]) == ("known", False)

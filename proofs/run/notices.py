@@ -1,0 +1,39 @@
+"""The sentence on what a run was given but could not check."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from proofs.result import Report, Result
+from proofs.run.inputs import Reading
+from rewrites.claim import Verdict
+
+_MOST_FILES = 5
+
+
+def with_notice(report: Report, empty: Sequence[Reading]) -> Report:
+    """`empty` are the inputs in which nothing was found, good or bad."""
+    if report.interrupted:
+        return report
+    others = report.bad_inputs or report.left_to_other_shards
+    if not others and not report.results:
+        because = empty[0].if_empty if empty else "no .mlir file was found"
+        because = "all input is bad, as in the baseline" if report.known_bad_inputs else because
+        return replace(report, notice=f"There is nothing to check: {because}.")
+    if not others and all(map(_is_unreadable_file, report.results)):
+        return replace(report, results=(), notice=_sentence(report.results[0].reason))
+    if empty:
+        files = ", ".join(reading.file for reading in empty[:_MOST_FILES])
+        more = f" and {len(empty) - _MOST_FILES} more" * (len(empty) > _MOST_FILES)
+        return replace(report, notice=_sentence(f"{empty[0].if_empty} in {files}{more}"))
+    return report
+
+
+def _is_unreadable_file(result: Result) -> bool:
+    """`review` gives one such result, in place of its functions, for a file in too old a syntax."""
+    is_whole_file = result.name == Path(result.location.file).name and not result.source_hash
+    return is_whole_file and result.verdict is Verdict.UNSUPPORTED
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."
