@@ -39,6 +39,14 @@ class Run:
         self.lane, self.element, self.guard = lane, None, self.mask[lane]
 
     @property
+    def peers(self) -> Mask:
+        """Which lanes execute the op, given that any does: the mask without what all share."""
+        mask = self.mask
+        while all(g.op == "and" and g.args[1:] == mask[0].args[-1:] for g in mask):
+            mask = tuple(guard.args[0] for guard in mask)
+        return (TRUE,) * len(mask) if len(set(mask)) == 1 else mask
+
+    @property
     def result_type(self) -> Type:
         return self.op.results[0].type
 

@@ -22,8 +22,15 @@ def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[Guess]:
     in_order = _by_position(source.own_choices, target.choices)
     wanted = _by_wanted_bits(query)
     plain = {choice.variable: constant(0, choice.variable.sort) for choice in source.own_choices}
+    eager = {
+        choice.variable: choice.variable.like(len(choice.options) - 1)
+        for choice in source.own_choices
+        if choice.options
+    }
+    from_the_end = _by_position(source.own_choices[::-1], target.choices[::-1])
+    starts = (alike, in_order, in_order | eager, from_the_end | eager, plain)
     found: list[Guess] = []
-    for guess in (alike | wanted, in_order | wanted, plain | wanted, alike, in_order):
+    for guess in (*(start | wanted for start in starts), alike, in_order):
         if guess not in found:
             found.append(guess)
     return found

@@ -6,6 +6,7 @@ choice works at that input after all, that choice becomes the next guess.
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
+from operator import itemgetter
 
 from proofs.decision import Cause
 from proofs.prover.guesses import Guess, guesses
@@ -83,7 +84,7 @@ class Search:
                 "a choice is shared by the elements of a dynamic shape"
             ] = None
         theirs = {c.variable for c in query.execution.target.choices if c.site.element is None}
-        alike = self._guesses[-1]
+        alike = self._guesses[0]
         return {v: alike[v] if alike[v] in theirs else constant(0, v.sort) for v in shared}
 
     def _under(self, tried: Sequence[Rewriter]) -> Term:
@@ -93,9 +94,13 @@ class Search:
     def candidates(self) -> Iterator[Model]:
         """Inputs at which the source seems unable to match. If it ends, there are no others."""
         if len(self._guesses) > 1:
-            for guess in self._guesses:
-                if self._ladder.is_plainly_false(self._under([Rewriter(guess)])):
+            each = [Rewriter(guess) for guess in self._guesses]
+            ranked = []
+            for tried in (*([guess] for guess in each), each):
+                ranked.append((self._ladder.difficulty(self._under(tried)), tried))
+                if not any(ranked[-1][0]):
                     return
+            self._tried = min(ranked, key=itemgetter(0))[1]
         while len(self._tried) <= MAX_GUESSES:
             self.formula = self._under(self._tried)
             for model in self._ladder.models(self.formula):

@@ -11,7 +11,7 @@ from proofs.solvers.answers import Deadline, Undecided
 from proofs.solvers.backends import BACKENDS, z3_finds_no_model
 from proofs.solvers.smtlib import Script
 from proofs.solvers.standard_formats import in_standard_formats
-from semantics.terms import Model, Term, constant
+from semantics.terms import Model, Term, all_of, constant
 from semantics.terms.traversal import Rewriter, subterms
 
 _is_installed = cache(is_installed)
@@ -54,6 +54,8 @@ class Portfolio:
 
 def _ask(solver: str, formula: Term, deadline: Deadline) -> Model | None:
     deadline.check()
+    calls = [t for t in subterms([formula]) if t.op == "call" and t.payload.commutes]
+    formula &= all_of(call.eq(call.rebuilt(call.args[::-1])) for call in calls)
     terms = subterms([formula])
     stand_in = (
         in_standard_formats(terms) if solver == "bitwuzla" else {term: term for term in terms}

@@ -29,6 +29,8 @@ def integer_rule(term: Term) -> Term | None:
 
 
 def _extracted(whole: Term, low: int, width: int) -> Term | None:
+    if whole.op in _BITWISE and width == 1:
+        return _BITWISE[whole.op](*(arg.extract(low, 1) for arg in whole.args))
     if whole.op == "extract":
         return whole.args[0].extract(whole.payload + low, width)
     if whole.op in ("zero_extend", "sign_extend") and low + width <= whole.args[0].width:

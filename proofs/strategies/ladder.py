@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from itertools import chain, islice
@@ -11,15 +11,16 @@ from proofs.decision import Cause
 from proofs.settings import Settings
 from proofs.solvers.answers import Deadline, Undecided
 from proofs.solvers.portfolio import Portfolio
-from proofs.strategies.abstraction import abstracted, is_costly
+from proofs.strategies.abstraction import abstracted, costly_ops, is_costly
 from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript, suits_integers
+from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
 from proofs.strategies.sampling import Sampler, every_model
 from proofs.strategies.splitting import split_on_selects
 from semantics.terms import FALSE, Model, Term, any_of
-from semantics.terms.traversal import Evaluator
+from semantics.terms.traversal import Evaluator, subterms
 from semantics.world import Leaf
 
 # Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
@@ -39,6 +40,7 @@ class Ladder:
         self._leaves: Mapping[Term, Leaf] = {}
         self._solvers = Portfolio(settings)
         self._normaliser = Normaliser()
+        self._steps_taken: dict[tuple[str, Term], Term] = {}
 
     def over(self, leaves: Mapping[Term, Leaf]) -> Ladder:
         """The same ladder, told what the variables stand for."""
@@ -66,15 +68,15 @@ class Ladder:
     def normalise(self, term: Term) -> Term:
         return self._normaliser(term) if self._is_on else term
 
-    def is_plainly_false(self, formula: Term) -> bool:
+    def difficulty(self, formula: Term) -> tuple[int, int]:
+        """How much is left of the formula after rewriting: (0, 0) if plainly false."""
         if not self._is_on or self._cross_checks:
-            return False
-        simple = self._normaliser.formula(formula)
-        if split_on_selects(simple, self._normaliser) is not FALSE:
-            return False
-        self.decided_by = "identical terms" if simple is FALSE else "select split"
-        self._solvers.dump(formula)
-        return True
+            return 1, 1
+        simple = self._rewritten(formula)
+        if simple is FALSE:
+            self._solvers.dump(formula)
+            return 0, 0
+        return costly_ops(simple), len(subterms([simple]))
 
     def models(self, formula: Term) -> Iterator[Model]:
         """Some models of the formula. If it ends without raising Undecided, it gave them all."""
@@ -113,10 +115,12 @@ class Ladder:
             yield from chain(sampled, self._satisfying(holds, islice(more, FEW_MORE), "sampling"))
             raise Undecided(Cause.TIMEOUT)
         if (model := next(sampled, None)) is None:
-            formula = self._reduced(formula)
+            formula = self._rewritten(formula)
             if formula is FALSE:
                 return
             if is_costly(formula):
+                if self._falls_to_abstraction(formula, GLANCE_SECONDS):
+                    return
                 model = next(self._satisfying(holds, more, "sampling"), None)
         if model is not None:  # so no proof is possible, and a better model is worth only a glance
             yield from chain([model], sampled, self._satisfying(holds, more, "sampling"))
@@ -128,18 +132,28 @@ class Ladder:
                 yield from self._solved(formula)
                 return
 
-    def _reduced(self, formula: Term) -> Term:
-        """A formula with the same models: FALSE if a quick argument shows that there are none."""
-        self.decided_by = "polynomials"
-        formula = self._normaliser.formula(by_polynomials(formula))
-        if formula is not FALSE:
-            self.decided_by = "select split"
-            formula = split_on_selects(formula, self._normaliser)
-        return (
-            FALSE
-            if is_costly(formula) and self._falls_to_abstraction(formula, GLANCE_SECONDS)
-            else formula
-        )
+    def _rewritten(self, formula: Term) -> Term:
+        """A simpler formula with the same models."""
+        normaliser = self._normaliser
+        steps: dict[str, Callable[[Term], Term]] = {
+            "identical terms": lambda term: term,
+            "polynomials": by_polynomials,
+            "merged selects": self._merged,
+            "select split": lambda term: split_on_selects(term, normaliser),
+        }
+        for name, step in steps.items():
+            self.deadline.check()
+            if (name, formula) not in self._steps_taken:
+                self._steps_taken[name, formula] = normaliser.formula(step(formula))
+            formula, self.decided_by = self._steps_taken[name, formula], name
+            if formula is FALSE:
+                break
+        return formula
+
+    def _merged(self, formula: Term) -> Term:
+        if not is_costly(formula):
+            return formula
+        return min(formula, self._normaliser.formula(with_merged_selects(formula)), key=costly_ops)
 
     def _falls_to_abstraction(self, formula: Term, seconds: float) -> bool:
         self.decided_by = "abstraction"

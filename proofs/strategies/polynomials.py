@@ -7,6 +7,7 @@ an identity of the integers, so it holds at every width.
 from __future__ import annotations
 
 from collections.abc import Hashable
+from math import prod
 from typing import TypeAlias
 
 from semantics.terms import BOOL, Term, truth
@@ -51,7 +52,7 @@ class _Ring:
         self._polynomials: dict[Term, Polynomial] = {}  # congruent to the term's value
         self._ones: dict[Term, int] = {}  # the bits that can be set
         self._atoms: dict[Hashable, int] = {}
-        self._widths: dict[int, int] = {}  # of the atoms that are terms
+        self._largest: dict[int, int] = {}  # by atom
         self._floors: dict[int, tuple[Polynomial, int]] = {}
         self._first: dict[Hashable, Term] = {}
 
@@ -87,7 +88,7 @@ class _Ring:
 
     def _atom(self, term: Term) -> Polynomial:
         number = self._atoms.setdefault(term, len(self._atoms))
-        self._widths[number] = term.width or 1
+        self._largest[number] = (1 << (term.width or 1)) - 1
         return {(number,): 1}
 
     def _expanded(self, term: Term) -> Polynomial | None:
@@ -145,16 +146,16 @@ class _Ring:
         """The floor of the polynomial over 2**shift. Multiples of that come out whole."""
         whole = {monomial: c >> shift for monomial, c in polynomial.items() if c >> shift}
         rest = _reduced(polynomial, shift)
-        if rest.keys() <= {()}:
+        # Atoms and these coefficients are never negative.
+        most = sum(c * prod(self._largest[a] for a in monomial) for monomial, c in rest.items())
+        if not most >> shift:
             return whole
         match list(rest.items()):
-            case [((atom,), 1)] if self._widths.get(atom, shift + 1) <= shift:
-                return whole
             case [((atom,), 1)] if atom in self._floors:
                 inner, inner_shift = self._floors[atom]
                 return _sum(whole, self._floor(inner, inner_shift + shift))
         number = self._atoms.setdefault((frozenset(rest.items()), shift), len(self._atoms))
-        self._floors[number] = rest, shift
+        self._floors[number], self._largest[number] = (rest, shift), most >> shift
         return _sum(whole, {(number,): 1})
 
     def _possible_ones(self, term: Term) -> int:

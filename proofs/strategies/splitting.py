@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 
 from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.elements import cases_of
@@ -10,7 +11,8 @@ from semantics.terms import BOOL, FALSE, TRUE, Term, any_of
 from semantics.terms.traversal import subterms
 
 MAX_DEPTH = 4
-MAX_STEPS = 100_000
+MAX_STEPS = 30_000
+MAX_LEFT = 3  # cases that do not vanish, before splitting is given up
 WIDELY_USED = 32
 MIDDLING = range(50, 500)  # terms: fewer are quick to solve, and more are slow to rewrite
 
@@ -33,9 +35,16 @@ def split_on_selects(formula: Term, normaliser: Normaliser) -> Term:
 
     if vanishes(formula, 0, _widely_used):
         return FALSE
+    if len(subterms([formula])) < MIDDLING.stop and vanishes(formula, 0, _before_costly_op):
+        return FALSE
     premise, cases = cases_of(formula)
-    left = [case for case in cases if not vanishes(case, 0, _before_costly_op)]
-    return formula if len(left) == len(cases) else normaliser.formula(premise & any_of(left))
+    if len(cases) == 1:
+        return formula
+    hard = (case for case in cases if not vanishes(case, 0, _before_costly_op))
+    left = list(islice(hard, MAX_LEFT + 1))
+    if len(left) in (len(cases), MAX_LEFT + 1):
+        return formula
+    return normaliser.formula(premise & any_of(left))
 
 
 def _widely_used(terms: list[Term]) -> Term | None:
@@ -52,4 +61,6 @@ def _before_costly_op(terms: list[Term]) -> Term | None:
     operands = subterms(arg for term in costly for arg in term.args)
     if not operands and len(terms) in MIDDLING:  # many cheap ops cost as much
         operands = terms
-    return next((term.args[0] for term in operands if term.op == "ite" and term.sort != BOOL), None)
+    conditions = dict.fromkeys(t.args[0] for t in operands if t.op == "ite" and t.sort != BOOL)
+    # The plainest is most likely a select of the program's own, not a step of some op's semantics.
+    return min(islice(conditions, 16), key=lambda term: len(subterms([term])), default=None)

@@ -83,7 +83,7 @@ def subgroup_size(run: Run, *, upper_bound: int = 128) -> list[Lanes]:
 def broadcast(
     run: Run, values: Lanes, lane: Lanes = (), *, broadcast_type: frozenset[str]
 ) -> list[Lanes]:
-    mask = run.mask
+    mask = run.peers
     if broadcast_type == {"first_active_lane"}:
         return [(_first_active(mask, values),) * len(mask)]
     if broadcast_type != {"specific_lane"}:
@@ -96,7 +96,7 @@ def broadcast(
 
 def _require_first_lanes(run: Run, width: Term) -> None:
     require(run, width.ule(run.world.lanes), "the width is more than the subgroup size")
-    are_active = all_of(guard | width.ule(lane) for lane, guard in enumerate(run.mask))
+    are_active = all_of(guard | width.ule(lane) for lane, guard in enumerate(run.peers))
     require(run, are_active, "not all of the first `width` lanes are active")
 
 
@@ -112,7 +112,7 @@ def _unspecified(run: Run) -> Value:
 def shuffle(
     run: Run, values: Lanes, offsets: Lanes, widths: Lanes, *, mode: frozenset[str]
 ) -> list[Lanes]:
-    width, is_uniform = _agreed(run.mask, widths)
+    width, is_uniform = _agreed(run.peers, widths)
     require(run, is_uniform, "the width is poison or differs between lanes")
     _require_first_lanes(run, width)
     end = width.resized(width.width + 2)
@@ -151,7 +151,7 @@ def rotate(run: Run, values: Lanes, *, offset: int, width: int) -> list[Lanes]:
 @across_lanes("gpu.ballot")
 def ballot(run: Run, predicates: Lanes) -> list[Lanes]:
     run.world.assumptions[BALLOT] = None
-    votes = list(zip(run.mask, integers(predicates), strict=True))[: run.result_width]
+    votes = list(zip(run.peers, integers(predicates), strict=True))[: run.result_width]
     bits = concat(*(ite(guard, vote.bits, 0) for guard, vote in reversed(votes)))
     poison = any_of(guard & vote.poison for guard, vote in votes)
     return [(Int(bits.resized(run.result_width), poison),) * run.world.lanes]

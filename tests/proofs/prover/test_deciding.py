@@ -143,3 +143,41 @@ def test_a_chain_of_20000_ops_needs_no_recursion():
 
     lines = "{new} = arith.muli {old}, %y : i32", "{new} = arith.muli %y, {old} : i32"
     assert decision(pair(INTEGERS, *map(chain, lines))).verdict == "proved"
+
+
+FIRST = "gpu.subgroup_broadcast {}, first_active_lane : {}"
+HARD_FOR_SOLVERS = {
+    "a product moves through a broadcast": pair(
+        "(%x: i32, %y: i32) -> i32",
+        f"%p = arith.muli %x, %y : i32; %r = {FIRST.format('%p', 'i32')}",
+        f"""%a = {FIRST.format("%x", "i32")}; %b = {FIRST.format("%y", "i32")}
+            %r = arith.muli %a, %b : i32""",
+    ),
+    "a select sinks through a fast add": pair(
+        "(%m: i1, %a: f64, %b: f64, %c: f64) -> f64",
+        "%s = arith.select %m, %a, %b : f64; %r = arith.addf %s, %c fastmath<fast> : f64",
+        """%p = arith.addf %a, %c fastmath<fast> : f64; %q = arith.addf %b, %c fastmath<fast> : f64
+           %r = arith.select %m, %p, %q : f64""",
+    ),
+    "a product is hoisted out of a contraction": pair(
+        "(%m: i1, %a: f32, %b: f32, %c: f32) -> f32",
+        """%p = arith.mulf %a, %c fastmath<contract> : f32
+           %q = arith.mulf %b, %c fastmath<contract> : f32
+           %s = arith.select %m, %p, %q : f32; %r = arith.addf %s, %c fastmath<contract> : f32""",
+        """%s = arith.select %m, %a, %b : f32; %p = arith.mulf %s, %c fastmath<contract> : f32
+           %r = arith.addf %p, %c fastmath<contract> : f32""",
+    ),
+    "a ceiling division is expanded": pair(
+        "(%x: i64, %y: i64) -> i64",
+        "%r = arith.ceildivui %x, %y : i64",
+        """%0 = arith.constant 0 : i64; %1 = arith.constant 1 : i64
+           %none = arith.cmpi eq, %x, %0 : i64; %less = arith.subi %x, %1 : i64
+           %q = arith.divui %less, %y : i64; %up = arith.addi %q, %1 : i64
+           %r = arith.select %none, %0, %up : i64""",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HARD_FOR_SOLVERS)
+def test_strategies_prove_what_is_hard_for_solvers(name):
+    assert decision(HARD_FOR_SOLVERS[name]).verdict == "proved"

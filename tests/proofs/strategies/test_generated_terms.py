@@ -10,6 +10,7 @@ from proofs.solvers.answers import Deadline
 from proofs.solvers.portfolio import Portfolio
 from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript
+from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
 from proofs.strategies.splitting import split_on_selects
@@ -62,6 +63,8 @@ def test_rewriting_keeps_every_value(seed):
     for _ in range(40):
         terms = [integer(random, 4, random.randint(1, 4)) for _ in range(3)]
         whole = concat(*terms)
+        chosen = ite(condition(random, 1), terms[0] * terms[1], terms[2] * terms[0])
+        assert table(with_merged_selects(chosen)) == table(chosen)
         assert table(normaliser(whole)) == table(by_polynomials(whole)) == table(whole)
         formula = condition(random, 3) & condition(random, 3)
         expected = table(formula)

@@ -162,6 +162,7 @@ INTEGER_RULES = {
     "sign of or": lambda x, y, c: (x | y).slt(0),
     "sign of xor": lambda x, y, c: (x ^ y).slt(0),
     "slice of a slice": lambda x, y, c: (x.resized(9) * y.resized(9)).extract(1, 5).extract(2, 2),
+    "bit of xor": lambda x, y, c: (x.resized(6) ^ y.resized(6)).extract(x.width - 1, 1),
     "slice of an extension": lambda x, y, c: x.resized(9, signed=True).extract(0, x.width),
     "select in then": lambda x, y, c: ite(c, ite(c, x, y), y + 1),
     "select in else": lambda x, y, c: ite(c, y + 1, ite(c, x, y)),
