@@ -5,10 +5,10 @@ import pytest
 from tests.pairs import decision
 from tests.semantics.tables import text_of
 
-SIGNATURE = "(%a: i32, %f: f32, %c: i1, %d: i1 {llvm.noundef}) -> i32"
+SIGNATURE = "(%a: i32, %f: f32, %c: i1, %d: i1 {llvm.noundef}, %v: vector<3xf32>) -> i32"
 FLOAT = "rounding any-nan"
 CONTRACT = "fastmath<contract>"
-SHUFFLE = "%x, %v = gpu.shuffle xor %a, {}, %c2_i32 : i32"
+SHUFFLE = "%x, %valid = gpu.shuffle xor %a, {}, %c2_i32 : i32"
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,11 @@ SHUFFLE = "%x, %v = gpu.shuffle xor %a, {}, %c2_i32 : i32"
         (SHUFFLE.format("%c2_i32"), "lanes subgroup-rules shuffle-range"),
         ("%x = gpu.subgroup_reduce add %a : (i32) -> i32", "lanes"),
         ("%x = gpu.subgroup_reduce add %f : (f32) -> f32", "lanes reduction-order any-nan"),
-        ("%x = gpu.subgroup_reduce minnumf %f : (f32) -> f32", "lanes minnum any-nan"),
+        (
+            "%x = gpu.subgroup_reduce minnumf %f : (f32) -> f32",
+            "lanes minnum any-nan reduction-signalling",
+        ),
+        ('cf.assert %d, "holds"', "assertions"),
     ],
 )
 def test_the_readings_of_an_op(ops, names):
@@ -98,3 +102,84 @@ def test_an_approximation_is_given_as_the_reason(source, target, reason):
     found = decision(text_of("(%f: f32) -> f32", source, target), timeout=3)
     assert (found.verdict, found.cause) == ("unknown", "approximation")
     assert reason in found.reason
+
+
+CONVERT = '"gcn.v_cvt_pk_bf16_f32"(%f, %f) {{{}}} : (f32, f32) -> vector<2xbf16>'
+V3 = "vector<3xf32>"
+BOUNDS = "{umin = 0 : ui8, umax = 9 : ui8, smin = 0 : si8, smax = 9 : si8}"
+EXTENTS = "%s = shape.const_shape [2] : tensor<1xindex>; %e = tensor.cast %s : tensor<1xindex> to "
+EXTENTS += "tensor<?xindex>;"
+
+
+@pytest.mark.parametrize(
+    ("name", "rests_on_it", "does_not"),
+    [
+        ("spirv-precision", "spirv.FAdd %f, %f : f32", "spirv.FNegate %f : f32"),
+        ("spirv-precision", "spirv.GL.Fract %f : f32", "spirv.GL.Floor %f : f32"),
+        ("spirv-remainder", "spirv.FRem %f, %f : f32", "spirv.CL.fmod %f, %f : f32"),
+        ("spirv-ub", "spirv.IAdd %a, %a {no_signed_wrap} : i32", "spirv.IAdd %a, %a : i32"),
+        ("spirv-undefined", "spirv.GL.Sqrt %f : f32", "spirv.CL.sqrt %f : f32"),
+        (
+            "spirv-undefined",
+            f"spirv.VectorShuffle [0 : i32, -1 : i32] %v, %v : {V3}, {V3} -> vector<2xf32>",
+            f"spirv.VectorShuffle [0 : i32, 1 : i32] %v, %v : {V3}, {V3} -> vector<2xf32>",
+        ),
+        ("spirv-formula", f"spirv.Dot %v, %v : {V3} -> f32", "spirv.FMul %f, %f : f32"),
+        ("cl-mix", "spirv.CL.mix %f, %f, %f : f32", "spirv.CL.fma %f, %f, %f : f32"),
+        ("gl-fma", "spirv.GL.Fma %f, %f, %f : f32", "spirv.CL.fma %f, %f, %f : f32"),
+        ("gl-fmin", "spirv.GL.FMin %f, %f : f32", "spirv.GL.NMin %f, %f : f32"),
+        ("cvt-any-rounding", CONVERT.format(""), "addi %a, %a"),
+        ("cvt-omod-low", CONVERT.format('omod = "mul:2"'), CONVERT.format("")),
+        ("gcn-defaults", CONVERT.format(""), "addi %a, %a"),
+        ("undef", "llvm.mlir.undef : i32", "llvm.mlir.poison : i32"),
+        (
+            "little-endian",
+            f"vector.bitcast %v : {V3} to vector<6xi16>",
+            f"vector.bitcast %v : {V3} to vector<3xi32>",
+        ),
+        (
+            "element-order",
+            f"vector.reduction <add>, %v, %f : {V3} into f32",
+            f"%i = fptosi %v : {V3} to vector<3xi8>;"
+            "vector.reduction <add>, %i : vector<3xi8> into i8",
+        ),
+        (
+            "element-order",
+            f"vector.reduction <mul>, %v : {V3} into f32",
+            f"vector.reduction <minimumf>, %v : {V3} into f32",
+        ),
+        (
+            "out-of-bounds",
+            f"vector.extract %v[%c3] : f32 from {V3}",
+            f"vector.extract %v[%c2] : f32 from {V3}",
+        ),
+        (
+            "out-of-bounds",
+            f"{EXTENTS} tensor.extract %e[%c1] : tensor<?xindex>",
+            f"{EXTENTS} tensor.extract %e[%c0] : tensor<?xindex>",
+        ),
+        (
+            "masked-off",
+            "%m = vector.constant_mask [2] : vector<3xi1>; vector.mask %m "
+            f"{{ vector.reduction <mul>, %v : {V3} into f32 }} : vector<3xi1> -> f32",
+            f"vector.reduction <mul>, %v : {V3} into f32",
+        ),
+        ("witnesses", "shape.const_witness true", "shape.const_size 1"),
+        ("shapes", '"test.get"() : () -> !shape.size', '"test.get"() : () -> !shape.witness'),
+        (
+            "shape-errors",
+            f"{EXTENTS} shape.get_extent %e, %c1 : tensor<?xindex>, index -> index",
+            f"{EXTENTS} shape.get_extent %e, %c0 : tensor<?xindex>, index -> index",
+        ),
+        ("test-bounds", f'"test.with_bounds"() {BOUNDS} : () -> i8', "addi %a, %a"),
+        ("test-bounds", '"test.reflect_bounds"(%a) : (i32) -> i32', "addi %a, %a"),
+    ],
+)
+def test_a_reading_of_another_dialect(name, rests_on_it, does_not):
+    def is_named(ops):
+        *first, last = ops.split(";")
+        found = decision(text_of(SIGNATURE, ";".join([*first, f"%x = {last.strip()}; 0"]), "0"))
+        return name in {assumption.name for assumption in found.assumptions}
+
+    assert is_named(rests_on_it)
+    assert not is_named(does_not)

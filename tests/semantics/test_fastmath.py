@@ -53,6 +53,7 @@ test_contract = table(
     (f"{PRODUCT} addf %c, %m {C}", NARROWS_TO, FMA),
     (f"{PRODUCT} addf %m, %c {C}", NARROWS_TO, "%m = mulf %a, %b; addf %m, %c"),
     (f"{PRODUCT} addf %m, %c", DIFFERS, FMA),
+    (f"{PRODUCT} %n = negf %c; subf %m, %n", DIFFERS, FMA),
     (f"%m = mulf %a, %b; addf %m, %c {C}", DIFFERS, FMA),
     (f"{PRODUCT} subf %m, %c {C}", NARROWS_TO, "%n = negf %c; math.fma %a, %b, %n"),
     (f"{PRODUCT} subf %c, %m {C}", NARROWS_TO, "%n = negf %a; math.fma %n, %b, %c"),
@@ -121,4 +122,37 @@ test_the_flags_of_a_select_speak_of_the_chosen_value = table(
     (SELECT.format("nnan"), SAME, f"{CHOSEN} %n = negf %s fastmath<nnan>; negf %n"),
     (SELECT.format("ninf"), NARROWS_TO, SELECT.format("none")),
     (SELECT.format("nsz"), NARROWS_TO, SELECT.format("none")),
+)
+
+COMMUTATIVE = (
+    *("addf", "mulf", "minimumf", "maximumf", "minnumf", "maxnumf", "minimumnumf", "maximumnumf"),
+    *("llvm.intr.minnum", "llvm.intr.maxnum"),
+)
+
+
+def relaxed(op, operands):
+    if op.startswith("llvm"):
+        return f"{op}({operands}) {{fastmathFlags = #llvm.fastmath<reassoc>}} : (f16, f16) -> f16"
+    return f"{op} {operands} {R}"
+
+
+test_relaxed_ops_commute_if_exact_ones_do = table(
+    "(%a: f16, %b: f16) -> f16",
+    *((relaxed(op, "%a, %b"), "proved", relaxed(op, "%b, %a")) for op in COMMUTATIVE),
+    (relaxed("subf", "%a, %b"), "refuted", relaxed("subf", "%b, %a")),
+    (relaxed("llvm.intr.minnum", "%a, %b"), "proved", relaxed("llvm.intr.minnum", "%a, %b")),
+)
+
+# In f16, rearranging cannot change a result if every number is a multiple of 1/4 below 4.
+test_only_round_numbers_refute_a_relaxed_source = table(
+    "() -> f16",
+    (f"addf 3.5, 0.25 {R}", "refuted", "1.0"),
+    (f"addf 3.75, 0.25 {R}", "unknown", "1.0"),
+    (f"addf 0.125, 0.125 {R}", "unknown", "1.0"),
+    (f"addf -4.0, 2.0 {R}", "unknown", "1.0"),
+    ("divf 1.0, 2.0 fastmath<arcp>", "refuted", "1.0"),
+    ("divf 1.5, 1.5 fastmath<arcp>", "unknown", "2.0"),
+    ("divf 0.25, 0.25 fastmath<arcp>", "unknown", "2.0"),
+    (f"%c = cmpf olt, 1.0, 2.0 {R}; uitofp %c : i1 to f16", "refuted", "0.0"),
+    (f"%c = cmpf olt, 1.0, 9.0 {R}; uitofp %c : i1 to f16", "unknown", "0.0"),
 )

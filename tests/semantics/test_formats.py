@@ -3,6 +3,8 @@
 import random
 from fractions import Fraction
 
+import ml_dtypes
+import numpy as np
 import pytest
 
 from semantics.concrete import KnownInt
@@ -77,3 +79,30 @@ def test_packing_rounds_as_encoding_does(format, rounding):
             exact = rng.choice([1, -1]) * (1024 * significand + nudge), exponent - 10
             packed = pack(constant(F32.encode(*exact), F32), format, rounding)
             assert packed.payload == format.encode(*exact, rounding)
+
+
+@pytest.mark.parametrize("format", SMALL, ids=str)
+def test_every_pattern_means_what_ml_dtypes_says(format):
+    type = getattr(ml_dtypes, f"float{format.name[1]}_{format.name[2:].lower()}")
+    for bits in range(1 << ml_dtypes.finfo(type).bits):
+        number = float(np.uint8(bits).view(type))
+        assert (format.is_nan(bits), format.is_infinite(bits)) == (
+            np.isnan(number),
+            np.isinf(number),
+        )
+        assert not format.is_finite(bits) or value_of(format, bits) == number
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "one_and_a_half"),
+    [
+        ("f16", 16, 0x3E00),
+        ("bf16", 16, 0x3FC0),
+        ("tf32", 19, 0x1FE00),
+        ("f32", 32, 0x3FC0 << 16),
+        ("f64", 64, 0x3FF8 << 48),
+        ("f128", 128, 0x3FFF8 << 108),
+    ],
+)
+def test_the_layout_of_the_wider_formats(name, width, one_and_a_half):
+    assert (FORMATS[name].width, FORMATS[name].encode(3, -1)) == (width, one_and_a_half)

@@ -65,6 +65,7 @@ test_who_reads_whom = table(
             (reduce("add", "cluster(size = 2)", "%lane"), (1, 1, 5, 5)),
             (reduce("add", "cluster(size = 2, stride = 2)", "%lane"), (2, 4, 2, 4)),
             ("%p = cmpi ne, %lane, 1; gpu.ballot %p : i32", (13, 13, 13, 13)),
+            ("%p = trunci %lane overflow<nuw> : i32 to i1; gpu.ballot %p : i32", ()),
             ("%b = gpu.ballot %true : i3; extui %b : i3 to i32", (7, 7, 7, 7)),
             ("%n = gpu.subgroup_size : index; index_cast %n : index to i32", (4, 4, 4, 4)),
             *(
@@ -228,7 +229,7 @@ test_float_reductions_of_constants = table(
     (reduce_f16("maxnumf", 1.0, NAN, 3.0, 2.0), SAME, "3.0"),
     (reduce_f16("minnumf", 1.0, 0.0, 3.0, 2.0), SAME, "0.0"),
     *((reduce_f16("minnumf", 1.0, 0.0, -0.0, 2.0), NARROWS_TO, z) for z in ("0.0", "-0.0")),
-    (reduce_f16("minnumf", 1.0, SIGNALLING, 3.0, 2.0), "unknown", NAN),
+    (reduce_f16("minnumf", 1.0, SIGNALLING, 3.0, 2.0), NARROWS_TO, "3.0"),
     timeout=3,
     **FULL,
 )

@@ -1,5 +1,7 @@
 """The `math` dialect."""
 
+import math
+
 from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, results, table
 
 INF, MINUS_INF, NAN = "0x7C00", "0xFC00", "0x7E00"
@@ -176,4 +178,26 @@ test_unknown_functions = table(
     ("math.powf %a, %b", SAME, "llvm.intr.pow(%a, %b) : (f32, f32) -> f32"),
     ("math.powf %a, 2.0", "unknown", "mulf %a, %a"),
     timeout=3,
+)
+
+# The nearest number outside each domain, and the op that keeps an argument outside it.
+EDGES = [
+    *((op, "maximumf", 1.001) for op in ("acos", "asin", "atanh")),
+    *((op, "minimumf", -1.001) for op in ("acos", "asin", "atanh", "log1p")),
+    *((op, "minimumf", "0x8001") for op in ("log", "log2", "log10", "rsqrt")),
+    ("acosh", "minimumf", 0.9995),
+]
+
+test_any_argument_outside_the_domain_gives_nan = table(
+    "(%a: f16) -> f16",
+    *((f"%x = {keep} %a, {edge}; math.{op} %x", "proved", NAN) for op, keep, edge in EDGES),
+    ("%x = minimumf %a, -0.5; math.powf %x, 0.5 fastmath<ninf>", "proved", NAN),
+)
+
+INSIDE = {"log": 0.5, "log2": 0.3, "log10": 0.5, "log1p": -0.5, "acosh": 1.5, "atanh": 0.9}
+
+test_an_argument_inside_the_domain_gives_a_number = table(
+    "() -> f64",
+    *((f"math.{op} {x}", "proved", str(getattr(math, op)(x))) for op, x in INSIDE.items()),
+    *((f"math.{op} {x}", "refuted", f"0x7FF8{'0' * 12}") for op, x in INSIDE.items()),
 )

@@ -6,7 +6,8 @@ from tests.pairs import decision, pair, verdict
 
 SIGNATURE = (
     "(%a: i32, %b: i8, %n: index, %e: f8E4M3FN, %f: f32, %q: f128, %v: vector<4xi8>, "
-    "%s: vector<[4]xi8>, %u: tensor<*xi8>) -> i32"
+    "%s: vector<[4]xi8>, %u: tensor<*xi8>, %g: tensor<2xi8>, %t: tensor<?xindex>, "
+    "%w: vector<2xf32>, %m: vector<2xi1>) -> i32"
 )
 FIRST_LINE = "%r = arith.addi %a, %a : i32;"
 
@@ -29,6 +30,15 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
         ("%x = llvm.intr.vector.extract %v[1] : vector<2xi8> from vector<4xi8>", "pos 1"),
         ("%x = tensor.splat %a[%n] : tensor<?xi32>", "tensor<?xi32>"),
         ("%x = tensor.dim %u, %n : tensor<*xi8>", "tensor<*xi8>"),
+        ("%x = tensor.cast %g : tensor<2xi8> to tensor<*xi8>", "tensor<*xi8>"),
+        ("%x = tensor.insert %n into %t[%n] : tensor<?xindex>", "tensor<?xindex>"),
+        ("%x = shape.shape_of %s : vector<[4]xi8> -> tensor<?xindex>", "vector<[4]xi8>"),
+        ("%x = spirv.GL.Cross %w, %w : vector<2xf32>", "vector<2xf32>"),
+        (
+            "%x = vector.mask %m { vector.transfer_read %g[%n], %b : tensor<2xi8>, vector<2xi8> }"
+            " : vector<2xi1> -> vector<2xi8>",
+            "vector.",
+        ),
         ("%x = vector.extract %s[0] : i8 from vector<[4]xi8>", "vector<[4]xi8>"),
     ],
 )

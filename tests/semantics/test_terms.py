@@ -1,0 +1,67 @@
+"""The identities that apply as a term is built keep its value, and do simplify."""
+
+from itertools import product
+
+import pytest
+
+from semantics.formats import F16, FORMATS
+from semantics.terms import BOOL, FALSE, TRUE, all_of, any_of, concat, constant, fp, ite, variable
+from semantics.terms.traversal import Evaluator
+from semantics.values import Float
+
+F8 = FORMATS["f8E5M2"]
+
+
+def test_plain_cases_fold():
+    p, q, x, y = variable("p", BOOL), variable("q", BOOL), variable("x", 4), variable("y", 4)
+    number = variable("f", F16)
+    for built, simple in [
+        *((p & TRUE, p), (TRUE & p, p), (p & FALSE, FALSE), (FALSE & p, FALSE), (p & ~p, FALSE)),
+        *((p | TRUE, TRUE), (TRUE | p, TRUE), (p | FALSE, p), (FALSE | p, p), (~p | p, TRUE)),
+        *((all_of([p, q, p, TRUE]), p & q), (any_of([p, FALSE, q]), p | q), (~~p, p)),
+        *((all_of([]), TRUE), (any_of([]), FALSE), (p ^ TRUE, ~p), (p ^ FALSE, p)),
+        *((ite(TRUE, x, y), x), (ite(FALSE, x, y), y), (ite(p, x, x), x)),
+        *((ite(~p, x, y), ite(p, y, x)), (ite(p, TRUE, q), p | q), (ite(p, FALSE, q), ~p & q)),
+        *((ite(p, q, TRUE), ~p | q), (ite(p, q, FALSE), p & q), (x.eq(x), TRUE)),
+        *((x.like(3).eq(x), x.eq(3)), (ite(p, x.like(1), 2).eq(2), ~p), (x.resized(4), x)),
+        *((concat(x, y).extract(0, 4), y), (concat(x, y).extract(4, 4), x)),
+        *((fp.negate(fp.negate(number)), number), (fp.convert(number, F16), number)),
+        (fp.from_bits(fp.to_bits(number), F16), number),
+        (fp.from_bits(Float(F16, number, variable("n", 16), False).bits, F16), number),
+        (fp.from_bits(Float(F16, number, constant(0xFC01, 16), False).bits, F16), number),
+    ]:
+        assert built is simple
+
+
+@pytest.mark.parametrize(("low", "width"), [(n, w) for n in range(5) for w in range(1, 6 - n)])
+def test_part_of_a_concatenation(low, width):
+    part = Evaluator(concat(variable("x", 2), variable("y", 3)).extract(low, width))
+    for x, y in product(range(4), range(8)):
+        assert part({"x": x, "y": y}) == (x << 3 | y) >> low & (1 << width) - 1
+
+
+@pytest.mark.parametrize(
+    "stand_in",
+    [
+        lambda bits: constant(0x7C, 8),
+        lambda bits: concat(constant(0x1F, 6), bits),
+        lambda bits: concat(constant(0x1F, 6), ite(bits.eq(0), bits.like(0), bits)),
+        lambda bits: concat(constant(0x1F, 6), ite(bits.eq(1), bits.like(2), bits)),
+        lambda bits: concat(constant(0x1E, 6), ite(bits.eq(0), bits.like(2), bits)),
+        lambda bits: concat(constant(0x2F, 6), ite(bits.eq(0), bits.like(2), bits)),
+    ],
+)
+def test_bits_that_only_resemble_a_nan_are_not_one(stand_in):
+    number = variable("f", F8)
+    bits = ite(fp.is_nan(number), stand_in(variable("payload", 2)), fp.to_bits(number))
+    assert not Evaluator(fp.is_nan(fp.from_bits(bits, F8)))({"f": F8.nan, "payload": 0})
+
+
+def test_a_nan_in_place_of_a_number_is_kept():
+    bits = ite(variable("p", BOOL), constant(F8.nan, 8), fp.to_bits(variable("f", F8)))
+    assert Evaluator(fp.from_bits(bits, F8))({"p": 1, "f": 0}) == F8.nan
+
+
+def test_a_term_has_no_truth_value():
+    with pytest.raises(TypeError):
+        bool(TRUE)
