@@ -74,8 +74,6 @@ def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
 
 
 def _integers(run: Run, kind: str, column: Sequence[Int], mask: Mask) -> Int:
-    if kind not in ("add", "mul", "xor") and len({x.bits for x in column}) == 1:
-        return Int(column[0].bits)  # however many lanes repeat it
     combine, neutral = _INTEGER_KINDS[kind]
     absent = neutral(1 << (column[0].width - 1))
     present = [Int(ite(guard, x.bits, absent)) for guard, x in zip(mask, column, strict=True)]
@@ -91,8 +89,6 @@ def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
     largest, number_wins = kind.startswith("max"), "num" in kind.replace("imum", "")
     absent = format.nan if number_wins else format.infinity | format.sign_mask * largest
     numbers = [ite(guard, x.number, absent) for guard, x in zip(mask, column, strict=True)]
-    if len({x.number for x in column}) == 1:
-        numbers = [column[0].number]
     extreme: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
     if kind in ("minnumf", "maxnumf"):
         run.assume(MINNUM)
