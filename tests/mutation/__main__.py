@@ -14,9 +14,14 @@ from tempfile import TemporaryDirectory
 from tests.mutation.mutants import mutants_of
 from tests.mutation.trials import Trials
 
-TREE = ("semantics", "rewrites", "proofs", "tests")
+TREE = ("semantics", "rewrites", "proofs", "tests", "docs")
 MUTATED = ("semantics/**/*.py", "proofs/prover/query.py")
-TESTS = ("tests/semantics", "tests/oracles", "tests/proofs/prover", "tests/proofs/strategies")
+TESTS = (
+    "tests/semantics",
+    "tests/oracles/ops/test_ops.py",
+    "tests/oracles/programs",
+    "tests/proofs/prover",
+)
 LIBRARIES = ("gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes", "networkx", "z3")
 TARGET = 0.95
 

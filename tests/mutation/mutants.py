@@ -32,16 +32,17 @@ _SKIPPED_KEYWORDS = {"strict", "frozen", "slots", "maxsize"}
 class Mutant:
     path: Path
     number: int  # among the module's mutants
-    lines: range
+    line: int
+    statement: range  # its lines, by which coverage finds the tests that reach the mutant
     before: str
     after: str
 
     def __str__(self):
-        return f"{self.path}:{self.lines.start}: {self.before:.100} -> {self.after:.100}"
+        return f"{self.path}:{self.line}: {self.before:.100} -> {self.after:.100}"
 
     def compiled(self):
         tree = _parsed(self.path)
-        original, changed = list(_changes(tree))[self.number]
+        _, original, changed = list(_changes(tree))[self.number]
 
         class Swap(ast.NodeTransformer):
             def visit(self, node):
@@ -91,18 +92,18 @@ def _is_skipped(node):
     return isinstance(node, ast.keyword) and node.arg in _SKIPPED_KEYWORDS
 
 
-def _changes(node):
+def _changes(node, statement=None):
     if _is_skipped(node):
         return
-    yield from ((node, variant) for variant in _variants(node))
+    statement = node if isinstance(node, ast.stmt) else statement
+    yield from ((statement, node, variant) for variant in _variants(node))
     for name, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and name not in _SKIPPED_FIELDS:
-                yield from _changes(child)
+                yield from _changes(child, statement)
 
 
 def mutants_of(path):
-    tree = _parsed(path)
-    for number, (node, changed) in enumerate(_changes(tree)):
-        lines = range(node.lineno, node.end_lineno + 1)
-        yield Mutant(path, number, lines, ast.unparse(node), ast.unparse(changed))
+    for number, (statement, node, changed) in enumerate(_changes(_parsed(path))):
+        lines = range(statement.lineno, statement.end_lineno + 1)
+        yield Mutant(path, number, node.lineno, lines, ast.unparse(node), ast.unparse(changed))

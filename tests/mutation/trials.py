@@ -5,8 +5,8 @@ import pickle
 import resource
 import signal
 import sys
-import time
 from collections import defaultdict
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from multiprocessing import get_context
 from pathlib import Path
@@ -18,7 +18,13 @@ PYTEST = ("-q", "-p", "no:cacheprovider", "--tb=no")
 TEST_SECONDS = 15  # of the cheapest tests that reach a mutant; the others are not run
 HANG_SECONDS = 10
 MEMORY_BYTES = 3 << 30
+ON_IMPORT = ""  # the context of lines that run outside any test
 LAST_TEST = Path("last-test.txt")
+
+
+def _cpu_seconds():
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 def _forked(function, *arguments):
@@ -38,9 +44,9 @@ class _Tracer:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item):
         self.coverage.switch_context(item.nodeid)
-        start = time.process_time()
+        start = _cpu_seconds()
         yield
-        self.seconds[item.nodeid] = time.process_time() - start
+        self.seconds[item.nodeid] = _cpu_seconds() - start
         return True
 
     def pytest_runtest_logreport(self, report):
@@ -49,11 +55,9 @@ class _Tracer:
 
 
 def _trace(paths, tests, output):
-    from semantics.registry import all_ops
-
     tracer = _Tracer(paths)
-    all_ops()  # what a module does as it loads belongs to no one test
     with tracer.coverage.collect():
+        import_module("semantics.registry").all_ops()  # loading belongs to no one test
         pytest.main([*PYTEST, *tests], [tracer])
     seconds = {test: cost for test, cost in tracer.seconds.items() if test not in tracer.failed}
     data = tracer.coverage.get_data()
@@ -72,7 +76,7 @@ class _Selection:
 
     def pytest_runtest_logstart(self, nodeid):
         LAST_TEST.write_text(nodeid, encoding="utf-8")
-        signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS + 2 * self.tests[nodeid])
 
 
 def _try(mutant, files):
@@ -98,15 +102,15 @@ class Trials:
         self.seconds, self.reaching = pickle.loads(traced.read_bytes())
 
     def _tests_for(self, mutant):
-        """By file. A line that runs only on import is taken to be reached by any test."""
+        """By file, with their cost. What runs on import reaches every test of its module."""
         by_line = self.reaching[mutant.path]
-        tests = {test for line in mutant.lines for test in by_line.get(line, ())}
-        in_module = {test for found in by_line.values() for test in found}
-        tests = tests & self.seconds.keys() or in_module & self.seconds.keys() or self.seconds
-        files, spent = defaultdict(set), 0
-        for test in sorted(tests, key=self.seconds.get):
+        tests = {test for line in mutant.statement for test in by_line.get(line, ())}
+        if tests == {ON_IMPORT}:
+            tests = set().union(*by_line.values()) - {ON_IMPORT} or self.seconds.keys()
+        files, spent = defaultdict(dict), 0
+        for test in sorted(tests & self.seconds.keys(), key=self.seconds.get):
             if spent < TEST_SECONDS:
-                files[test.partition("::")[0]].add(test)
+                files[test.partition("::")[0]][test] = self.seconds[test]
                 spent += self.seconds[test]
         words = {f"test_{part.removesuffix('.py')}.py" for part in mutant.path.parts}
         return sorted(files.items(), key=lambda f: (Path(f[0]).name not in words, -len(f[1])))
