@@ -75,6 +75,7 @@ class World:
     relaxations: dict[str, dict[frozenset[str], None]] = field(default_factory=dict)
     shared: dict[type, Any] = field(default_factory=dict)  # a dialect's own state, by its class
     orders: dict[object, dict[tuple[Term, ...], list[Order]]] = field(default_factory=dict)
+    reduced: dict[Term, tuple[str, tuple[Term, ...]]] = field(default_factory=dict)  # op, operands
     target_terms: Callable[[], list[Term]] = list  # for a source that matches the target's order
 
     @property

@@ -66,6 +66,8 @@ def _extract(sort: Sort, args: Args, low: Any) -> Term | None:
             return lower.extract(low, width)
         if low >= lower.width:
             return high.extract(low - lower.width, width)
+    if whole.op == "zero_extend" and (low, width) == (0, whole.args[0].width):
+        return whole.args[0]  # a float that travels in a wider integer stays the same term
     return whole if width == whole.width else None
 
 

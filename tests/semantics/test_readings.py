@@ -87,3 +87,29 @@ def test_lanes_reduce_together_only_if_they_rejoin(branches, expected):
     total = reduced("add", "i32") + "return %r : i32"
     text = pair("(%c: i1, %x: i32) -> i32", f"{branches} ^join:; {total}", total)
     assert verdict(text) == expected
+
+
+HALVES = "%h = gpu.subgroup_reduce {} %x uniform cluster(size = {}) : (f16) -> f16;"
+EXCHANGE = (
+    "%by = arith.constant 4 : i32; %all = arith.constant 8 : i32;"
+    "%bits = arith.bitcast %h : f16 to i16; %wide = arith.extui %bits : i16 to i32;"
+    "%got, %ok = gpu.shuffle xor %wide, %by, %all : i32;"
+    "%low = arith.trunci %got : i32 to i16; %peer = arith.bitcast %low : i16 to f16;"
+    "%r = arith.addf %h, %peer {} : f16"
+)
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "rounding", "expected"),
+    [
+        ("add", 4, "", {"proved"}),
+        ("mul", 4, "", {"refuted"}),
+        ("add", 2, "", {"refuted"}),
+        ("add", 8, "", {"refuted"}),
+        ("add", 4, "upward", {"refuted", "unknown"}),
+    ],
+)
+def test_a_float_sum_may_go_cluster_by_cluster(kind, size, rounding, expected):
+    source = "%r = gpu.subgroup_reduce add %x uniform : (f16) -> f16"
+    text = pair("(%x: f16) -> f16", source, HALVES.format(kind, size) + EXCHANGE.format(rounding))
+    assert verdict(text, subgroup_sizes=(8,), switches=["nans-equal"], timeout=20) in expected

@@ -14,6 +14,7 @@ from semantics.readings import Assumption
 from semantics.run import Run
 from semantics.terms import FALSE, Symbol, Term, all_of, call, fp, ite
 from semantics.values import Mask
+from semantics.world import World
 
 ANY_ORDER = Assumption("reduction-order", "A subgroup reduces floats in any order.")
 MAX_LISTED = 4
@@ -35,14 +36,16 @@ def in_any_order(run: Run, kind: str, numbers: Sequence[Term], mask: Mask) -> Te
     if not run.is_source:
         order = _adversary(run, combine)
         orders.setdefault(tuple(present), []).append(order)
-        return order(present)
+        total = order(present)
+        world.reduced[total] = (f"fp.{kind}", tuple(present))
+        return total
     in_turn = reduce(combine, present)
     if not world.replaying:
         if same := orders.get(tuple(present)):
             same.append(same.pop(0))  # the n-th such reduction tries the target's n-th first
             return run.pick("order", [order(present) for order in (same[-1], *same)])
         options = [order(present) for alike in islice(orders.values(), 8) for order in alike]
-        trees = _trees_over(numbers, f"fp.{kind}", world.target_terms())
+        trees = _trees_over(numbers, f"fp.{kind}", world)
         options += [ite(all_of(mask), tree, in_turn) for tree in trees]
         return run.pick("order", [in_turn, *options])
     active = [number for guard, number in lanes if guard is not FALSE]
@@ -74,17 +77,21 @@ def _adversary(run: Run, combine: Combine) -> Callable[[Sequence[Term]], Term]:
     return order
 
 
-def _trees_over(leaves: Sequence[Term], op: str, terms: Sequence[Term]) -> Iterator[Term]:
-    """The terms that join each leaf exactly once by the op."""
+def _trees_over(leaves: Sequence[Term], op: str, world: World) -> Iterator[Term]:
+    """The target's terms that join each leaf exactly once, by the op and by reductions with it."""
     wanted = sorted(leaf.serial for leaf in leaves)
     covered = {leaf: [leaf.serial] for leaf in leaves}
-    for term in terms:
-        if term.op == op and term.payload is fp.NEAREST and term not in covered:
-            left, right = (covered.get(arg) for arg in term.args)
-            if left and right and len(left) + len(right) <= len(wanted):
-                covered[term] = sorted(left + right)
-                if covered[term] == wanted:
-                    yield term
+    for term in world.target_terms():
+        joins, parts = world.reduced.get(term, (term.op, term.args))
+        rounds_alike = term in world.reduced or term.payload is fp.NEAREST
+        if joins != op or not rounds_alike or term in covered:
+            continue
+        if all(part in covered for part in parts):
+            joined = sorted(serial for part in parts for serial in covered[part])
+            if len(joined) <= len(wanted):
+                covered[term] = joined
+            if joined == wanted:
+                yield term
 
 
 def _every_tree(combine: Combine, numbers: Sequence[Term]) -> Iterator[Term]:
