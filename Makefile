@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: prove test lint benchmark mutation
+.PHONY: prove test lint benchmark mutation oracles
 
 prove: .venv/installed
 	$(BIN)/mlir-refine suite
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto
+
+oracles: .venv/installed-dev
+	ORACLES=long $(BIN)/pytest -n auto tests/oracles
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,0 +1,51 @@
+"""Every table of cases, and why the rest has none."""
+
+from tests.oracles.ops.tables import (
+    floats,
+    gcn,
+    integers,
+    math,
+    programs,
+    shapes,
+    spirv_floats,
+    spirv_integers,
+    vectors,
+)
+
+TABLES = {
+    "arith-integers": integers.ARITH,
+    "arith-arithmetic": floats.ARITHMETIC,
+    "arith-order": floats.ORDER,
+    "arith-casts": floats.CASTS,
+    **{f"all-pairs-{type}": cases for type, cases in floats.ALL_PAIRS.items()},
+    "index": integers.INDEX,
+    "math-exact": math.EXACT,
+    "math-transcendental": math.TRANSCENDENTAL,
+    "llvm-integers": integers.LLVM,
+    "llvm-floats": math.LLVM,
+    "llvm-vectors": vectors.LLVM,
+    "spirv-integers": spirv_integers.INTEGER,
+    "spirv-floats": spirv_floats.FLOAT + spirv_floats.FORMULAS,
+    "vector": vectors.VECTOR + vectors.REDUCTIONS,
+    "composites": vectors.SPIRV + vectors.TENSOR,
+    "control": programs.VALUES + programs.CONTROL,
+    "shape": shapes.SHAPE_OPS,
+    "gcn": gcn.GCN,
+}
+
+OPS_WITHOUT_ORACLE = {
+    "they need a GPU": "gpu.ballot gpu.lane_id gpu.return gpu.rotate gpu.shuffle "
+    "gpu.subgroup_broadcast gpu.subgroup_reduce gpu.subgroup_size",
+    "any result is allowed": "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
+    "they give no value of their own": "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
+    "vector.print",
+    "neither MLIR 22 nor 24 has them": "vector.extractelement vector.insertelement vector.splat",
+}
+
+# Patterns for `op:flag`.
+FLAGS_WITHOUT_ORACLE = {
+    "they change no value": "*:branch_weights *:cconv *:error *:loop_control *:no_inline "
+    "*:selection_control *:tail_call_kind",
+    "MLIR does not give the op this flag": "llvm.intr.vector.reduce.[!f]*:fastmath "
+    "llvm.intr.experimental.constrained.fpext:rounding llvm.intr.fmuladd:rounding",
+}
