@@ -1,6 +1,6 @@
 """Shared, immutable SMT-LIB terms that fold on constants.
 
-They stand in for a solver's own terms because they cost a tenth as much to build, and because a
+They stand in for a solver's own terms because they cost a quarter as much to build, and because a
 function run on constants then yields constants: a counterexample replays without a solver.
 """
 
