@@ -81,6 +81,10 @@ class Result:
     def unexpected(self) -> bool:
         return self.expect is not None and self.verdict is not self.expect
 
+    def __bool__(self) -> bool:
+        """Whether it lets a run pass, so that a bare `assert result` fails on a refutation."""
+        return self.standing not in (Standing.FAILED, Standing.INCONCLUSIVE)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Report:

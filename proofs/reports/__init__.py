@@ -12,5 +12,7 @@ FORMATS = ("text", "json", "junit", "sarif", "github", "markdown", "html")
 
 
 def render(report: Report, format: str = "text") -> str:
+    if format not in FORMATS:
+        raise ValueError(f"'{format}' is not a format: choose from {', '.join(FORMATS)}")
     text: str = import_module(f"{__name__}.{format}").render(report)
     return text

@@ -81,7 +81,7 @@ def standing_text(result: Result) -> str:
         case Standing.WAIVED:
             return f"waived: {result.waiver}"
         case Standing.KNOWN:
-            return "already in the baseline"
+            return "no worse than in the baseline"
         case Standing.WARNING:
             return "a warning only"
         case Standing.ALLOWED:

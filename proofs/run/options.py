@@ -31,6 +31,9 @@ class Options:
     baseline: str | Path | None = None
 
     def __post_init__(self) -> None:
+        for name in "readings", "subgroup_sizes", "solvers", "allow":
+            if isinstance(value := getattr(self, name), str | int):
+                raise ValueError(f"{name} must be a list, such as [{value!r}]")
         _require_among("reading", [name.removeprefix("no-") for name in self.readings], [*Switch])
         _require_among("subgroup size", self.subgroup_sizes, SUBGROUP_SIZES)
         _require_among("solver", self.solvers, Settings.solvers)

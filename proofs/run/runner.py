@@ -213,7 +213,7 @@ class Run:
         bad_inputs = [item for item in found if isinstance(item, BadInput)]
         known = {bad for bad in bad_inputs if self._baseline and self._baseline.knows(bad)}
         report = Report(
-            results=tuple(job.result for job in self._jobs() if job.result),
+            results=tuple(job.result for job in self._jobs() if job.result is not None),
             bad_inputs=tuple(bad for bad in bad_inputs if bad not in known),
             known_bad_inputs=tuple(bad for bad in bad_inputs if bad in known),
             versions=dict(sorted(self._versions.items())),

@@ -138,3 +138,17 @@ def test_the_api_does_not_pass_on_bad_input(desk):
     assert not report
     with pytest.raises(ValueError, match=r"draft\.mlir:1"):
         _ = report.result
+
+
+def test_the_api_does_not_pass_on_a_refutation(desk):
+    refuted, proved = proofs.check(desk.write("a.mlir", "refuted", "proved")).results
+    assert (bool(refuted), bool(proved)) == (False, True)
+
+
+def test_the_api_names_what_is_wrong_with_a_call():
+    with pytest.raises(ValueError, match=r"readings must be a list, such as \['nans-equal'\]"):
+        proofs.check("a.mlir", readings="nans-equal")
+    with pytest.raises(ValueError, match="flags must be a list"):
+        proofs.opt("a.mlir", flags="--cse")
+    with pytest.raises(ValueError, match="'xml' is not a format"):
+        proofs.render(proofs.Report(results=()), "xml")
