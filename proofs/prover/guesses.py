@@ -28,9 +28,9 @@ def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[Guess]:
         if choice.options
     }
     from_the_end = _by_position(source.own_choices[::-1], target.choices[::-1])
-    starts = (alike, in_order, in_order | eager, from_the_end | eager, plain)
+    starts = (in_order, in_order | eager, from_the_end | eager, plain)
     found: list[Guess] = []
-    for guess in (*(start | wanted for start in starts), alike, in_order):
+    for guess in (alike | wanted, alike, *(start | wanted for start in starts), in_order):
         if guess not in found:
             found.append(guess)
     return found

@@ -21,6 +21,7 @@ from semantics.values import Aggregate, Shaped, Value
 
 MAX_GUESSES = 48
 MAX_COMBINATIONS = 256
+MAX_TERMS_TO_REWRITE = 1_500  # once for each guess
 
 
 def independent_groups(conditions: Sequence[Term], choices: set[Term]) -> list[Term]:
@@ -93,14 +94,8 @@ class Search:
 
     def candidates(self) -> Iterator[Model]:
         """Inputs at which the source seems unable to match. If it ends, there are no others."""
-        if len(self._guesses) > 1:
-            each = [Rewriter(guess) for guess in self._guesses]
-            ranked = []
-            for tried in (*([guess] for guess in each), each):
-                ranked.append((self._ladder.difficulty(self._under(tried)), tried))
-                if not any(ranked[-1][0]):
-                    return
-            self._tried = min(ranked, key=itemgetter(0))[1]
+        if len(self._guesses) > 1 and self._some_guess_plainly_works():
+            return
         while len(self._tried) <= MAX_GUESSES:
             self.formula = self._under(self._tried)
             for model in self._ladder.models(self.formula):
@@ -112,6 +107,23 @@ class Search:
             else:
                 return
         raise Undecided(Cause.APPROXIMATION, "the source has too many choices to go through")
+
+    def _some_guess_plainly_works(self) -> bool:
+        """If none does, start from the one that leaves the least to solve."""
+        each = [Rewriter(guess) for guess in self._guesses]
+        starts = [*([guess] for guess in each), each]
+        for at_a_glance in (True, False):
+            ranked = []
+            for tried in starts:
+                left = self._ladder.difficulty(self._under(tried), at_a_glance=at_a_glance)
+                if not any(left):
+                    return True
+                ranked.append((left, tried))
+            ranked.sort(key=itemgetter(0))
+            (_, size), self._tried = ranked[0]
+            if size > MAX_TERMS_TO_REWRITE:
+                break
+        return False
 
     def _guess_that_works(self, model: Model) -> Guess | None:
         def known(term: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from itertools import chain, islice
@@ -14,11 +14,8 @@ from proofs.solvers.portfolio import Portfolio
 from proofs.strategies.abstraction import abstracted, costly_ops, is_costly
 from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript, suits_integers
-from proofs.strategies.merging import with_merged_selects
-from proofs.strategies.normalising import Normaliser
-from proofs.strategies.polynomials import by_polynomials
+from proofs.strategies.rewriting import NORMALISING, Rewriting
 from proofs.strategies.sampling import Sampler, every_model
-from proofs.strategies.splitting import split_on_selects
 from semantics.terms import FALSE, Model, Term, any_of
 from semantics.terms.traversal import Evaluator, subterms
 from semantics.world import Leaf
@@ -39,8 +36,7 @@ class Ladder:
         self._only_samples = False
         self._leaves: Mapping[Term, Leaf] = {}
         self._solvers = Portfolio(settings)
-        self._normaliser = Normaliser()
-        self._steps_taken: dict[tuple[str, Term], Term] = {}
+        self._rewriting = Rewriting()
 
     def over(self, leaves: Mapping[Term, Leaf]) -> Ladder:
         """The same ladder, told what the variables stand for."""
@@ -66,13 +62,16 @@ class Ladder:
         return other
 
     def normalise(self, term: Term) -> Term:
-        return self._normaliser(term) if self._is_on else term
+        return self._rewriting.normaliser(term) if self._is_on else term
 
-    def difficulty(self, formula: Term) -> tuple[int, int]:
-        """How much is left of the formula after rewriting: (0, 0) if plainly false."""
+    def difficulty(self, formula: Term, *, at_a_glance: bool) -> tuple[int, int]:
+        """How much is left of the formula after rewriting: (0, 0) if it is plainly false."""
         if not self._is_on or self._cross_checks:
             return 1, 1
-        simple = self._rewritten(formula)
+        self.deadline.check()
+        simple, self.decided_by = self._rewriting.normaliser.formula(formula), NORMALISING
+        if not at_a_glance:
+            simple, self.decided_by = self._rewriting.simplest(simple, self.deadline)
         if simple is FALSE:
             self._solvers.dump(formula)
             return 0, 0
@@ -94,8 +93,8 @@ class Ladder:
             except Undecided as error:
                 if error.cause is Cause.DISAGREEMENT:
                     raise
-        self.decided_by = "identical terms"
-        if (simple := self._normaliser.formula(formula)) is not FALSE:
+        self.decided_by = NORMALISING
+        if (simple := self._rewriting.normaliser.formula(formula)) is not FALSE:
             for model in self._climb(simple):
                 witness = None
                 yield model
@@ -115,7 +114,7 @@ class Ladder:
             yield from chain(sampled, self._satisfying(holds, islice(more, FEW_MORE), "sampling"))
             raise Undecided(Cause.TIMEOUT)
         if (model := next(sampled, None)) is None:
-            formula = self._rewritten(formula)
+            formula, self.decided_by = self._rewriting.simplest(formula, self.deadline)
             if formula is FALSE:
                 return
             if is_costly(formula):
@@ -131,29 +130,6 @@ class Ladder:
                 yield from [model] if holds(model) else ()
                 yield from self._solved(formula)
                 return
-
-    def _rewritten(self, formula: Term) -> Term:
-        """A simpler formula with the same models."""
-        normaliser = self._normaliser
-        steps: dict[str, Callable[[Term], Term]] = {
-            "identical terms": lambda term: term,
-            "polynomials": by_polynomials,
-            "merged selects": self._merged,
-            "select split": lambda term: split_on_selects(term, normaliser),
-        }
-        for name, step in steps.items():
-            self.deadline.check()
-            if (name, formula) not in self._steps_taken:
-                self._steps_taken[name, formula] = normaliser.formula(step(formula))
-            formula, self.decided_by = self._steps_taken[name, formula], name
-            if formula is FALSE:
-                break
-        return formula
-
-    def _merged(self, formula: Term) -> Term:
-        if not is_costly(formula):
-            return formula
-        return min(formula, self._normaliser.formula(with_merged_selects(formula)), key=costly_ops)
 
     def _falls_to_abstraction(self, formula: Term, seconds: float) -> bool:
         self.decided_by = "abstraction"
