@@ -57,6 +57,11 @@ class Baseline:
             self._load(json.loads(path.read_text(encoding="utf-8-sig")))
         except OSError as error:
             raise ValueError(f"cannot read the baseline {path}: {error.strerror}") from error
+        except json.JSONDecodeError as error:
+            message = (
+                f"the baseline {path} is not a JSON report: {error.msg} on line {error.lineno}"
+            )
+            raise ValueError(message) from error
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise ValueError(f"the baseline {path} is not a JSON report of schema 1") from error
 

@@ -110,6 +110,7 @@ def test_an_empty_folder_is_not_success(desk):
         ("check a --cross-check --solver z3", "needs two"),
         ("check a --baseline absent.json", "cannot read the baseline absent.json"),
         ("check a --baseline other.json", "not a JSON report"),
+        ("check a --baseline cut.json", "not a JSON report: Expecting value on line 2"),
         ("check a --report other.json/a.json", "cannot make the folder"),
         ("opt a --mlir-opt ./absent", "cannot run './absent'"),
         ("review a --checkout absent", "not a folder"),
@@ -118,6 +119,7 @@ def test_an_empty_folder_is_not_success(desk):
 )
 def test_bad_usage(desk, capsys, words, complaint):
     Path("other.json").write_text("[1]")
+    Path("cut.json").write_text("[1,\n")
     assert main(words.split()) == 2
     assert complaint in capsys.readouterr().err
 

@@ -164,7 +164,7 @@ def test_users_text_stays_text(format):
     found = replace(FLOATS, inputs=(replace(FLOATS.inputs[0], name=odd),), detail=odd)
     result = refuted(found, name=odd, why=odd, notes=(odd,), location=Location(f"{odd}/{odd}", 1))
     report = Report(results=(result,), bad_inputs=(BadInput(Location(odd, 1), odd),))
-    output = render(report, format)
+    output = catalog.render(report) if format == "catalog" else render(report, format)
     assert not set(output) & set("\x1b\r\u202e\udc80\x00")
     assert "\n::error::" not in output
     if format == "junit":
