@@ -94,14 +94,16 @@ def _result(result: Result, place: int, total: int) -> Element:
 
 def _details(result: Result) -> list[Element]:
     parts = [sentence("p", text) for text in (result.why, phrases.reason_text(result)) if text]
-    if result.instances:
+    if instances := list(result.instances):
+        if len(instances) > _MOST_INSTANCES:  # those that fail must not be the ones left out
+            instances.sort(key=lambda each: URGENT_FIRST.index(each.verdict))
         chips = [
             tag(
                 f"span.chip.{each.verdict}",
                 each.label.replace("`", ""),
                 title=f"{each.verdict} {each.reason}",
             )
-            for each in result.instances[:_MOST_INSTANCES]
+            for each in instances[:_MOST_INSTANCES]
         ]
         more = len(result.instances) - len(chips)
         parts.append(tag("p.instances", *chips, f"and {more} more" if more else ""))

@@ -22,6 +22,7 @@ from rewrites.scopes import Scopes
 from rewrites.source import Chunk, InputError, Source, bad_source, whole_file
 from semantics.ir import Location
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # from `git diff --color`
 _OLD_FUNCTION = re.compile(r"\s*(?:builtin\.|spv\.)?func +(?:private +)?@")
 _TOO_OLD = (
     "there is nothing to check, because these tests are in a syntax too old for today's MLIR "
@@ -32,7 +33,7 @@ _TOO_OLD = (
 def claims_from_patch(source: Source, checkout: Path | None) -> Iterator[Claim | BadInput]:
     """A text without hunks is taken for a lit file, all of whose tests are new."""
     try:
-        lines = whole_file(source).text.split("\n")
+        lines = _COLOUR.sub("", whole_file(source).text).split("\n")
     except InputError as error:
         yield bad_source(source, error)
         return

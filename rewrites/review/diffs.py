@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 GIT_HEADER = re.compile(r'diff --git "?(?:\w/)?(\S+?)"? "?(?:\w/)?(\S+?)"?$')
 NEW_PATH = re.compile(r'\+\+\+ "?(?:[bwi]/)?([^\t"]+)')
+LOG_HEADER = re.compile(r"commit [0-9a-f]{7,64}(?: \(|$)")
+BLOBS = re.compile(r"index (?P<old>[0-9a-f]+)\.\.(?P<new>[0-9a-f]+)")
 BARE_PATH = re.compile(r"(?:[\w.-]+/)+[\w-]+\.\w+")
 # The next hunk, file or commit; a mail's signature or footer; or where a bot cut the patch off.
 END_OF_HUNK = re.compile(
     r"diff --git |@@ -\d|>?From [0-9a-f]{40} |-- ?$|[A-Z][a-z]+ [a-z]+ |___|```|\[truncated\]"
+    r"|commit [0-9a-f]{7}"
 )
 
 
@@ -36,7 +39,23 @@ class Hunk:
 
 
 def read_hunks(lines: list[str]) -> list[Hunk]:
-    return list(_unified_hunks(lines)) or list(_headerless_hunks(lines))
+    hunks = list(_unified_hunks(lines)) or list(_headerless_hunks(lines))
+    if not _is_newest_first(lines):
+        return hunks
+    turned = (replace(hunk, section=len(lines) - hunk.section) for hunk in hunks)
+    return sorted(turned, key=lambda hunk: hunk.section)
+
+
+def _is_newest_first(lines: list[str]) -> bool:
+    """As `git log -p` prints a series: a diff ends in the file that an earlier one starts from."""
+    if not any(map(LOG_HEADER.match, lines)):
+        return False
+    started_from = set()
+    for blobs in filter(None, map(BLOBS.match, lines)):
+        if blobs["new"] in started_from and blobs["new"].strip("0"):
+            return True
+        started_from.add(blobs["old"])
+    return False
 
 
 def _unified_hunks(lines: list[str]) -> Iterator[Hunk]:

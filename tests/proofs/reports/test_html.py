@@ -6,11 +6,13 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from proofs.reports.html import render
-from proofs.result import Report
+from proofs.result import Instance, Report
+from rewrites.claim import Verdict
 
 CHROMIUM = shutil.which("chromium")
 OFFLINE = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
@@ -105,3 +107,9 @@ def test_two_thousand_results_can_be_filtered_and_opened(browse, many):
         "found": 1,
         "opened": True,
     }
+
+
+def test_a_large_family_shows_its_failing_instance(refuted):
+    proved = [Instance(f"i{width}", Verdict.PROVED) for width in range(1, 1000)]
+    family = replace(refuted, instances=(*proved, Instance("i1000", Verdict.REFUTED)))
+    assert ">i1000<" in render(Report(results=(family,)))

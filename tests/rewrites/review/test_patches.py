@@ -80,6 +80,7 @@ REVISED = NEW.replace(lit_test("added"), lit_test("added", "%arg1"))
         lambda text: archived(mail(text)),
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.partition("\n")[2],
+        lambda text: re.sub(r"(?m)^.+", "\x1b[1;32m\\g<0>\x1b[m", text),
     ],
 )
 def test_only_the_added_test_is_reviewed(wrap):
@@ -200,3 +201,12 @@ def test_hunks_with_the_same_context_stay_apart():
     claims = review(diff(same, after))
     assert returned(claims) == [("one", "%a"), ("two", "%b")]
     assert after.split("\n")[claims[1].location.line - 1].startswith("func.func @two")
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_log_is_read_oldest_first_however_it_is_printed(order):
+    commits = [
+        f"commit {'c' * 40}\n\n" + diff(before, after).replace("\n", f"\nindex {blobs}\n", 1)
+        for before, after, blobs in ((OLD, NEW, "aaa..bbb"), (NEW, REVISED, "bbb..ddd"))
+    ]
+    assert returned(review("\n".join(order(commits)))) == [("added", "%b")]
