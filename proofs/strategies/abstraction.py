@@ -12,12 +12,8 @@ def is_costly_op(term: Term) -> bool:
     return term.op in _COSTLY_FLOAT or (term.op in _COSTLY_INTEGER and term.width > 8)
 
 
-def costly_ops(formula: Term) -> int:
-    return sum(map(is_costly_op, subterms([formula])))
-
-
 def is_costly(formula: Term) -> bool:
-    return costly_ops(formula) > 0
+    return any(map(is_costly_op, subterms([formula])))
 
 
 def abstracted(formula: Term) -> Term:

@@ -85,10 +85,37 @@ def _fma(term: Term) -> Term | None:
         return fp.add(a if _is(b, 1) else fp.negate(a), c, term.payload)
     if _adds_nothing(c, term.payload):
         return fp.multiply(a, b, term.payload)
+    if _is_exact_product(a, b):
+        return fp.add(fp.multiply(a, b, term.payload), c, term.payload)
     if a.op == "fp.neg" and (_has_minus(b) or b.is_constant or b.serial < a.args[0].serial):
         return fp.fma(a.args[0], fp.negate(b), c, term.payload)
     if b.op == "fp.neg" and a.serial < b.args[0].serial:  # a minus goes on the older factor
         return fp.fma(fp.negate(a), b.args[0], c, term.payload)
+    return None
+
+
+def _is_exact_product(a: Term, b: Term) -> bool:
+    """Whether both are widened from formats so narrow that every product is representable."""
+    narrow = [x.format for factor in (a, b) if (x := _widened_from(factor)) is not None]
+    return (
+        len(narrow) == 2
+        and sum(f.precision for f in narrow) <= a.format.precision
+        and sum(f.bias + 1 for f in narrow) <= a.format.bias + 1
+        and sum(f.bias + f.precision for f in narrow) <= a.format.bias + a.format.precision
+    )
+
+
+def _absolute(term: Term) -> Term | None:
+    """Negating both addends negates a symmetrically rounded sum, but for the sign of a zero."""
+    (a,) = term.args
+    if a.op in ("fp.neg", "fp.abs"):
+        return fp.absolute(a.args[0])
+    if a.op != "fp.add" or a.payload in (Rounding.UPWARD, Rounding.DOWNWARD):
+        return None
+    unsigned = {arg: arg.args[0] if arg.op == "fp.neg" else arg for arg in a.args}
+    older, newer = sorted(a.args, key=lambda arg: (arg.is_constant, unsigned[arg].serial))
+    if older.op == "fp.neg" and unsigned[older] is not unsigned[newer]:  # keep the older positive
+        return fp.absolute(fp.add(fp.negate(older), fp.negate(newer), a.payload))
     return None
 
 
@@ -146,6 +173,7 @@ _RULES = {
     "fp.mul": _multiply,
     "fp.div": _divide,
     "fp.fma": _fma,
+    "fp.abs": _absolute,
     "fp.rem": _remainder,
     "convert": _convert,
     "fp.lt": _compare,

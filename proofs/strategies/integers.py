@@ -5,6 +5,7 @@ What has no such form is any value of its range, which only adds models, so none
 """
 
 from dataclasses import dataclass
+from itertools import permutations
 
 from semantics.terms import BOOL, Term
 from semantics.terms.traversal import subterms
@@ -157,9 +158,18 @@ class IntegerScript:
             ends = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
             product = self._defined(f"(* {a.text} {b.text})", min(ends), max(ends))
             for factor, times in ((a, b), (b, a)):
-                for other in self._multiples.setdefault(factor, {}).items():
-                    self._keep_apart(factor.text, (times, product), other)
-                    self._keep_apart(factor.text, other, (times, product))
+                others = list(self._multiples.setdefault(factor, {}).items())
+                rivals = [((times, product), other) for other in others]
+                if len(others) == 2:  # with three, one may be the sum of the others
+                    for one, a_part, b_part in permutations([(times, product), *others]):
+                        total = (
+                            self._sum(a_part[0], b_part[0], 1),
+                            self._sum(a_part[1], b_part[1], 1),
+                        )
+                        rivals.append((one, total))
+                for one, other in rivals:
+                    self._keep_apart(factor.text, one, other)
+                    self._keep_apart(factor.text, other, one)
                 self._multiples[factor][times] = product
         return self._multiples[a][b]
 

@@ -11,18 +11,19 @@ from proofs.decision import Cause
 from proofs.settings import Settings
 from proofs.solvers.answers import Deadline, Undecided
 from proofs.solvers.portfolio import Portfolio
-from proofs.strategies.abstraction import abstracted, costly_ops, is_costly
+from proofs.strategies.abstraction import abstracted, is_costly
 from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript, suits_integers
-from proofs.strategies.rewriting import NORMALISING, Rewriting
+from proofs.strategies.rewriting import NORMALISING, Rewriting, weight
 from proofs.strategies.sampling import Sampler, every_model
 from semantics.terms import FALSE, Model, Term, any_of
-from semantics.terms.traversal import Evaluator, subterms
+from semantics.terms.traversal import Evaluator
 from semantics.world import Leaf
 
 # Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
 FIRST_SAMPLES, FIRST_STEPS = 32, 60_000
 MORE_SAMPLES, MORE_STEPS = 600, 400_000
+LAST_SAMPLES, LAST_STEPS = 3_000, 300_000
 FEW_MORE = 100
 GLANCE_SECONDS = 0.1
 
@@ -75,7 +76,7 @@ class Ladder:
         if simple is FALSE:
             self._solvers.dump(formula)
             return 0, 0
-        return costly_ops(simple), len(subterms([simple]))
+        return weight(simple)
 
     def models(self, formula: Term) -> Iterator[Model]:
         """Some models of the formula. If it ends without raising Undecided, it gave them all."""
@@ -125,8 +126,11 @@ class Ladder:
             yield from chain([model], sampled, self._satisfying(holds, more, "sampling"))
             yield from self.within(5 * GLANCE_SECONDS)._solved(formula)
             raise Undecided(Cause.APPROXIMATION)
+        last = islice(samples, min(LAST_SAMPLES, LAST_STEPS // size))
         for case in distinct_cases(formula):
-            if (model := self._decided(case)) is not None:
+            if (
+                model := self._decided(case, self._satisfying(holds, last, "sampling"))
+            ) is not None:
                 yield from [model] if holds(model) else ()
                 yield from self._solved(formula)
                 return
@@ -138,8 +142,8 @@ class Ladder:
             return self._solvers.solve(loose, self.deadline.within(seconds)) is None
         return False
 
-    def _decided(self, case: Term) -> Model | None:
-        """The solvers' answer, unless a looser form of a costly case is quicker to rule out."""
+    def _decided(self, case: Term, sampled: Iterator[Model]) -> Model | None:
+        """The solvers' answer, unless a costly case falls sooner to a looser form or a sample."""
         if is_costly(case):
             with suppress(Undecided):
                 return self._asked(case, self.deadline.within(GLANCE_SECONDS))
@@ -151,6 +155,8 @@ class Ladder:
                         return None
             if self._falls_to_abstraction(case, self.deadline.left / 10):
                 return None
+            if (model := next(sampled, None)) is not None:
+                return model
         return self._asked(case, self.deadline)
 
     def _asked(self, formula: Term, deadline: Deadline) -> Model | None:

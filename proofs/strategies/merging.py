@@ -6,7 +6,7 @@ from functools import cache
 from semantics.terms import Term, ite
 from semantics.terms.traversal import Rewriter
 
-MAX_DEPTH = 8
+MAX_DEPTH = 16
 MAX_MERGES = 50_000
 
 
@@ -22,9 +22,11 @@ def with_merged_selects(formula: Term) -> Term:
         return a.rebuilt(tuple(merged(condition, x, y, depth + 1) for x, y in pairs))
 
     def rule(term: Term) -> Term:
-        if term.op != "ite" or term.args[1].op == "ite":
+        if term.op != "ite":
             return term
-        return merged(*term.args, 0)
+        _, a, b = term.args
+        is_tree = a.op == b.op == "ite" and a.args[0] is b.args[0]  # merging only reorders it
+        return term if is_tree else merged(*term.args, 0)
 
     return Rewriter(rule=rule)(formula)
 

@@ -47,6 +47,10 @@ def _reduced(polynomial: Polynomial, width: int) -> Polynomial:
     return {monomial: c & mask for monomial, c in polynomial.items() if c & mask}
 
 
+def _is_sign_mask(term: Term) -> bool:
+    return term.op == "bvashr" and term.args[1] is term.like(term.width - 1)
+
+
 class _Ring:
     def __init__(self) -> None:
         self._polynomials: dict[Term, Polynomial] = {}  # congruent to the term's value
@@ -120,6 +124,8 @@ class _Ring:
                 return self._floor(self._value(first, signed=term.op == "bvashr"), by)
             case "bvand" if last.is_constant and not last.payload & (last.payload + 1):
                 return self._low_bits(a, last.payload.bit_length())
+            case "bvand" if _is_sign_mask(first) or _is_sign_mask(last):  # -1 or 0, so a factor
+                return _product(_sum({}, a, -1), b)
             case "extract":
                 return self._floor(a, term.payload)
             case "zero_extend" | "sign_extend":

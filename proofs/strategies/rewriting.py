@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from proofs.solvers.answers import Deadline
-from proofs.strategies.abstraction import costly_ops, is_costly
+from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
 from proofs.strategies.splitting import split_on_selects
 from semantics.terms import FALSE, Term
+from semantics.terms.traversal import subterms
 
 NORMALISING = "identical terms"
 
@@ -36,6 +37,10 @@ class Rewriting:
         return formula, name
 
     def _merged(self, formula: Term) -> Term:
-        if not is_costly(formula):
-            return formula
-        return min(formula, self.normaliser.formula(with_merged_selects(formula)), key=costly_ops)
+        return min(formula, self.normaliser.formula(with_merged_selects(formula)), key=weight)
+
+
+def weight(formula: Term) -> tuple[int, int]:
+    """The number of costly ops and unknown functions, and of all terms."""
+    terms = subterms([formula])
+    return sum(is_costly_op(term) or term.op == "call" for term in terms), len(terms)

@@ -81,7 +81,7 @@ class Sampler:
 
     def _sample(self, number: int) -> Model:
         random = self._random
-        kinds = (self._round, self._special, self._own, self._ordinary, self._any)
+        kinds = (self._round, self._special, self._own, self._ordinary, self._short, self._any)
         # Mostly one kind for all inputs, since many failures need them all special or all not.
         kind = random.choice((*kinds, None, None, None))
         if number < 12:
@@ -155,6 +155,15 @@ class Sampler:
         return format.encode(
             sign * significand, random.randint(-spread, spread) - format.mantissa_bits
         )
+
+    def _short(self, width: int, format: FloatFormat | None) -> int:
+        """Half the bits, so that products just overflow or tie; some too small to add anything."""
+        random = self._random
+        bits = (format.precision if format else width) // 2 + random.choice((0, 1))
+        number = random.choice((1, 1, -1)) * (random.getrandbits(bits) | 1 << bits >> 1 | 1)
+        if format is None:
+            return number
+        return format.encode(number, -bits - random.choice((0, 0, 3 * format.precision)))
 
     def _any(self, width: int, format: FloatFormat | None) -> int:
         return self._random.getrandbits(width)

@@ -18,6 +18,7 @@ from semantics.terms import BOOL, FALSE, concat, constant, fp, ite, make, variab
 from semantics.terms.traversal import Evaluator
 
 TINY = FloatFormat("tiny", 3, 2, 3)
+ROOMY = FloatFormat("roomy", 5, 5, 15)
 SMALL = [TINY, FORMATS["f8E4M3"]]
 SYMMETRIC = [Rounding.NEAREST_EVEN, Rounding.NEAREST_AWAY, Rounding.TOWARD_ZERO]
 
@@ -26,8 +27,8 @@ def always(claim):
     return Portfolio(Settings(solvers=("z3",))).solve(~claim, Deadline.after(120)) is None
 
 
-def floats(format):
-    return [fp.from_bits(variable(name, format.width), format) for name in "xyz"]
+def floats(format, names="xyz"):
+    return [fp.from_bits(variable(name, format.width), format) for name in names]
 
 
 def neutral_zero(format, mode):
@@ -54,17 +55,22 @@ IN_EVERY_MODE = {
     "fma plus 0": lambda x, y, n, mode: fp.fma(x, y, neutral_zero(x.format, mode), mode),
     "fma of two minuses": lambda x, y, n, mode: fp.fma(fp.negate(x), fp.negate(y), x, mode),
     "fma with a late minus": lambda x, y, n, mode: fp.fma(x, fp.negate(y), x, mode),
+    "exact product": lambda x, y, n, mode: fp.fma(
+        fp.convert(x, ROOMY), fp.convert(y, ROOMY), floats(ROOMY, "uvw")[0], mode
+    ),
     "there and back": lambda x, y, n, mode: fp.convert(wide(x), x.format, mode),
 }
 WHEN_SYMMETRIC = {
     "-x * y": lambda x, y, n, mode: fp.multiply(fp.negate(x), y, mode),
     "x * -3": lambda x, y, n, mode: fp.multiply(x, n(-3), mode),
     "x / -y": lambda x, y, n, mode: fp.divide(x, fp.negate(y), mode),
+    "|y - x|": lambda x, y, n, mode: fp.absolute(fp.add(y, fp.negate(x), mode)),
     "narrow -x": lambda x, y, n, mode: fp.convert(fp.negate(x), FloatFormat("f5", 2, 2, 1), mode),
 }
 WITHOUT_MODE = {
     "x rem 1": lambda x, y, n: fp.ieee_remainder(x, n(1)),
     "widening is exact": lambda x, y, n: fp.convert(x, F32, Rounding.UPWARD),
+    "|-x|": lambda x, y, n: fp.absolute(fp.negate(x)),
     "NaN of -x": lambda x, y, n: fp.is_nan(fp.negate(x)),
     "NaN of narrowed": lambda x, y, n: fp.is_nan(fp.convert(x, FloatFormat("f5", 2, 2, 1))),
     "NaN of rounded": lambda x, y, n: fp.is_nan(fp.round_to_integral(x, Rounding.UPWARD)),
@@ -113,6 +119,7 @@ def test_near_misses_of_float_rules_are_left_alone():
         fp.divide(x, fp.number(F16, 3)),
         fp.divide(x, constant(1, F16)),
         fp.ieee_remainder(x, fp.number(F16, 3)),
+        fp.fma(*(fp.convert(v, F32) for v in floats(BF16))),
         fp.is_zero(fp.convert(x, TINY)),
         fp.convert(fp.convert(x, BF16), F16),
         fp.convert(fp.fma(*(fp.convert(v, F32) for v in (x, y, x))), F16),
@@ -242,6 +249,7 @@ POLYNOMIAL_IDENTITIES = {
     "square": lambda x, y, c: ((x + y) * (x - y), x * x - y * y),
     "complement": lambda x, y, c: (~x + 1, -x),
     "disjoint or": lambda x, y, c: ((x << 2) | (y & 3), x * 4 + (y & 3)),
+    "sign mask": lambda x, y, c: (x.ashr(x.width - 1) & y, x.lshr(x.width - 1) * y),
     "masked sum": lambda x, y, c: (ite(c, x + y, 0), ite(c, x, 0) + ite(c, y, 0)),
 }
 
