@@ -6,7 +6,7 @@ from itertools import compress
 
 from proofs.prover.guesses import Guess, guesses
 from proofs.prover.query import Query, Violation, refinement_query
-from proofs.prover.search import independent_groups
+from proofs.prover.search import CAN_MATCH, independent_groups
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair
 from semantics.executor import execute
@@ -77,6 +77,6 @@ def _always(failure: Term, counts: Mapping[Term, int], ladder: Ladder) -> bool:
         if listed is not None:
             cases = range(counts[listed] or 2)
             pending += [substitute(term, {listed: constant(n, listed.sort)}) for n in cases]
-        elif next(ladder.aside().models(~term), None) is not None:
+        elif next(ladder.aside(CAN_MATCH).models(~term), None) is not None:
             return False
     return False

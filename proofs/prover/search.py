@@ -19,6 +19,7 @@ from semantics.terms import FALSE, Model, Term, all_of, any_of, constant
 from semantics.terms.traversal import Evaluator, Rewriter, subterms, variables
 from semantics.values import Aggregate, Shaped, Value
 
+CAN_MATCH = "Does some choice of the source match the target at this one input?"
 MAX_GUESSES = 48
 MAX_COMBINATIONS = 256
 MAX_TERMS_TO_REWRITE = 1_500  # once for each guess
@@ -162,7 +163,7 @@ class Search:
             ):
                 return self._spread(live, picks)
         calls = {term: at_input(term) for term in fails.terms if term.op == "call"}
-        found = next(self._ladder.aside().models(~failure), None)
+        found = next(self._ladder.aside(CAN_MATCH).models(~failure), None)
         if found is None or (
             calls and fails(model | {k: v for k, v in found.items() if isinstance(k, str)})
         ):

@@ -42,14 +42,16 @@ def examine(pair: Pair, query: Query, ladder: Ladder) -> Finding:
 
     # No input is left if even a target that is always UB would refine the source.
     is_defined = all_of([*world.facts, ~source.undefined])
-    survivors = Search(Query(execution, is_defined, [], True), [TRUE], ladder).candidates()
+    aside = ladder.aside("Is the source free of UB on some input?")
+    survivors = Search(Query(execution, is_defined, [], True), [TRUE], aside).candidates()
     if next(survivors, None) is None:
         return Finding(Verdict.VACUOUS, strategy, "the source has UB on every input")
     runs_longer = is_defined & (source.cut_off | execution.target.cut_off)
     if runs_longer is not FALSE:
         reason = f"some inputs need more than {world.unroll} loop trips or nested calls (--unroll)"
         try:
-            if next(ladder.models(runs_longer), None) is not None:
+            aside = ladder.aside("Does some input run past the bound on loops?")
+            if next(aside.models(runs_longer), None) is not None:
                 return Finding(Verdict.BOUNDED, strategy, reason)
         except Undecided:
             return Finding(Verdict.BOUNDED, strategy, reason.replace("need", "may need"))

@@ -1,6 +1,7 @@
 """Asking the solvers that the settings allow for a model of a formula."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -22,7 +23,14 @@ class Portfolio:
         self._names = [name for name in settings.solvers if _is_installed(name)] or ["z3"]
         self._settings = settings
         self._dumped: set[str] = set()
+        self._question = "Is there a counterexample, given these guesses at the source's choices?"
         self.last = ""  # the solvers that gave the last answer
+
+    def asking(self, question: str) -> "Portfolio":
+        """The same solvers, with another heading for the queries that they dump."""
+        other = copy(self)
+        other._question = question
+        return other
 
     def dump(self, formula: Term) -> None:
         if self._settings.dump_smt:
@@ -32,7 +40,7 @@ class Portfolio:
         if self._settings.dump_smt and script not in self._dumped:
             self._dumped.add(script)
             path = Path(f"{self._settings.dump_smt}-{len(self._dumped)}.smt2")
-            path.write_text(f"{script}(check-sat)\n", encoding="utf-8")
+            path.write_text(f"; {self._question}\n{script}(check-sat)\n", encoding="utf-8")
 
     def has_no_integer_model(self, script: str, deadline: Deadline) -> bool:
         """Z3's answer, since Bitwuzla has no integers."""

@@ -56,10 +56,11 @@ class Ladder:
         other._only_samples = True
         return other
 
-    def aside(self) -> Ladder:
+    def aside(self, question: str) -> Ladder:
         """The same ladder, for a question whose answer is not what decides the pair."""
         other = copy(self)
         other._only_samples = False
+        other._solvers = self._solvers.asking(question)
         return other
 
     def normalise(self, term: Term) -> Term:

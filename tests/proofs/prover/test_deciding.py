@@ -115,6 +115,7 @@ def test_dumped_queries_are_smt_lib_with_the_same_answer(tmp_path):
     solver = z3.Solver()
     solver.from_file(str(tmp_path / "q-1.smt2"))
     assert solver.check() == z3.unsat
+    assert (tmp_path / "q-1.smt2").read_text().startswith("; Is there a counterexample")
 
 
 @needs_bitwuzla
