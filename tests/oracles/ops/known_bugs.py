@@ -59,10 +59,12 @@ def is_of_small_floats(found):
 
 
 def ignores_rounding(found):
-    """The result is the neighbour, or for a format without infinity the NaN, that nearest gives."""
-    is_nan = found.theirs is not CRASH and gmpy2.is_nan(result(found, found.theirs))
-    is_zero = found.theirs is not CRASH and result(found, found.theirs) == 0
-    return found.case.rounding != "nearest" and (is_nan or is_zero or is_within(1)(found))
+    """It gives a neighbour or, as nearest can in a format without infinity, NaN."""
+    if found.case.rounding == "nearest" or found.theirs is CRASH:
+        return False
+    sign = 1 << (width_of(found.case.results[0]) - 1)
+    steps = abs(found.theirs[0] % sign - found.ours[0] % sign)
+    return steps == 1 or any(gmpy2.is_nan(result(found, r)) for r in (found.theirs, found.ours))
 
 
 def has_other_zero(found):
@@ -182,6 +184,13 @@ IN_LOWERINGS = [
         (2**63 - 1, 2**64 - 1),
         divides_by_minus_one,
         also="index.floordivs",
+    ),
+    bug(
+        "index-sign",
+        RUNNER,
+        Case("index.ceildivs", INDICES),
+        (2**63, 2),
+        lambda f: f.inputs[:1] == (2**63,) and f.theirs == (2**64 - f.ours[0],),
     ),
     bug(
         "switch-truncates",
