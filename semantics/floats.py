@@ -62,9 +62,10 @@ def any_nan(run: Run, format: FloatFormat, number: Term) -> Float:
     """A number that the format holds exactly, as any NaN if it is one."""
     if not format.is_ieee:
         return computed(run, format, lambda _: number)
+    pattern = _nan_pattern(run, format, number)  # even if unused, so a replay numbers it alike
     if fp.is_nan(number) is FALSE:
         return Float.from_bits(fp.to_bits(number), format)
-    return Float(format, number, _nan_pattern(run, format, number), False)
+    return Float(format, number, pattern, False)
 
 
 def _nan_pattern(run: Run, format: FloatFormat, number: Term) -> Term:

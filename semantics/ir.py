@@ -40,7 +40,7 @@ class OpaqueAttribute:
 
 # Unit attributes are True, and i1 ones are bool. Symbol references are their name without the `@`.
 # An enum or flag attribute of a dialect is the set of its keywords, however the version spells it:
-# `#arith.overflow<nsw, nuw>` is {"nsw", "nuw"}, `#gpu<shuffle_mode xor>` is {"xor"}, `<none>` is {}.
+# `#arith.overflow<nsw>` is {"nsw"}, `#gpu<shuffle_mode xor>` is {"xor"}, and `<none>` is empty.
 Attribute: TypeAlias = (
     bool
     | int

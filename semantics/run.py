@@ -111,7 +111,8 @@ class Run:
 
     def pick(self, kind: str, options: Sequence[Term], *, ours: bool = False) -> Term:
         """One of the options. The first is the plain one, which counterexamples prefer."""
-        options = list(dict.fromkeys(options))
+        if ours or self.is_source:  # the target's keep their numbers, to mean the same in a replay
+            options = list(dict.fromkeys(options))
         if len(options) == 1:
             return options[0]
         width = (len(options) - 1).bit_length()

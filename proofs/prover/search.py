@@ -162,11 +162,8 @@ class Search:
                 model | {c.variable.payload: v for c, v in zip(live, values, strict=True)}
             ):
                 return self._spread(live, picks)
-        calls = {term: at_input(term) for term in fails.terms if term.op == "call"}
         found = next(self._ladder.aside(CAN_MATCH).models(~failure), None)
-        if found is None or (
-            calls and fails(model | {k: v for k, v in found.items() if isinstance(k, str)})
-        ):
+        if found is None or fails(model | {k: v for k, v in found.items() if isinstance(k, str)}):
             return None
         guess = dict(self._guesses[0])
         for choice in live:
@@ -179,7 +176,9 @@ class Search:
         """Each distinct way to choose: a guess's number, or the complement of a constant."""
         width = choice.variable.width
         count = len(choice.options) or (1 << width if width < 3 else 1)
-        picks = [*range(len(self._guesses)), *(~value for value in range(count))]
+        picks = [~value for value in range(count)]
+        if count == 1:  # too many values to list, so the guesses stand for them
+            picks = [*range(len(self._guesses)), *picks]
         return dict(reversed([(at_input(self._value(choice, pick)), pick) for pick in picks]))
 
     def _value(self, choice: Choice, pick: int) -> Term:

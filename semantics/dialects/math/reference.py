@@ -36,7 +36,8 @@ def reference(name: str, format: FloatFormat, *operands: int) -> tuple[int, bool
         arguments = [number(bits) for bits in operands]
         if name == "powi":
             arguments[1] = gmpy2.mpfr(operands[1])
-        function: Any = pow if name in ("pow", "powi") else getattr(gmpy2, _MPFR_NAMES.get(name, name))
+        is_power = name in ("pow", "powi")
+        function: Any = pow if is_power else getattr(gmpy2, _MPFR_NAMES.get(name, name))
         result = function(*arguments)
         is_exact = not gmpy2.get_context().inexact
     if gmpy2.is_nan(result):

@@ -91,7 +91,8 @@ def test_a_switch_that_removes_the_refutation_is_named_either_way():
         (
             "polynomials",
             "%s = arith.addi %x, %y : i32; %r = arith.muli %s, %y : i32",
-            "%a = arith.muli %x, %y : i32; %b = arith.muli %y, %y : i32; %r = arith.addi %a, %b : i32",
+            """%a = arith.muli %x, %y : i32; %b = arith.muli %y, %y : i32
+               %r = arith.addi %a, %b : i32""",
         ),
         (
             "integers",

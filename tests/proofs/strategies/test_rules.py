@@ -18,7 +18,6 @@ from semantics.terms import BOOL, FALSE, concat, constant, fp, ite, make, variab
 from semantics.terms.traversal import Evaluator
 
 TINY = FloatFormat("tiny", 3, 2, 3)
-ROOMY = FloatFormat("roomy", 5, 5, 15)
 SMALL = [TINY, FORMATS["f8E4M3"]]
 SYMMETRIC = [Rounding.NEAREST_EVEN, Rounding.NEAREST_AWAY, Rounding.TOWARD_ZERO]
 
@@ -55,9 +54,6 @@ IN_EVERY_MODE = {
     "fma plus 0": lambda x, y, n, mode: fp.fma(x, y, neutral_zero(x.format, mode), mode),
     "fma of two minuses": lambda x, y, n, mode: fp.fma(fp.negate(x), fp.negate(y), x, mode),
     "fma with a late minus": lambda x, y, n, mode: fp.fma(x, fp.negate(y), x, mode),
-    "exact product": lambda x, y, n, mode: fp.fma(
-        fp.convert(x, ROOMY), fp.convert(y, ROOMY), floats(ROOMY, "uvw")[0], mode
-    ),
     "there and back": lambda x, y, n, mode: fp.convert(wide(x), x.format, mode),
 }
 WHEN_SYMMETRIC = {
@@ -108,6 +104,14 @@ def test_a_sign_moves_out_only_where_rounding_is_symmetric(name):
 @pytest.mark.parametrize("name", WITHOUT_MODE)
 def test_float_rule(name, format):
     check_float_rule(WITHOUT_MODE[name], format)
+
+
+@pytest.mark.parametrize("mode", Rounding)
+def test_an_exact_product_needs_no_fma(mode):
+    narrow, roomy = FloatFormat("e2p3", 2, 2, 1), FloatFormat("e3p6", 3, 5, 3)
+    x, y, _ = (fp.convert(value, roomy) for value in floats(narrow))
+    term = fp.fma(x, y, floats(roomy, "w")[0], mode)
+    assert always(float_rule(term).eq(term))
 
 
 def test_near_misses_of_float_rules_are_left_alone():
