@@ -130,6 +130,7 @@ EXTENTS += "tensor<?xindex>;"
         ("gl-fmin", "spirv.GL.FMin %f, %f : f32", "spirv.GL.NMin %f, %f : f32"),
         ("cvt-any-rounding", CONVERT.format(""), "addi %a, %a"),
         ("cvt-omod-low", CONVERT.format('omod = "mul:2"'), CONVERT.format("")),
+        ("nsz", CONVERT.format("fastmath = #arith.fastmath<nsz, nnan, ninf>"), CONVERT.format("")),
         ("gcn-defaults", CONVERT.format(""), "addi %a, %a"),
         ("undef", "llvm.mlir.undef : i32", "llvm.mlir.poison : i32"),
         (

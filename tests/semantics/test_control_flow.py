@@ -37,6 +37,7 @@ test_branches = table(
     (SWITCH.format(1, 1), SAME, SWITCH.format(1, 0)),
     (DEAD_END, NARROWS_TO, "select %c, %a, %b"),
     ("llvm.intr.assume %c : i1; select %c, %a, %b", SAME, DEAD_END),
+    ("spirv.KHR.AssumeTrue %c; return %a", SAME, DEAD_END),
     ("ub.unreachable; ^dead: ; return %a", "vacuous", "return %b"),
     ("%r = scf.execute_region -> i8 { scf.yield %a : i8 }", SAME, "return %a"),
 )

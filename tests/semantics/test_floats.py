@@ -190,6 +190,7 @@ test_scales = table(
     "() -> f8E8M0FNU",
     ("truncf 0.25 : f32 to f8E8M0FNU", SAME, "0x7D"),
     ("mulf 2.0, 4.0", SAME, "8.0"),
+    ("mulf 0x01, 0.5", SAME, "0x00"),
     ("truncf 0x7F800000 : f32 to f8E8M0FNU", SAME, "0xFF"),
     ("truncf 3.0 : f32 to f8E8M0FNU", "unknown", "4.0"),
 )

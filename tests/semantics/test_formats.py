@@ -12,7 +12,7 @@ from semantics.formats import F16, F32, F64, F128, FORMATS, Rounding
 from semantics.packing import carrier_of, pack, unpack
 from semantics.terms import constant
 
-SMALL = [format for format in FORMATS.values() if format.width <= 8]
+SMALL = [format for format in FORMATS.values() if "E" in format.name]  # f8, f6 and f4
 
 
 def value_of(format, bits):
@@ -84,7 +84,8 @@ def test_packing_rounds_as_encoding_does(format, rounding):
 @pytest.mark.parametrize("format", SMALL, ids=str)
 def test_every_pattern_means_what_ml_dtypes_says(format):
     type = getattr(ml_dtypes, f"float{format.name[1]}_{format.name[2:].lower()}")
-    for bits in range(1 << ml_dtypes.finfo(type).bits):
+    assert format.width == ml_dtypes.finfo(type).bits
+    for bits in range(1 << format.width):
         number = float(np.uint8(bits).view(type))
         assert (format.is_nan(bits), format.is_infinite(bits)) == (
             np.isnan(number),

@@ -158,6 +158,7 @@ test_constants_fold_within_one_ulp = table(
     ("math.exp 100.0", "proved", INF),
     ("math.exp 100.0", "refuted", NAN),
     ("math.exp -100.0", "proved", "0x0001"),
+    ("math.exp -100.0", "proved", "0x8001"),
     ("0x4170", "unknown", "math.exp 1.0"),
     ("math.fpowi 1.1, %c9_i32 : f16, i32", "unknown", "2.5"),
     timeout=3,

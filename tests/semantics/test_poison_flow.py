@@ -136,6 +136,7 @@ P = "poison"
         ("spirv.BitFieldUExtract", [i8(1), i32(512), i8(1)], i8(P)),
         ("spirv.BitFieldUExtract", [i8(1), i8(1), i64(2**40)], i8(P)),
         ("spirv.ShiftLeftLogical no_unsigned_wrap", [i8(128), i8(1)], i8(UB)),
+        ("spirv.ShiftLeftLogical", [i8(255, 64), i8(1, 1)], i8(254, 128)),
         ("spirv.ConvertFToS", [f32(P)], i8(P)),
         ("spirv.IAdd no_signed_wrap", [i8(127, P), i8(0, 127)], i8(127, P)),
         ("llvm.intr.get.active.lane.mask", [i32(P), i32(1)], i1(P, P)),
@@ -150,9 +151,17 @@ P = "poison"
         ("llvm.intr.vp.reduce.add", [i8(1), i8(2, 3), i1(1, P), i32(2)], i8(P)),
         ("llvm.intr.vp.reduce.add", [i8(1), i8(2, 3), i1(1, 1), i32(3)], i8(UB)),
         ("llvm.intr.vp.reduce.add", [i8(1), i8(2, 3), i1(1, 1), i32(P)], i8(UB)),
+        ("llvm.intr.ldexp", [f32(4), i8(-1)], f32(2)),
         ("llvm.intr.sshl.sat", [i8(0, 0), i8(7, 8)], i8(0, P)),
         ("llvm.bitcast", [i8(1, P, 1, 0)], i16(P, 1)),
     ],
 )
 def test_poison_and_ub_of_ops_on_whole_vectors(op, operands, expected):
     check_example(op, operands, expected)
+
+
+COUNT = f"shape.num_elements %s : {EXTENTS} -> index"
+
+test_a_count_of_elements_is_bounded_by_the_rank = table(
+    f"(%s: {EXTENTS} {{llvm.noundef}}) -> index", (COUNT, "bounded", COUNT)
+)

@@ -34,6 +34,7 @@ test_inputs_on_which_the_order_cannot_matter = table(
             (reduced(kind, *inexact), "unknown", "7.0"),
         ]
     ),
+    ("10.0", "unknown", reduced("add", 1.0, 2.0, 3.0, 4.0)),  # no order of the target loses a lane
     subgroup_sizes=(8,),
     switches=["all-lanes-active"],
 )

@@ -100,3 +100,9 @@ def test_a_counterexample_has_the_real_shape():
 def test_the_limit_on_distinct_elements(length, expected):
     constant = str([1] + [0] * (length - 1))
     assert verdict(text_of(f"() -> vector<{length}xi8>", constant, constant)) == expected
+
+
+test_the_size_of_an_empty_tensor_beside_distinct_elements = table(
+    "(%a: tensor<0xi8>) -> index",
+    ("%k = constant [1, 2] : vector<2xi8>; tensor.dim %a, %c0 : tensor<0xi8>", SAME, "return %c0"),
+)

@@ -6,6 +6,7 @@ import pytest
 
 from semantics.formats import F16, FORMATS
 from semantics.terms import BOOL, FALSE, TRUE, all_of, any_of, concat, constant, fp, ite, variable
+from semantics.terms.symbols import Symbol
 from semantics.terms.traversal import Evaluator
 from semantics.values import Float
 
@@ -65,3 +66,9 @@ def test_a_nan_in_place_of_a_number_is_kept():
 def test_a_term_has_no_truth_value():
     with pytest.raises(TypeError):
         bool(TRUE)
+
+
+def test_only_a_commutative_symbol_ignores_the_order_of_its_arguments():
+    for commutes in (False, True):
+        symbol = Symbol("f", commutes=commutes)
+        assert (symbol.value({}, (1, 2), 64) == symbol.value({}, (2, 1), 64)) == commutes

@@ -52,8 +52,11 @@ def test_by_name_and_line(op, name, in_target):
     assert text.splitlines()[found.location.line - 1] == op
 
 
-def test_dead_code_counts():
-    source = f"{FIRST_LINE} return %r : i32; ^dead: ; %x = memref.alloca() : memref<i32>; return %r"
+@pytest.mark.parametrize(
+    "op", ["memref.alloca() : memref<i32>", "arith.ori %a, %a {my.hint} : i32"]
+)
+def test_dead_code_counts(op):
+    source = f"{FIRST_LINE} return %r : i32; ^dead: ; %x = {op}; return %r"
     assert verdict(pair(SIGNATURE, source, FIRST_LINE)) == "unsupported"
 
 
