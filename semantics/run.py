@@ -33,6 +33,7 @@ class Run:
         self.iteration: tuple[int, ...] = ()
         self.op_numbers: dict[int, int] = {}
         self.executed = 0
+        self.poison_may_be_undef = FALSE  # a proof takes the target's undef for poison
         self._made: Counter[Site] = Counter()
 
     def enter_lane(self, lane: int) -> None:
@@ -84,6 +85,10 @@ class Run:
         condition = condition & self.guard & ~outcome.cut_off & ~outcome.stopped
         if condition is not FALSE:
             outcome.hazards.append(Hazard(condition, why, self.op, self.lane, len(outcome.steps)))
+
+    def undefined_unless_poison(self, condition: Term, poison: Term, why: str) -> None:
+        """UB of a value, which poison is spared. An undef is not, whatever it is taken for."""
+        self.undefined_if(ite(poison, self.poison_may_be_undef, condition), why)
 
     def choose(
         self,

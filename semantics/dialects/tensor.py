@@ -34,7 +34,7 @@ def dimension(run: Run, tensor: Value, axis: Int) -> Int:
         else _numbers(run, tensor)
     )
     sizes = _sizes(run, source)
-    run.undefined_if(~axis.poison & axis.bits.uge(len(sizes)), "the axis is out of range")
+    run.undefined_unless_poison(axis.bits.uge(len(sizes)), axis.poison, "the axis is out of range")
     found = constant(0, 64)
     for number, size in enumerate(sizes):
         found = ite(axis.bits.eq(number), size, found)

@@ -113,3 +113,23 @@ def test_a_float_sum_may_go_cluster_by_cluster(kind, size, rounding, expected):
     source = "%r = gpu.subgroup_reduce add %x uniform : (f16) -> f16"
     text = pair("(%x: f16) -> f16", source, HALVES.format(kind, size) + EXCHANGE.format(rounding))
     assert verdict(text, subgroup_sizes=(8,), switches=["nans-equal"], timeout=20) in expected
+
+
+@pytest.mark.parametrize(
+    ("use", "switches"),
+    [
+        ("spirv.IAdd %any, %top {no_signed_wrap} : i32", []),
+        ("llvm.udiv %top, %odd : i32", ["poison-division"]),
+    ],
+)
+def test_ub_that_needs_an_undef_to_differ_between_uses_is_not_proved_away(use, switches):
+    def target(value):
+        return f"""%u = {value}; %top = arith.constant 2147483647 : i32
+            %any = llvm.xor %u, %u : i32; %odd = llvm.xor %any, %top : i32
+            %unused = {use}; return %x"""
+
+    def verdict_with(value):
+        return verdict(pair("(%x: i32) -> i32", "return %x", target(value)), switches=switches)
+
+    assert verdict_with("llvm.mlir.undef : i32") == "unknown"
+    assert verdict_with("llvm.mlir.poison : i32") == "proved"

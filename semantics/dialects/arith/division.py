@@ -24,7 +24,8 @@ def require_divisible(run: Run, a: Int, b: Int, *, signed: bool) -> None:
 
 
 def _is_excused(run: Run, poison: Term) -> Term:
-    return poison & truth(poison is not FALSE and run.reading(Switch.POISON_DIVISION))
+    is_lenient = poison is not FALSE and run.reading(Switch.POISON_DIVISION)
+    return poison & truth(is_lenient) & ~run.poison_may_be_undef
 
 
 @elementwise("arith.divui", "index.divu", "llvm.udiv")

@@ -66,6 +66,8 @@ def undef(frame: Frame) -> list[Lanes]:
     run.assume(UNDEF)
     run.doubt("an undef may differ at every use")
     poison = _counts_as_poison(frame)
+    if not run.is_source:
+        run.poison_may_be_undef |= poison
 
     def element(type: Type, site: Site) -> Scalar:
         run.element = site.element

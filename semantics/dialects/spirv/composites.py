@@ -51,7 +51,7 @@ def shuffle(run: Run, a: Value, b: Value, *, components: Index) -> Value:
 def _require_in_bounds(run: Run, vector: Value, index: Int) -> None:
     size = len(Grid.of(run, 0, vector).elements)
     is_outside = index.bits.resized(max(index.width, 32)).uge(size)
-    run.undefined_if(is_outside & ~index.poison, "the index is out of bounds")
+    run.undefined_unless_poison(is_outside, index.poison, "the index is out of bounds")
 
 
 @per_lane("spirv.VectorExtractDynamic")

@@ -38,5 +38,5 @@ def unless_broken(run: Run, broken: Term, why: str, result: V, *operands: Scalar
     """The result of an op with such a rule. A poison operand breaks none, and is passed on."""
     if broken is FALSE or gives_poison(run):
         return result.poisoned(broken)
-    run.undefined_if(broken & ~any_of(operand.poison for operand in operands), why)
+    run.undefined_unless_poison(broken, any_of(operand.poison for operand in operands), why)
     return result
