@@ -1,12 +1,12 @@
 """Reductions over the active lanes of each cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
 
-from semantics.dialects.arith import integer
 from semantics.dialects.arith.floating import MINNUM, survivor
 from semantics.dialects.gpu.exchange import require
 from semantics.dialects.gpu.orders import in_any_order
+from semantics.dialects.vector.reduction import combined, combiner, neutral
 from semantics.errors import Unsupported
 from semantics.floats import any_nan
 from semantics.registry import across_lanes
@@ -14,18 +14,6 @@ from semantics.run import Run
 from semantics.terms import TRUE, Term, all_of, any_of, fp, ite, truth
 from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of
 
-# Each kind's op, and its neutral element given the sign bit.
-_INTEGER_KINDS: dict[str, tuple[Callable[[Run, Int, Int], Int], Callable[[int], int]]] = {
-    "add": (integer.add, lambda top: 0),
-    "mul": (integer.multiply, lambda top: 1),
-    "and": (integer.bitwise_and, lambda top: -1),
-    "or": (integer.bitwise_or, lambda top: 0),
-    "xor": (integer.bitwise_xor, lambda top: 0),
-    "minui": (integer.unsigned_minimum, lambda top: -1),
-    "maxui": (integer.unsigned_maximum, lambda top: 0),
-    "minsi": (integer.signed_minimum, lambda top: top - 1),
-    "maxsi": (integer.signed_maximum, lambda top: top),
-}
 _COUNTING_KINDS = ("add", "mul", "xor")  # the others ignore a repeated value
 
 
@@ -73,11 +61,10 @@ def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
     return elements[0]
 
 
-def _integers(run: Run, kind: str, column: Sequence[Int], mask: Mask) -> Int:
-    combine, neutral = _INTEGER_KINDS[kind]
-    absent = neutral(1 << (column[0].width - 1))
+def _integers(run: Run, kind: str, column: Sequence[Int], mask: Mask) -> Scalar:
+    absent = neutral(run, kind).bits
     present = [Int(ite(guard, x.bits, absent)) for guard, x in zip(mask, column, strict=True)]
-    return reduce(partial(combine, run), present)
+    return combined(run, combiner(run, kind), present)
 
 
 def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
@@ -87,7 +74,7 @@ def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
     if kind in ("add", "mul"):
         return any_nan(run, format, in_any_order(run, kind, [x.number for x in column], mask))
     largest, number_wins = kind.startswith("max"), "num" in kind.replace("imum", "")
-    absent = format.nan if number_wins else format.infinity | format.sign_mask * largest
+    absent = fp.from_bits(neutral(run, kind).bits, format)
     numbers = [ite(guard, x.number, absent) for guard, x in zip(mask, column, strict=True)]
     extreme: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
     if kind in ("minnumf", "maxnumf"):
