@@ -10,8 +10,8 @@ from rewrites.claim import Pair
 from semantics.concrete import Element, KnownFloat, KnownText, Poison
 from semantics.ir import Location, Op, Variable
 from semantics.outcome import Outcome, Step
-from semantics.terms import Term, constant
-from semantics.terms.traversal import Rewriter
+from semantics.terms import Term
+from semantics.terms.traversal import under_model
 from semantics.types import ShapedType
 from semantics.values import Lanes, Mask, Shaped, Value
 
@@ -21,14 +21,7 @@ class _Explainer:
         self._pair = pair
         self._replay = replay
         self._execution = replay.query.execution
-        self._plain = Rewriter(replay.choices, self._plain_choice)
-
-    @staticmethod
-    def _plain_choice(term: Term) -> Term:
-        if term.op == "call":
-            arguments = tuple(arg.payload for arg in term.args)
-            return constant(term.payload.value({}, arguments, term.width), term.width)
-        return constant(0, term.sort) if term.op == "variable" else term
+        self._plain = under_model({v.payload: value.payload for v, value in replay.choices.items()})
 
     def _evaluate(self, term: Term) -> int:
         return int(self._plain(term).payload)

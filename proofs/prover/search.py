@@ -16,7 +16,7 @@ from proofs.strategies.ladder import Ladder
 from semantics.errors import NeedsEveryElement
 from semantics.outcome import Choice
 from semantics.terms import FALSE, Model, Term, all_of, any_of, constant
-from semantics.terms.traversal import Evaluator, Rewriter, subterms, variables
+from semantics.terms.traversal import Evaluator, Rewriter, subterms, under_model, variables
 from semantics.values import Aggregate, Shaped, Value
 
 CAN_MATCH = "Does some choice of the source match the target at this one input?"
@@ -127,15 +127,7 @@ class Search:
         return False
 
     def _guess_that_works(self, model: Model) -> Guess | None:
-        def known(term: Term) -> Term:
-            if term.op == "variable" and term not in self._choices:
-                return constant(model.get(term.payload, 0), term.sort)
-            if term.op == "call" and all(arg.is_constant for arg in term.args):
-                arguments = tuple(arg.payload for arg in term.args)
-                return constant(term.payload.value(model, arguments, term.width), term.width)
-            return term
-
-        at_input = Rewriter(rule=known)
+        at_input = under_model(model, keep=self._choices)
         guess = None
         for group in self._groups:
             if all(at_input(tried(group)) is not FALSE for tried in self._tried):

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from semantics.terms.meaning import meaning_of
 from semantics.terms.symbols import Model
-from semantics.terms.term import Term
+from semantics.terms.term import Term, constant
 
 by_age = attrgetter("serial")
 
@@ -48,6 +48,20 @@ class Rewriter:
 
 def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
     return Rewriter(replacements)(root)
+
+
+def under_model(model: Model, keep: Container[Term] = ()) -> Rewriter:
+    """Puts in the model's value for each unknown function, and each variable but those kept."""
+
+    def known(term: Term) -> Term:
+        if term.op == "variable" and term not in keep:
+            return constant(model.get(term.payload, 0), term.sort)
+        if term.op == "call" and all(arg.is_constant for arg in term.args):
+            arguments = tuple(arg.payload for arg in term.args)
+            return constant(term.payload.value(model, arguments, term.width), term.width)
+        return term
+
+    return Rewriter(rule=known)
 
 
 class Evaluator:
