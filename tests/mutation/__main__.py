@@ -1,10 +1,12 @@
 """The share of mutants of the semantics and the refinement query that the tests kill."""
 
 import argparse
+import json
 import os
 import random
 import shutil
 import sys
+import tomllib
 from collections import Counter
 from contextlib import chdir
 from importlib import import_module
@@ -15,47 +17,90 @@ from tests.mutation.mutants import mutants_of
 from tests.mutation.trials import Trials
 
 TREE = ("semantics", "rewrites", "proofs", "tests", "docs")
-MUTATED = ("semantics/**/*.py", "proofs/prover/query.py")
+MUTATED = ("semantics", "proofs/prover/query.py")
+# Those that run the product in their own process, where the mutant is.
 TESTS = (
     "tests/semantics",
-    "tests/oracles/ops/test_ops.py",
-    "tests/oracles/programs",
+    "tests/oracles",
     "tests/proofs/prover",
+    "tests/proofs/reports",
+    "tests/proofs/strategies",
+    "tests/rewrites/test_reader.py",
+    "tests/test_docs.py",
 )
-LIBRARIES = ("gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes", "networkx", "z3")
+LIBRARIES = ("bitwuzla", "gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes", "networkx", "z3")
 TARGET = 0.95
+EXAMINED = Path(__file__).with_name("survivors.toml")
+KILLERS = Path(".mutation.json").resolve()  # by mutant, the test that last killed it
 
 
-def measure(sample, seed):
-    paths = sorted(path for pattern in MUTATED for path in Path().glob(pattern))
+def arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", default=MUTATED, help="the files or folders to mutate")
+    parser.add_argument("--tests", nargs="+", default=TESTS)
+    parser.add_argument("--sample", type=int, help="try only so many mutants, drawn at random")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--resume", action="store_true", help="skip those killed in earlier runs")
+    parser.add_argument("--seconds", type=float, default=20, help="of tests for each mutant")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    return parser.parse_args()
+
+
+def remembered():
+    return json.loads(KILLERS.read_text(encoding="utf-8")) if KILLERS.exists() else {}
+
+
+def measure(options):
+    paths = [
+        file for path in map(Path, options.paths) for file in sorted(path.rglob("*.py")) or [path]
+    ]
     mutants = [mutant for path in paths for mutant in mutants_of(path)]
-    random.Random(seed).shuffle(mutants)
-    trials, fates = Trials(paths, TESTS), Counter()
-    for number, mutant in enumerate(mutants[:sample], 1):
-        fate, test = trials.fate(mutant)
-        fates[fate] += 1
-        print(number, fate, mutant, "" if fate == "survived" else f"({test:.100})", flush=True)
-    score = 1 - fates["survived"] / fates.total()
-    print(f"{score:.1%} of {fates.total()} mutants, out of {len(mutants)}: {dict(fates)}")
-    return score
+    if options.sample:
+        mutants = random.Random(options.seed).sample(mutants, options.sample)
+    known, killers, fates = remembered(), {}, {}
+    if options.resume:
+        mutants = [mutant for mutant in mutants if not known.get(mutant.name)]
+    trials = Trials(paths, options.jobs, options.seconds)
+
+    def try_all():
+        for mutant, fate, test in trials.fates(mutants, known):
+            fates[mutant], killers[mutant.name] = fate, None if fate == "survived" else test
+            print(f"{fate} {mutant.path}:{mutant.line} {mutant.name}", flush=True)
+
+    try:
+        trials.run(options.tests, try_all)
+    finally:
+        KILLERS.write_text(json.dumps(remembered() | killers, indent=0), encoding="utf-8")
+    return fates
+
+
+def is_good(fates):
+    examined = tomllib.loads(EXAMINED.read_text(encoding="utf-8"))
+    remarks = [
+        f"{'not examined' if fate == 'survived' else 'listed, but killed'}: {mutant.name}"
+        for mutant, fate in fates.items()
+        if (fate == "survived") != (mutant.change in examined.get(mutant.scope, ()))
+    ]
+    counts = Counter(fates.values())
+    score = 1 - counts["survived"] / max(counts.total(), 1)
+    print(*remarks, f"{score:.1%} of {counts.total()} mutants: {dict(counts)}", sep="\n")
+    return score >= TARGET and not remarks
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sample", type=int, default=300, help="how many mutants to try")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
+    options = arguments()
     for library in LIBRARIES:
         import_module(library)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with TemporaryDirectory() as copy:  # so that editing the checkout does not disturb a run
         for folder in TREE:
             shutil.copytree(folder, Path(copy, folder))
-        shutil.copy("pyproject.toml", copy)
+        for file in ("pyproject.toml", "README.md"):
+            shutil.copy(file, copy)
         sys.path[0], sys.dont_write_bytecode = copy, False
         del sys.modules["tests"]
         with chdir(copy):
-            return measure(options.sample, options.seed) < TARGET
+            return not is_good(measure(options))
 
 
 sys.exit(main())

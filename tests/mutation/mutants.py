@@ -1,9 +1,12 @@
 """Every small change to a module's syntax tree that the tests should notice."""
 
 import ast
+from collections import Counter
 from copy import copy
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from textwrap import shorten
 
 
 def _both_ways(*pairs):
@@ -34,15 +37,16 @@ class Mutant:
     number: int  # among the module's mutants
     line: int
     statement: range  # its lines, by which coverage finds the tests that reach the mutant
-    before: str
-    after: str
+    scope: str  # the module, and the function or constant in it
+    change: str  # unique in the scope, and the same when lines move
 
-    def __str__(self):
-        return f"{self.path}:{self.line}: {self.before:.100} -> {self.after:.100}"
+    @property
+    def name(self):
+        return f"{self.scope}: {self.change}"
 
     def compiled(self):
         tree = _parsed(self.path)
-        _, original, changed = list(_changes(tree))[self.number]
+        _, _, original, changed = next(islice(_changes(tree), self.number, None))
 
         class Swap(ast.NodeTransformer):
             def visit(self, node):
@@ -92,18 +96,32 @@ def _is_skipped(node):
     return isinstance(node, ast.keyword) and node.arg in _SKIPPED_KEYWORDS
 
 
-def _changes(node, statement=None):
+def _changes(node, names=(), statement=None):
     if _is_skipped(node):
         return
     statement = node if isinstance(node, ast.stmt) else statement
-    yield from ((statement, node, variant) for variant in _variants(node))
-    for name, value in ast.iter_fields(node):
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            names = (*names, name)
+        case ast.Assign(targets=[ast.Name(id=name)]) if not names:
+            names = (name,)
+    yield from ((names, statement, node, variant) for variant in _variants(node))
+    for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, ast.AST) and name not in _SKIPPED_FIELDS:
-                yield from _changes(child, statement)
+            if isinstance(child, ast.AST) and field not in _SKIPPED_FIELDS:
+                yield from _changes(child, names, statement)
+
+
+def _spelled(node):
+    return shorten(ast.unparse(node), 60, placeholder=" …")
 
 
 def mutants_of(path):
-    for number, (statement, node, changed) in enumerate(_changes(_parsed(path))):
+    module, seen = ".".join(path.with_suffix("").parts).removeprefix("semantics."), Counter()
+    for number, (names, statement, node, changed) in enumerate(_changes(_parsed(path))):
+        scope, change = ".".join((module, *names)), f"{_spelled(node)} → {_spelled(changed)}"
+        seen[scope, change] += 1
+        if seen[scope, change] > 1:
+            change += f" #{seen[scope, change]}"
         lines = range(statement.lineno, statement.end_lineno + 1)
-        yield Mutant(path, number, node.lineno, lines, ast.unparse(node), ast.unparse(changed))
+        yield Mutant(path, number, node.lineno, lines, scope, change)

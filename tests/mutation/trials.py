@@ -1,25 +1,23 @@
-"""Running tests in forked processes, each of which imports the product afresh."""
+"""Which tests reach a mutant, and what they make of it."""
 
-import os
-import pickle
+import gc
 import resource
 import signal
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
-from multiprocessing import get_context
+from itertools import accumulate
 from pathlib import Path
 
 import coverage
 import pytest
 
-PYTEST = ("-q", "-p", "no:cacheprovider", "--tb=no")
-TEST_SECONDS = 15  # of the cheapest tests that reach a mutant; the others are not run
+from tests.mutation.forks import in_forks
+from tests.mutation.planting import live_functions, load_on_next_import, swap_in
+
+PYTEST = ("-qqs", "-p", "no:cacheprovider", "--tb=no", "--assert=plain", "--no-summary")
 HANG_SECONDS = 10
-MEMORY_BYTES = 3 << 30
-ON_IMPORT = ""  # the context of lines that run outside any test
-LAST_TEST = Path("last-test.txt")
+OWN_FILE_SHARE = 8  # a test file named after the module gets this many times the others' time
 
 
 def _cpu_seconds():
@@ -27,97 +25,145 @@ def _cpu_seconds():
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
-def _forked(function, *arguments):
-    process = get_context("fork").Process(target=function, args=arguments)
-    process.start()
-    process.join()
-    return process.exitcode
+def _file_of(test):
+    return test.partition("::")[0]
 
 
-class _Tracer:
-    """A pytest plugin that notes each passing test's cost and the lines that it runs."""
+def _passes(item):
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+    return not item.session.testsfailed
 
-    def __init__(self, paths):
-        self.coverage = coverage.Coverage(data_file=None, include=list(map(str, paths)))
-        self.seconds, self.failed = {}, []
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_protocol(self, item):
-        self.coverage.switch_context(item.nodeid)
-        start = _cpu_seconds()
-        yield
-        self.seconds[item.nodeid] = _cpu_seconds() - start
+class _Loop:
+    """A pytest plugin that hands the collected tests to a function instead of running them."""
+
+    def __init__(self, use):
+        self._use = use
+
+    def pytest_runtestloop(self, session):
+        if session.testsfailed:
+            sys.exit("the tests cannot be collected")
+        self._use({item.nodeid: item for item in session.items})
         return True
-
-    def pytest_runtest_logreport(self, report):
-        if not report.passed:
-            self.failed.append(report.nodeid)
-
-
-def _trace(paths, tests, output):
-    tracer = _Tracer(paths)
-    with tracer.coverage.collect():
-        import_module("semantics.registry").all_ops()  # loading belongs to no one test
-        pytest.main([*PYTEST, *tests], [tracer])
-    seconds = {test: cost for test, cost in tracer.seconds.items() if test not in tracer.failed}
-    data = tracer.coverage.get_data()
-    reaching = {path: data.contexts_by_lineno(str(path.resolve())) for path in paths}
-    output.write_bytes(pickle.dumps((seconds, reaching)))
-
-
-class _Selection:
-    """A pytest plugin that runs only these tests, and ends the process if one hangs."""
-
-    def __init__(self, tests):
-        self.tests = tests
-
-    def pytest_collection_modifyitems(self, items):
-        items[:] = [item for item in items if item.nodeid in self.tests]
-
-    def pytest_runtest_logstart(self, nodeid):
-        LAST_TEST.write_text(nodeid, encoding="utf-8")
-        signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS + 2 * self.tests[nodeid])
-
-
-def _try(mutant, files):
-    load, path = SourceFileLoader.get_code, str(mutant.path.resolve())
-
-    def load_mutant(loader, name):
-        return mutant.compiled() if loader.path == path else load(loader, name)
-
-    SourceFileLoader.get_code = load_mutant
-    signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    for file, tests in files:
-        if pytest.main([*PYTEST, "-x", file], [_Selection(tests)]) != pytest.ExitCode.OK:
-            sys.exit(1)
 
 
 class Trials:
-    def __init__(self, paths, tests):
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-        traced = Path("traced.pickle")
-        _forked(_trace, paths, tests, traced)
-        self.seconds, self.reaching = pickle.loads(traced.read_bytes())
+    """The tests are collected once, and each mutant meets them in a fork."""
 
-    def _tests_for(self, mutant):
-        """By file, with their cost. What runs on import reaches every test of its module."""
-        by_line = self.reaching[mutant.path]
-        tests = {test for line in mutant.statement for test in by_line.get(line, ())}
-        if tests == {ON_IMPORT}:
-            tests = set().union(*by_line.values()) - {ON_IMPORT} or self.seconds.keys()
-        files, spent = defaultdict(dict), 0
-        for test in sorted(tests & self.seconds.keys(), key=self.seconds.get):
-            if spent < TEST_SECONDS:
-                files[test.partition("::")[0]][test] = self.seconds[test]
-                spent += self.seconds[test]
-        words = {f"test_{part.removesuffix('.py')}.py" for part in mutant.path.parts}
-        return sorted(files.items(), key=lambda f: (Path(f[0]).name not in words, -len(f[1])))
+    def __init__(self, paths, jobs, seconds):
+        self._paths = {str(path.resolve()): path for path in paths}
+        self._jobs, self._budget = jobs, seconds
+        self._cost, self._reaching = {}, defaultdict(lambda: defaultdict(set))
 
-    def fate(self, mutant):
-        """What becomes of the mutant, and in which test."""
-        LAST_TEST.write_text("import", encoding="utf-8")
-        status = _forked(_try, mutant, self._tests_for(mutant))
-        fate = {0: "survived", -signal.SIGPROF: "hung"}.get(status, "killed")
-        return fate, LAST_TEST.read_text(encoding="utf-8")
+    def run(self, tests, use):
+        """Calls `use()` while `fates` can be asked."""
+        loading = self._tracer()
+        loading.start()
+        import_module("semantics.registry").all_ops()
+        import_module("rewrites.mlir.bundled").context()  # too slow to make in each fork
+
+        def collected(items):
+            self._run_on_import = self._lines(loading)
+            self._items, self._functions = items, live_functions()
+            gc.freeze()
+            self._trace_tests()
+            use()
+
+        if pytest.main([*PYTEST, *tests], [_Loop(collected)]) != pytest.ExitCode.OK:
+            sys.exit("the run did not finish")
+
+    def _tracer(self):
+        return coverage.Coverage(data_file=None, config_file=False, include=list(self._paths))
+
+    def _lines(self, tracer):
+        """By file and line, the tests that ran it."""
+        tracer.stop()
+        data = tracer.get_data()
+        return {self._paths[file]: data.contexts_by_lineno(file) for file in data.measured_files()}
+
+    def _trace(self, file, tell):
+        tracer, costs = self._tracer(), {}
+        tracer.start()
+        for test in (test for test in self._items if _file_of(test) == file):
+            tracer.switch_context(test)
+            start = _cpu_seconds()
+            if not _passes(self._items[test]):
+                tell(test)
+                sys.exit(1)
+            costs[test] = _cpu_seconds() - start
+        tell((costs, self._lines(tracer)))
+
+    def _trace_tests(self):
+        files = dict.fromkeys(map(_file_of, self._items))
+        for file, status, told in in_forks(self._trace, files, self._jobs):
+            if status:
+                sys.exit(f"{told or file} fails without a mutant")
+            costs, lines = told
+            self._cost |= costs
+            for path in lines:
+                for line, tests in lines[path].items():
+                    self._reaching[path][line].update(costs.keys() & tests)
+        self._routes = defaultdict(dict)
+        for path, by_line in self._reaching.items():
+            for line, tests in by_line.items():
+                self._routes[path] |= {t: hash((self._routes[path].get(t), line)) for t in tests}
+        self._readers = set(self._cost).difference(*self._routes.values())
+
+    def _is_imported(self, mutant):
+        return any(line in self._run_on_import[mutant.path] for line in mutant.statement)
+
+    def _tests_for(self, mutant, killer, nearby):
+        """The cheapest of each kind in turn, until the budget is spent. Killers come early.
+
+        Tests are of a kind if they share a file, and run the same lines of the mutant's module.
+        """
+        by_line = self._reaching[mutant.path]
+        tests = set().union(*(by_line[line] for line in mutant.statement))
+        if self._is_imported(mutant):  # it may fill a table, which is read without running it
+            tests = (tests or set().union(*by_line.values()) or set(self._cost)) | self._readers
+        own = {f"test_{part}" for part in mutant.path.with_suffix("").parts}
+        spent, turn, routes = Counter(), {}, self._routes[mutant.path]
+        for test in sorted(tests, key=self._cost.get):
+            kind = file, _ = _file_of(test), routes.get(test)
+            spent[kind] += self._cost[test] / (OWN_FILE_SHARE if Path(file).stem in own else 1)
+            turn[test] = spent[kind]
+        turn |= {test: self._cost[test] / OWN_FILE_SHARE for test in tests & nearby}
+        turn |= {killer: 0} if killer in self._cost else {}
+        ordered = sorted(turn, key=turn.get)
+        starts = accumulate(map(self._cost.get, ordered), initial=0)
+        return [test for test, start in zip(ordered, starts, strict=False) if start < self._budget]
+
+    def _try(self, mutant, tests, tell):
+        def meet(items):
+            for test in tests:
+                if test in items:
+                    tell(test)
+                    signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS + 2 * self._cost[test])
+                    if not _passes(items[test]):
+                        sys.exit(1)
+
+        tell("import")
+        signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
+        if not self._is_imported(mutant) and swap_in(mutant, self._functions):
+            meet(self._items)
+            return
+        load_on_next_import(mutant)
+        import_module("semantics.registry").all_ops()
+        for file in dict.fromkeys(map(_file_of, tests)):
+            if pytest.main([*PYTEST, file], [_Loop(meet)]) != pytest.ExitCode.OK:
+                sys.exit(1)
+
+    def fates(self, mutants, killers):
+        """Each mutant, its fate, and its last test. `killers` has the tests to try first."""
+        nearby = defaultdict(set)
+
+        def work(mutant, tell):
+            tests = self._tests_for(mutant, killers.get(mutant.name), nearby[mutant.scope])
+            self._try(mutant, tests, tell)
+
+        for mutant, status, test in in_forks(work, mutants, self._jobs):
+            if test is None:
+                raise RuntimeError(f"could not try {mutant.name}")
+            if status:
+                nearby[mutant.scope].add(test)
+            yield mutant, {0: "survived", -signal.SIGPROF: "hung"}.get(status, "killed"), test
