@@ -8,9 +8,9 @@ from semantics.outcome import Event
 from semantics.readings import Assumption
 from semantics.run import Run
 from semantics.terms import FALSE, Term, any_of, constant, ite
-from semantics.types import IndexType, Type
+from semantics.types import Type
 from semantics.values import Lanes, Mask, Value, where
-from semantics.world import Site, World
+from semantics.world import World
 
 NO_EVENTS = constant(0, 20)
 
@@ -27,14 +27,13 @@ def is_observable(op: Op) -> bool:
 
 
 def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
-    attributes = sorted(run.op.attributes.items(), key=lambda item: item[0])
-    return perform_event(run, f"{run.op.name} {attributes}", operands)
+    return perform_event(run, f"{run.op.name} {sorted(run.op.attributes.items())}", operands)
 
 
 def lowered_spelling(world: World, type: Type) -> str:
     """The type's name, the same before and after `index` is lowered."""
     text = str(type)
-    return text.replace("index", f"i{world.width_of(IndexType())}") if "index" in text else text
+    return text.replace("index", f"i{world.index_width}") if "index" in text else text
 
 
 def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
@@ -68,9 +67,8 @@ def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]
         row: list[Value] = []
         for number, result in enumerate(op.results):
             name = f"{number}.{lowered_spelling(world, result.type)}"
-            where_from = lane if world.lanes > 1 else None
             value, *others = (
-                world.arbitrary(result.type, Site(f"event{place}.{name}", where_from))
+                world.arbitrary(result.type, world.site(f"event{place}.{name}", lane))
                 for place in places
             )
             for place, other in zip(places[1:], others, strict=True):

@@ -11,7 +11,7 @@ from semantics.floats import any_nan
 from semantics.readings import Assumption, Switch
 from semantics.registry import elementwise
 from semantics.run import Run
-from semantics.terms import FALSE, Symbol, Term, all_of, any_of, call, fp, ite
+from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, any_of, call, fp, ite
 from semantics.values import Float, Int, Scalar, where
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -115,6 +115,14 @@ def _number(value: Scalar) -> Term:
     return value.number if isinstance(value, Float) else value.bits
 
 
+def straying(
+    name: str, width: int, arguments: Sequence[Term], *, commutes: bool = False
+) -> tuple[Term, Term]:
+    """Whether an unknown function strays from a known one, and its bits if so. No sample does."""
+    whether, bits = (Symbol(n, always_zero, commutes=commutes) for n in (f"{name} strays", name))
+    return call(whether, 1, *arguments).bit(0), call(bits, width, *arguments)
+
+
 def _relaxed(
     run: Run,
     exact: Scalar,
@@ -151,11 +159,8 @@ def _relaxed(
 
     def under(used: frozenset[str]) -> Term:
         label = f"{name} {sorted(used)}"
-        strays = call(
-            Symbol(f"{label} strays", lambda *_: 0, commutes=identity.commutes), 1, *arguments
-        )
-        other = call(Symbol(label, lambda *_: 0, commutes=identity.commutes), width, *arguments)
-        return ite(strays.eq(1), from_bits(other), _number(exact))
+        strays, other = straying(label, width, arguments, commutes=identity.commutes)
+        return ite(strays, from_bits(other), _number(exact))
 
     in_target = run.world.relaxations.setdefault(name, {})
     if run.is_source:

@@ -27,6 +27,12 @@ def _snake_case(name: str) -> str:
     return _RENAMED.get(name) or re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
 
+def case_of(enum: frozenset[str]) -> str:
+    """The keyword of an enum attribute that has just one."""
+    (keyword,) = enum
+    return keyword
+
+
 def flags_of(op: Op) -> dict[str, object]:
     """The attributes in snake case, with overflow flags taken apart and enums decoded."""
     flags: dict[str, object] = {}
@@ -38,7 +44,7 @@ def flags_of(op: Op) -> dict[str, object]:
             flags |= {flag: True for bit, flag in ((1, "nsw"), (2, "nuw")) if value & bit}
         elif name == "fastmath" and isinstance(value, frozenset):
             if unknown := value - FAST_MATH_FLAGS - {"fast"}:
-                raise Unsupported("flag", f"{min(unknown)} of {op.name}")
+                raise Unsupported("flag", f"{', '.join(sorted(unknown))} of {op.name}")
             flags[name] = FAST_MATH_FLAGS if "fast" in value else value
         elif name == "rounding":
             modes = _ROUNDINGS["llvm" if op.name.startswith("llvm.") else "arith"]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from decimal import Context, Decimal
+from decimal import Context, Decimal, Inexact
 from enum import Enum
 from functools import cached_property
+from itertools import count
 
 
 class Rounding(Enum):
@@ -152,7 +153,7 @@ class FloatFormat:
         guard = self.precision + 2 + bottom.bit_length()
         quotient, rest = divmod(abs(top) << guard, abs(bottom))
         sticky = quotient << 1 | bool(rest)
-        negative = (top < 0) != (bottom < 0)
+        negative = (top ^ bottom) < 0
         return self.encode(-sticky if negative else sticky, exponent - guard - 1, rounding)
 
     def ordinal(self, bits: int) -> int:
@@ -177,13 +178,15 @@ class FloatFormat:
         if not significand:
             return f"{sign}0.0"
         top, bottom = Decimal(significand << max(exponent, 0)), Decimal(1 << max(-exponent, 0))
-        number = Context(prec=9).divide(top, bottom)
-        if number != Context(prec=60).divide(top, bottom):
-            for digits in range(3, 40):
-                number = Context(prec=digits).divide(top, bottom)
+        context = Context(prec=9)
+        number = context.divide(top, bottom)
+        if context.flags[Inexact]:
+            for digits in count(3):
+                context = Context(prec=digits)
+                number = context.divide(top, bottom)
                 if self.encode_ratio(*number.as_integer_ratio()) == bits & self.magnitude_mask:
                     break
-        number = number.normalize(Context(prec=60))
+        number = number.normalize(context)
         if not -5 <= number.adjusted() < 12:
             return f"{sign}{number:e}"
         text = f"{number:f}"

@@ -138,7 +138,7 @@ class Frame:
     def _run_op(self, op: Op, mask: Mask) -> list[Edge] | None:
         run = self.run
         run.op, run.mask = op, mask
-        run.enter_lane(0)
+        run.enter_first_lane()
         run.executed += 1
         if run.executed > MAX_EXECUTED_OPS:
             raise Unsupported("function", f"of over {MAX_EXECUTED_OPS} ops once unrolled")

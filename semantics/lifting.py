@@ -7,8 +7,8 @@ from typing import Any
 
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.registry import Level, OpSemantics
-from semantics.run import Run
-from semantics.terms import FALSE, any_of
+from semantics.run import Run, possible_lanes
+from semantics.terms import any_of
 from semantics.types import ShapedType
 from semantics.values import Float, Int, Lanes, Shaped, Value
 from semantics.zero_width import has_zero_width, zero_width_op
@@ -26,7 +26,7 @@ def in_each_lane(
     apply = partial(function, **keywords)
     rows: list[tuple[Value, ...]] = []
     # An inactive lane's value is never read, so it borrows an active one's.
-    active = [lane for lane, guard in enumerate(run.mask) if guard is not FALSE] or [0]
+    active = possible_lanes(run.mask)
     for lane in active:
         run.enter_lane(lane)
         values = [operand[lane] for operand in operands]

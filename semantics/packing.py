@@ -44,13 +44,12 @@ def pack(number: Term, format: FloatFormat, rounding: Rounding) -> Term:
     field = (bits & wide.magnitude_mask).lshr(wide.mantissa_bits)
     fraction = bits & ((1 << wide.mantissa_bits) - 1)
     significand = ite(field.eq(0), fraction, fraction | 1 << wide.mantissa_bits)
-    exponent = ite(field.ne(0), field, 1)
+    exponent = field.umax(1)
     lowest = format.min_exponent + wide.bias
     binade, shift = exponent, bits.like(wide.mantissa_bits - format.mantissa_bits)
     if lowest > 1:
-        binade = ite(exponent.ugt(lowest), exponent, lowest)
-        shift += binade - exponent
-        shift = ite(shift.ult(wide.precision + 1), shift, wide.precision + 1)
+        binade = exponent.umax(lowest)
+        shift = (shift + (binade - exponent)).umin(wide.precision + 1)
     kept = significand.lshr(shift)
     rest, half = significand - (kept << shift), bits.like(1) << (shift - 1)
     outward = {Rounding.UPWARD: ~negative, Rounding.DOWNWARD: negative}.get(rounding, FALSE)

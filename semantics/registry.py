@@ -39,7 +39,7 @@ class OpSemantics:
     required: frozenset[str]
     arity: int | None  # None if variadic
     elementwise: bool
-    sees_poison: bool = False  # otherwise poison in any operand of an element is passed on
+    sees_poison: bool  # otherwise poison in any operand of an element is passed on
 
     def keywords(self, op: Op) -> dict[str, object]:
         given = flags_of(op)
@@ -49,7 +49,7 @@ class OpSemantics:
                 spelled = next((key for key in op.attributes if key.lower() == name), name)
                 raise Unsupported("attribute", f"{spelled} of {op.name}")
         if missing := self.required - given.keys():
-            raise Unsupported("op", f"{op.name} without {min(missing)}")
+            raise Unsupported("op", f"{op.name} without {', '.join(sorted(missing))}")
         return {name: value for name, value in given.items() if name in self.flags}
 
 

@@ -15,11 +15,19 @@ from semantics.values import Mask
 from semantics.world import Role, Site, World
 
 
+def possible_lanes(mask: Mask) -> list[int]:
+    """Those that may be active. If none may, lane 0 runs in vain so that there are values."""
+    return [lane for lane, guard in enumerate(mask) if guard is not FALSE] or [0]
+
+
 class Run:
     """One side's execution, positioned at an op, a lane and an element."""
 
     function: Function
     op: Op
+    lane: int
+    element: int | None
+    guard: Term  # when this lane and element really execute
 
     def __init__(self, world: World, entry_mask: Mask, *, is_source: bool) -> None:
         self.world = world
@@ -27,9 +35,7 @@ class Run:
         self.outcome = Outcome()
         self.entry_mask = entry_mask
         self.mask = entry_mask  # the lanes that execute the op
-        self.lane = 0
-        self.element: int | None = None
-        self.guard = TRUE  # when this lane and element really execute
+        self.enter_first_lane()
         self.iteration: tuple[int, ...] = ()
         self.op_numbers: dict[int, int] = {}
         self.executed = 0
@@ -38,6 +44,10 @@ class Run:
 
     def enter_lane(self, lane: int) -> None:
         self.lane, self.element, self.guard = lane, None, self.mask[lane]
+
+    def enter_first_lane(self) -> None:
+        """The first that may be active, which speaks for an op that runs in all lanes at once."""
+        self.enter_lane(possible_lanes(self.mask)[0])
 
     @property
     def peers(self) -> Mask:
@@ -101,7 +111,7 @@ class Run:
         """Any bits: ours to pick in the source or if `ours`, else the adversary's."""
         side = "src" if self.is_source else "tgt"
         place = ".".join(map(str, (side, self.op_numbers[id(self.op)], *self.iteration, kind)))
-        site = Site(place, self.lane if self.world.lanes > 1 else None, self.element)
+        site = self.world.site(place, self.lane, self.element)
         self._made[site] += 1
         site = site.part(self._made[site])
         if ours or self.is_source:
@@ -112,7 +122,7 @@ class Run:
         return chosen
 
     def either(self, kind: str, *subject: Term) -> Term:
-        return self.choose(kind, 1, *subject).eq(1)
+        return self.choose(kind, 1, *subject).bit(0)
 
     def pick(self, kind: str, options: Sequence[Term], *, ours: bool = False) -> Term:
         """One of the options. The first is the plain one, which counterexamples prefer."""
@@ -133,3 +143,6 @@ class Run:
         if self.world.replaying:
             return self.choose(name, width, *arguments, ours=True)
         return call(Symbol(f"{name} {[str(a.sort) for a in arguments]} {width}"), width, *arguments)
+
+    def unsettled_whether(self, name: str, *arguments: Term, why: str) -> Term:
+        return self.unsettled(name, 1, *arguments, why=why).bit(0)

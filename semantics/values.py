@@ -59,7 +59,7 @@ def where(condition: Term, then: V, otherwise: V) -> V:
     return otherwise if condition is FALSE else then.merged(condition, otherwise)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Int(Value):
     bits: Term
     poison: Term = FALSE
@@ -78,7 +78,7 @@ class Int(Value):
 
     @property
     def is_true(self) -> Term:
-        return self.bits.ne(0) if self.width > 1 else self.bits.eq(1)
+        return self.bits.bit(0)
 
     @property
     def is_negative(self) -> Term:
@@ -105,7 +105,7 @@ class Int(Value):
         return (Poison() if evaluate(self.poison) else KnownInt(self.width, evaluate(self.bits)),)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Float(Value):
     """A number, and apart from it the bits that it has if it is NaN.
 
@@ -240,7 +240,7 @@ class Float(Value):
 Scalar: TypeAlias = Int | Float
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Shaped(Value):
     """A vector or tensor: every element in row-major order, or one that stands for any of them."""
 
@@ -289,7 +289,7 @@ class Shaped(Value):
         return tuple(known for element in self.elements for known in element.known(evaluate))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Aggregate(Value):
     """A struct or an array."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.formats import FloatFormat
@@ -16,7 +16,6 @@ from semantics.types import AggregateType, IndexType, IntType, ShapedType, Type
 from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value
 
 MAX_ELEMENTS = 16_384
-SIZE_BITS = 32
 
 
 class Role(Enum):
@@ -97,6 +96,9 @@ class World:
             self.assumptions[Assumption(switch.value, SWITCH_MEANINGS[switch])] = None
         return switch in self.switches
 
+    def site(self, name: str, lane: int, element: int | None = None) -> Site:
+        return Site(name, None if self.subgroup_size is None else lane, element)
+
     def free(self, site: Site, width: int, role: Role, format: FloatFormat | None = None) -> Term:
         """An input or a choice of the target: a variable, or in a replay its value."""
         if self.model is not None:
@@ -112,9 +114,13 @@ class World:
             return constant(symbol.value(self.model, values, width), width)
         return call(symbol, width, *arguments)
 
+    @property
+    def index_width(self) -> int:
+        return 32 if self.reading(Switch.INDEX_32) else 64
+
     def width_of(self, type: Type) -> int:
         if isinstance(type, IndexType):
-            return 32 if self.reading(Switch.INDEX_32) else 64
+            return self.index_width
         if isinstance(type, IntType | FloatFormat):
             return type.width
         raise Unsupported("type", str(type))
@@ -143,17 +149,22 @@ class World:
             raise Unsupported("type", f"{type} outside elementwise ops")
         if self.is_summarised(type):
             raise NeedsEveryElement
-        shape = tuple(size or 0 for size in type.shape)
+        shape = cast(tuple[int, ...], type.shape)
         if prod(shape) > MAX_ELEMENTS:
             raise Unsupported("type", f"{type} (over {MAX_ELEMENTS} distinct elements)")
         return shape
+
+    def sizes_of(self, value: Shaped, type: Type) -> tuple[Term, ...]:
+        if value.is_summary:
+            return value.sizes
+        return tuple(constant(size, 64) for size in self.shape_of(type))
 
     def build(
         self,
         type: Type,
         element: Callable[[Type, Site], Scalar],
         site: Site,
-        size: Callable[[Site], Term] = lambda site: constant(1, SIZE_BITS),
+        size: Callable[[Site], Term] = lambda site: constant(1, 64),
     ) -> Value:
         """A value of any type, from makers of its scalars and dynamic sizes."""
         if isinstance(type, AggregateType):
@@ -185,7 +196,10 @@ class World:
             poison = FALSE if defined else self.free(site.part("poison"), BOOL, Role.POISON)
             return self.scalar(type, bits, poison)
 
-        return self.build(type, element, site, lambda site: self.free(site, SIZE_BITS, Role.SIZE))
+        def size(site: Site) -> Term:  # any index that is not negative
+            return self.free(site, self.index_width - 1, Role.SIZE)
+
+        return self.build(type, element, site, size)
 
     def zero(self, type: Type) -> Value:
         def element(type: Type, site: Site) -> Scalar:

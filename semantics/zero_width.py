@@ -22,7 +22,7 @@ def has_zero_width(op: Op) -> bool:
     return any(variable.type == _I0 for variable in (*op.operands, *op.results))
 
 
-def zero_width_op(run: Run, *operands: Int, value: object = 0, **flags: object) -> tuple[Int, ...]:
+def zero_width_op(run: Run, *operands: Int, value: object = (), **flags: object) -> tuple[Int, ...]:
     op = run.op
     if op.name not in _SHIFTS | _GIVING_ZERO or flags:
         raise Unsupported("type", f"i0 in {op.name}")

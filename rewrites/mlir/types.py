@@ -68,12 +68,18 @@ def _shaped(text: str) -> ShapedType | None:
 
 
 def _aggregate(text: str) -> AggregateType | None:
-    if (array := _ARRAY.fullmatch(text)) and int(array[2]) <= MAX_AGGREGATE_MEMBERS:
-        return AggregateType(text, (_member(split_commas(array[3])[0]),) * int(array[2]))
+    if array := _ARRAY.fullmatch(text):
+        member, length = _member(split_commas(array[3])[0]), int(array[2])
+        is_small = length * _members_in(member) <= MAX_AGGREGATE_MEMBERS
+        return AggregateType(text, (member,) * length) if is_small else None
     if struct := _STRUCT.fullmatch(text):
         members = (_MEMBER_LAYOUT.sub("", member) for member in split_commas(struct[2]))
         return AggregateType(text, tuple(map(_member, members)))
     return None
+
+
+def _members_in(type: Type) -> int:
+    return sum(map(_members_in, type.fields)) or 1 if isinstance(type, AggregateType) else 1
 
 
 def _member(text: str) -> Type:

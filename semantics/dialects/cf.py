@@ -9,7 +9,7 @@ from semantics.ir import Attribute, Dense
 from semantics.readings import Assumption
 from semantics.registry import branch, control
 from semantics.run import Run
-from semantics.terms import Term, all_of
+from semantics.terms import Term, all_of, truth
 from semantics.values import Int, Lanes, Mask
 
 BRANCHES = Assumption("branch-on-poison", "A branch condition or loop bound that is poison is UB.")
@@ -80,8 +80,8 @@ def switch_masks(run: Run, selector: Lanes, cases: Sequence[int]) -> list[Mask]:
     bits = deciding(run, selector, run.mask, "selector")
     matched: list[list[Term]] = []
     for number, case in enumerate(cases):  # of two equal cases the first wins
-        is_first = case not in cases[:number]
-        matched.append([lane.eq(case) if is_first else lane.ne(lane) for lane in bits])
+        is_first = truth(case not in cases[:number])
+        matched.append([is_first & lane.eq(case) for lane in bits])
     default = [all_of(lane.ne(case) for case in cases) for lane in bits]
     return [split(run.mask, conditions)[0] for conditions in (default, *matched)]
 

@@ -19,14 +19,12 @@ def call(
     frame: Frame,
     *arguments: Lanes,
     callee: str,
-    no_inline: bool = False,
+    no_inline: Attribute = (),
     cconv: Attribute = "",
     tail_call_kind: Attribute = "",
 ) -> list[Lanes]:
     run, program = frame.run, frame.program
-    function = program.callees.get(callee) or (
-        program.entry if callee == program.entry.name else None
-    )
+    function = program.callees.get(callee)
     if function is None:
         raise Unsupported("call", f"to @{callee}, which is not a function of this file")
     if not function.body:

@@ -1,6 +1,7 @@
 """The `index` ops that have no twin in `arith`."""
 
 from semantics.dialects.arith import integer
+from semantics.flags import case_of
 from semantics.registry import elementwise
 from semantics.run import Run
 from semantics.values import Int
@@ -8,7 +9,7 @@ from semantics.values import Int
 
 @elementwise("index.cmp")
 def compare(run: Run, a: Int, b: Int, *, pred: frozenset[str]) -> Int:
-    return integer.compare(run, a, b, predicate=integer.PREDICATES.index(min(pred)))
+    return integer.compare(run, a, b, predicate=integer.PREDICATES.index(case_of(pred)))
 
 
 @elementwise("index.sizeof")

@@ -3,7 +3,7 @@
 from semantics.errors import Unsupported
 from semantics.registry import elementwise
 from semantics.run import Run
-from semantics.terms import Symbol, ite
+from semantics.terms import Symbol, always_zero, ite
 from semantics.values import Int, Scalar
 
 
@@ -23,7 +23,7 @@ def arbitrary_function(
         signature += " seeing poison"
     world = run.world
     bits = world.apply(Symbol(signature), run.result_width, *arguments)
-    poison = world.apply(Symbol(f"{signature} poison", lambda *_: 0), 1, *arguments).eq(1)
+    poison = world.apply(Symbol(f"{signature} poison", always_zero), 1, *arguments).bit(0)
     for operand in operands if propagates_poison else ():
         poison |= operand.poison
     return world.scalar(run.element_type, bits, poison)

@@ -1,10 +1,11 @@
 """Structured control flow. A loop runs at most `unroll` times; longer runs are cut off."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from semantics.dialects.cf import deciding, split, split_on, switch_masks
 from semantics.frame import Edge, Frame, Leave, is_empty
-from semantics.ir import Region
+from semantics.ir import Attribute, Region
 from semantics.registry import branch, control
 from semantics.terms import Term
 from semantics.values import Int, Lanes, Mask
@@ -33,7 +34,7 @@ def _alternatives(frame: Frame, regions: Sequence[Region], masks: Sequence[Mask]
 
 
 @control("scf.execute_region")
-def execute_region(frame: Frame, *, no_inline: bool = False) -> list[Lanes]:
+def execute_region(frame: Frame, *, no_inline: Attribute = ()) -> list[Lanes]:
     return _alternatives(frame, frame.run.op.regions, [frame.run.mask])
 
 
@@ -73,21 +74,23 @@ def counted_loop(
     def widened(lanes: list[Term]) -> list[Term]:  # so that an overflow can be seen
         return [bits.resized(width + 2, signed=not unsigned_cmp) for bits in lanes]
 
-    counts, ends, steps = widened(starts), widened(ends), widened(steps)
+    counters, ends, steps = widened(starts), widened(ends), widened(steps)
     mask, carried, exits = run.mask, list(initial), []
-    for trip in range(run.world.unroll + 1):
-        mask, done = split(mask, [count.slt(end) for count, end in zip(counts, ends, strict=True)])
+    for trip in count():
+        mask, done = split(mask, list(map(Term.slt, counters, ends)))
         frame.diverge(mask, done)
         exits += [] if is_empty(done) else [Edge(Leave.REGION, done, carried)]
         if is_empty(mask) or trip == run.world.unroll:
             break
         with frame.iteration(trip):
-            index = tuple(Int(count.resized(width)) for count in counts)
+            index = tuple(Int(counter.resized(width)) for counter in counters)
             carried = _results(frame, frame.run_region(body, [index, *carried], mask))
-        counts = [count + stride for count, stride in zip(counts, steps, strict=True)]
-        for lane, kept in enumerate(widened([count.resized(width) for count in counts])):
+        counters = [counter + stride for counter, stride in zip(counters, steps, strict=True)]
+        for lane, kept in enumerate(widened([counter.resized(width) for counter in counters])):
             run.enter_lane(lane)
-            run.undefined_if(mask[lane] & kept.ne(counts[lane]), "the induction variable overflows")
+            run.undefined_if(
+                mask[lane] & kept.ne(counters[lane]), "the induction variable overflows"
+            )
     frame.cut_off(mask)
     return _results(frame, exits)
 
@@ -96,7 +99,7 @@ def counted_loop(
 def while_loop(frame: Frame, *initial: Lanes) -> list[Lanes]:
     run, (test, body) = frame.run, frame.run.op.regions
     mask, carried, exits = run.mask, list(initial), []
-    for trip in range(run.world.unroll + 1):
+    for trip in count():
         with frame.iteration(trip):
             condition, *passed = frame.run_region(test, carried, mask)[0].values
             mask, done = split_on(run, condition, mask)

@@ -75,5 +75,6 @@ def _ranked(run: Run, type: Type) -> tuple[int | None, ...]:
 
 def _sizes(run: Run, tensor: Shaped) -> tuple[Term, ...]:
     """Those of the op's first operand."""
-    stated = _ranked(run, run.op.operands[0].type)
-    return tensor.sizes if tensor.is_summary else tuple(constant(n or 0, 64) for n in stated)
+    type = run.op.operands[0].type
+    _ranked(run, type)
+    return run.world.sizes_of(tensor, type)

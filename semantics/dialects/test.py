@@ -7,7 +7,6 @@ from semantics.registry import elementwise, per_lane
 from semantics.run import Run
 from semantics.terms import TRUE, Term, all_of, constant
 from semantics.values import Int, Value, scalars_of
-from semantics.world import Site
 
 BOUNDS = Assumption(
     "test-bounds",
@@ -30,8 +29,7 @@ def with_bounds(run: Run, *, umin: int, umax: int, smin: int, smax: int) -> Valu
     if not any(_within(constant(least, width), *bounds) is TRUE for least in (umin, smin)):
         raise Unsupported("op", f"{run.op.name} with bounds that no value meets")
     name = f"bounded {bounds} {lowered_spelling(world, run.result_type)}"
-    site = Site(name, run.lane if world.lanes > 1 else None)
-    value = world.arbitrary(run.result_type, site, defined=True)
+    value = world.arbitrary(run.result_type, world.site(name, run.lane), defined=True)
     world.facts += [_within(scalar.bits, *bounds) for scalar in scalars_of(value)]
     return value
 

@@ -9,7 +9,7 @@ from semantics.values import Int, Value
 
 
 @per_lane("ub.poison", "llvm.mlir.poison")
-def poison(run: Run, *, value: Attribute = True) -> Value:
+def poison(run: Run, *, value: Attribute = ()) -> Value:
     return run.world.zero(run.result_type).poisoned(TRUE)
 
 

@@ -5,7 +5,7 @@ function run on constants then yields constants: a counterexample replays withou
 """
 
 from semantics.terms import identities as identities  # registers itself with `make`
-from semantics.terms.symbols import Model, Symbol
+from semantics.terms.symbols import Model, Symbol, always_zero
 from semantics.terms.term import (
     BOOL,
     FALSE,
@@ -32,6 +32,7 @@ __all__ = [
     "Symbol",
     "Term",
     "all_of",
+    "always_zero",
     "any_of",
     "call",
     "concat",

@@ -104,8 +104,9 @@ class _Arithmetic:
         x, exponent = self.format.decode(a)
         if exponent >= 0:
             return x << exponent
-        size = shift_rounding(abs(x), -exponent, x < 0, self.rounding)
-        return -size if x < 0 else size
+        negative = self.format.is_negative(a)
+        size = shift_rounding(abs(x), -exponent, negative, self.rounding)
+        return -size if negative else size
 
     def round_to_integral(self, a: int) -> int:
         f = self.format

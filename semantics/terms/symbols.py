@@ -9,6 +9,10 @@ from typing import TypeAlias
 Model: TypeAlias = dict[str | tuple[str, tuple[int, ...]], int]
 
 
+def always_zero(*arguments: int) -> int:
+    return 0
+
+
 @dataclass(frozen=True)
 class Symbol:
     name: str  # must tell apart functions of different sorts
@@ -23,4 +27,4 @@ class Symbol:
         if self.typical:
             return self.typical(*arguments)
         seed = " ".join([self.name, *map(hex, sorted(arguments) if self.commutes else arguments)])
-        return int.from_bytes(shake_128(seed.encode()).digest(width // 8 + 1)) % (1 << width)
+        return int.from_bytes(shake_128(seed.encode()).digest(width)) % (1 << width)

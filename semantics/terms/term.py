@@ -141,6 +141,18 @@ class Term:
     def sge(self, other: Operand) -> Term:
         return ~self.slt(other)
 
+    def smin(self, other: Operand) -> Term:
+        return ite(self.slt(other), self, other)
+
+    def smax(self, other: Operand) -> Term:
+        return ite(self.slt(other), self.like(other), self)
+
+    def umin(self, other: Operand) -> Term:
+        return ite(self.ult(other), self, other)
+
+    def umax(self, other: Operand) -> Term:
+        return ite(self.ult(other), self.like(other), self)
+
     def extract(self, low: int, width: int) -> Term:
         return make("extract", width, (self,), low)
 
@@ -152,6 +164,10 @@ class Term:
         if width <= self.width:
             return self.extract(0, width)
         return make("sign_extend" if signed else "zero_extend", width, (self,))
+
+    def roomy(self, *, signed: bool = False) -> Term:
+        """Extended, if need be, so that it can be compared with any size or exponent."""
+        return self.resized(max(self.width, 32), signed=signed)
 
 
 Operand: TypeAlias = Term | int

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from semantics.registry import elementwise
 from semantics.run import Run
-from semantics.terms import FALSE, Term, ite
+from semantics.terms import FALSE, Term
 from semantics.values import Int
 
 
@@ -100,22 +100,22 @@ def signed_shift_right(run: Run, a: Int, by: Int, *, exact: bool = False) -> Int
 
 @elementwise("arith.minsi", "index.mins", "llvm.intr.smin")
 def signed_minimum(run: Run, a: Int, b: Int) -> Int:
-    return Int(ite(a.bits.slt(b.bits), a.bits, b.bits))
+    return Int(a.bits.smin(b.bits))
 
 
 @elementwise("arith.maxsi", "index.maxs", "llvm.intr.smax")
 def signed_maximum(run: Run, a: Int, b: Int) -> Int:
-    return Int(ite(a.bits.slt(b.bits), b.bits, a.bits))
+    return Int(a.bits.smax(b.bits))
 
 
 @elementwise("arith.minui", "index.minu", "llvm.intr.umin")
 def unsigned_minimum(run: Run, a: Int, b: Int) -> Int:
-    return Int(ite(a.bits.ult(b.bits), a.bits, b.bits))
+    return Int(a.bits.umin(b.bits))
 
 
 @elementwise("arith.maxui", "index.maxu", "llvm.intr.umax")
 def unsigned_maximum(run: Run, a: Int, b: Int) -> Int:
-    return Int(ite(a.bits.ult(b.bits), b.bits, a.bits))
+    return Int(a.bits.umax(b.bits))
 
 
 # In the order in which `arith` and `llvm` number them.

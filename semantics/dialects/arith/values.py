@@ -31,7 +31,7 @@ def constant_of(run: Run, type: Type, value: Attribute) -> Value:
         patterns = (value,)
     else:
         raise Unsupported("attribute", f"value of {run.op.name}, in this form")
-    pending = cycle(patterns)
+    pending = cycle(patterns or (0,))  # the summary of an empty tensor still holds an element
 
     def element(type: Type, site: Site) -> Scalar:
         width = world.width_of(type)

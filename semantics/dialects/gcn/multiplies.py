@@ -100,7 +100,7 @@ def mix_low(
 def _narrowed(run: Run, number: Term) -> Term:
     run.assume(CVT_ROUNDING)
     why = "no source gives the rounding of v_cvt_pk_bf16_f32"
-    goes_up = run.unsettled("gcn cvt rounding", 1, number, why=why).eq(1)
+    goes_up = run.unsettled_whether("gcn cvt rounding", number, why=why)
     up, down = (fp.convert(number, BF16, way) for way in (Rounding.UPWARD, Rounding.DOWNWARD))
     return ite(goes_up, up, down)
 
@@ -129,7 +129,7 @@ def convert_packed(
             return plain(x)
         run.assume(CVT_OMOD)
         why = "no source says whether omod scales the high half of v_cvt_pk_bf16_f32"
-        return ite(run.unsettled("gcn cvt omod", 1, x.number, why=why).eq(1), low(x), plain(x))
+        return ite(run.unsettled_whether("gcn cvt omod", x.number, why=why), low(x), plain(x))
 
     halves = zip((low, high), operands, strict=True)
     return Shaped(tuple(_flagged(run, half, [x], fastmath) for half, x in halves))

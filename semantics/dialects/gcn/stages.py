@@ -99,6 +99,8 @@ def clamped(run: Run, number: Term, clamp: object) -> Term:
     if not clamp:
         return number
     zero, one = fp.number(number.format, 0), fp.number(number.format, 1)
-    drops_nan = run.unsettled("gcn clamp", 1, number, why="clamp may or may not turn NaN into 0")
-    is_cut = fp.is_negative(number) | (fp.is_nan(number) & drops_nan.eq(1))
+    drops_nan = run.unsettled_whether(
+        "gcn clamp", number, why="clamp may or may not turn NaN into 0"
+    )
+    is_cut = fp.is_negative(number) | (fp.is_nan(number) & drops_nan)
     return ite(is_cut, zero, ite(fp.less(one, number), one, number))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from semantics.errors import Unsupported
+from semantics.flags import case_of
 from semantics.readings import Assumption
 from semantics.registry import across_lanes
 from semantics.run import Run
@@ -31,7 +32,6 @@ BALLOT = Assumption("ballot", "A ballot has 0 for inactive lanes, and drops lane
 
 def require(run: Run, condition: Term, why: str) -> None:
     """UB unless the condition holds, if any lane executes the op."""
-    run.enter_lane(next((lane for lane, guard in enumerate(run.mask) if guard is not FALSE), 0))
     run.guard = any_of(run.mask)
     run.assume(SUBGROUP_RULES, ~condition)
     run.undefined_if(~condition, why)
@@ -87,8 +87,8 @@ def broadcast(
     if broadcast_type == {"first_active_lane"}:
         return [(_first_active(mask, values),) * len(mask)]
     if broadcast_type != {"specific_lane"}:
-        raise Unsupported("attribute", f"{min(broadcast_type)} of {run.op.name}")
-    run.world.assumptions[BROADCAST_INDEX] = None
+        raise Unsupported("attribute", f"{case_of(broadcast_type)} of {run.op.name}")
+    run.assume(BROADCAST_INDEX)
     index, is_uniform = _agreed(mask, lane)
     is_active = any_of(guard & index.eq(number) for number, guard in enumerate(mask))
     return [(_in_lane(index, values).poisoned(~(is_uniform & is_active)),) * len(mask)]
@@ -120,9 +120,9 @@ def shuffle(
     for lane, offset in enumerate(integers(offsets)):
         run.enter_lane(lane)
         own, by = end.like(lane), offset.bits.resized(end.width, signed=True)
-        peer = {"xor": own ^ by, "down": own + by, "up": own - by, "idx": by}[min(mode)]
+        peer = {"xor": own ^ by, "down": own + by, "up": own - by, "idx": by}[case_of(mode)]
         takes_part, is_inside = own.ult(end), peer.ult(end)
-        falls_off = {"down": peer.sge(end), "up": peer.slt(0)}.get(min(mode), FALSE)
+        falls_off = {"down": peer.sge(end), "up": peer.slt(0)}.get(case_of(mode), FALSE)
         strays = takes_part & ~is_inside & ~falls_off
         value, is_valid = _in_lane(peer, values).poisoned(falls_off), takes_part & is_inside
         if (is_open := strays | ~takes_part) is not FALSE:
@@ -130,7 +130,7 @@ def shuffle(
         if strays is not FALSE:
             run.assume(SHUFFLE_RANGE, strays)
             why = "no spec says whether a shuffle from outside its width is poison"
-            value = value.poisoned(strays & run.unsettled("stray", 1, own, peer, why=why).eq(1))
+            value = value.poisoned(strays & run.unsettled_whether("stray", own, peer, why=why))
             is_valid |= strays & run.either("valid", own, peer)
         results.append(value.poisoned(offset.poison))
         flags.append(Int.boolean(is_valid).poisoned(offset.poison))
@@ -150,7 +150,7 @@ def rotate(run: Run, values: Lanes, *, offset: int, width: int) -> list[Lanes]:
 
 @across_lanes("gpu.ballot")
 def ballot(run: Run, predicates: Lanes) -> list[Lanes]:
-    run.world.assumptions[BALLOT] = None
+    run.assume(BALLOT)
     votes = list(zip(run.peers, integers(predicates), strict=True))[: run.result_width]
     bits = concat(*(ite(guard, vote.bits, 0) for guard, vote in reversed(votes)))
     poison = any_of(guard & vote.poison for guard, vote in votes)

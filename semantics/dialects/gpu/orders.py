@@ -10,9 +10,10 @@ from itertools import combinations, islice
 from math import prod
 from typing import TypeAlias
 
+from semantics.fastmath import straying
 from semantics.readings import Assumption
 from semantics.run import Run
-from semantics.terms import FALSE, Symbol, Term, all_of, call, fp, ite
+from semantics.terms import FALSE, Term, all_of, fp, ite
 from semantics.values import Mask
 from semantics.world import World
 
@@ -69,9 +70,7 @@ def _adversary(run: Run, combine: Combine) -> Callable[[Sequence[Term]], Term]:
         if is_replay:
             return known
         format = known.format
-        name = f"order {token.payload}"
-        strays = call(Symbol(f"{name} strays", lambda *_: 0), 1, *numbers).eq(1)
-        other = call(Symbol(name, lambda *_: 0), format.width, *numbers)
+        strays, other = straying(f"order {token.payload}", format.width, numbers)
         return ite(strays, fp.from_bits(other, format), known)
 
     return order

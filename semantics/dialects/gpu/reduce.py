@@ -8,6 +8,7 @@ from semantics.dialects.gpu.exchange import require
 from semantics.dialects.gpu.orders import in_any_order
 from semantics.dialects.vector.reduction import combined, combiner, neutral
 from semantics.errors import Unsupported
+from semantics.flags import case_of
 from semantics.floats import any_nan
 from semantics.registry import across_lanes
 from semantics.run import Run
@@ -38,7 +39,7 @@ def subgroup_reduce(
         cluster = slice(first, first + span, cluster_stride)
         run.enter_lane(first)
         run.guard = any_of(run.mask[cluster])
-        reduced = _reduced(run, min(op), values[cluster], mask[cluster])
+        reduced = _reduced(run, case_of(op), values[cluster], mask[cluster])
         results[cluster] = [reduced] * len(values[cluster])
     return [tuple(results)]
 

@@ -60,8 +60,7 @@ def _power_of_two(exponent: Term, format: FloatFormat) -> Term:
 def scale(run: Run, a: Float, exponent: Int) -> Float:
     wide, format = _widened(run, a), a.format
     reach = (1 << format.exponent_bits) + format.precision  # any more changes nothing
-    n = exponent.bits.resized(max(exponent.width, 32), signed=True)
-    n = ite(n.sgt(reach), n.like(reach), ite(n.slt(-reach), n.like(-reach), n))
+    n = exponent.bits.roomy(signed=True).smin(reach).smax(-reach)
     exact = fp.multiply(wide, _power_of_two(n, wide.format))
     return computed(run, format, lambda mode: fp.convert(exact, sort_of(format), mode))
 

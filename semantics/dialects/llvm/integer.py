@@ -85,8 +85,7 @@ def saturated(wide: Term, width: int, *, signed: bool) -> Int:
     """The nearest integer of a narrower type to a signed one."""
     lowest = -(1 << (width - 1)) if signed else 0
     highest = lowest + (1 << width) - 1
-    below_the_top = ite(wide.sgt(highest), constant(highest, width), wide.resized(width))
-    return Int(ite(wide.slt(lowest), constant(lowest, width), below_the_top))
+    return Int(wide.smin(highest).smax(lowest).resized(width))
 
 
 def _saturating(name: str, compute: Callable[[Term, Term], Term], *, signed: bool) -> None:

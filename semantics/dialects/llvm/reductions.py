@@ -10,7 +10,7 @@ from semantics.dialects.vector.reduction import Flags, combined, neutral
 from semantics.registry import per_lane
 from semantics.run import Run
 from semantics.terms import any_of, ite
-from semantics.values import Float, Int, Scalar, Value, where
+from semantics.values import Float, Int, Scalar, Value, scalars_of, where
 
 # Each reduction's kind in the `vector` dialect, and the op that joins two elements.
 _REDUCTIONS = {
@@ -60,7 +60,7 @@ def _plain(name: str, op: str) -> None:
 def _predicated(name: str, kind: str, op: str) -> None:
     @per_lane(f"llvm.intr.vp.reduce.{name}")
     def apply(run: Run, start: Scalar, vector: Value, mask: Value, length: Int) -> Scalar:
-        elements, enabled = Grid.of(run, 1, vector).elements, Grid.of(run, 2, mask).elements
+        elements, enabled = Grid.of(run, 1, vector).elements, scalars_of(mask)
         require_types(run, len(elements) == len(enabled))
         padding = neutral(run, kind)
         too_long = length.poison | length.bits.ugt(len(elements))

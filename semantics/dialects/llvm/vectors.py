@@ -19,7 +19,7 @@ per_lane("llvm.intr.vector.interleave2")(rearranging.interleave)
 
 def _size_in_bits(run: Run, type: Type) -> int:
     if isinstance(type, ShapedType):
-        return prod(size or 0 for size in type.shape or ()) * run.world.width_of(type.element)
+        return prod(filter(None, type.shape or ())) * run.world.width_of(type.element)
     return run.world.width_of(type)
 
 
@@ -37,7 +37,7 @@ def zero(run: Run) -> Value:
 
 @per_lane("llvm.insertelement")
 def insert_element(run: Run, vector: Value, element: Scalar, index: Int) -> Value:
-    old, at = Grid.of(run, 0, vector), index.bits.resized(max(index.width, 32))
+    old, at = Grid.of(run, 0, vector), index.bits.roomy()
     inserted = tabulate(run, lambda place: where(at.eq(place[0]), element, old[place]))
     return inserted.poisoned(index.poison | at.uge(len(old.elements)))
 

@@ -86,12 +86,12 @@ def clamp(run: Run, a: Float, low: Float, high: Float) -> Float:
     return maximum(run, minimum(run, a, high), low).poisoned(fp.less(high.number, low.number))
 
 
-def _integral(rounding: Rounding, *names: str) -> Callable[[Run, Float], Float]:
+def _integral(rounding: Rounding, name: str, *aliases: str) -> Callable[[Run, Float], Float]:
     def to_integral(run: Run, a: Float) -> Float:
         return any_nan(run, a.format, fp.round_to_integral(a.number, rounding))
 
-    to_integral.__qualname__ = names[0]
-    return float_op(*names)(to_integral)
+    to_integral.__qualname__ = name
+    return float_op(name, *aliases)(to_integral)
 
 
 ceiling = _integral(Rounding.UPWARD, "math.ceil", "llvm.intr.ceil")

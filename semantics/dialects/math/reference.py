@@ -7,6 +7,7 @@ from semantics.floats import sort_of
 from semantics.formats import FloatFormat
 
 _MPFR_NAMES = {"rsqrt": "rec_sqrt"}
+_REACH = 17_000  # an exponent past that of every format, which yet keeps the integers here small
 
 
 @lru_cache(maxsize=65_536)
@@ -28,11 +29,9 @@ def reference(name: str, format: FloatFormat, *operands: int) -> tuple[int, bool
             size = gmpy2.div_2exp(size, max(-exponent, 0))
         return -size if sort.is_negative(bits) else size
 
-    # Toward zero with a sticky bit, so that rounding to the format rounds just once. The exponent
-    # range is past that of every format, yet keeps the integers below small.
-    precision = max(sort.precision + 8, operands[-1].bit_length() + 1)
-    limits = {"precision": precision, "round": gmpy2.RoundToZero, "emin": -17_000, "emax": 17_000}
-    with gmpy2.context(**limits):
+    # Toward zero with a sticky bit, so that rounding to the format rounds just once.
+    precision = max(sort.precision + 1, operands[-1].bit_length())
+    with gmpy2.context(precision=precision, round=gmpy2.RoundToZero, emin=-_REACH, emax=_REACH):
         arguments = [number(bits) for bits in operands]
         if name == "powi":
             arguments[1] = gmpy2.mpfr(operands[1])
@@ -48,8 +47,8 @@ def reference(name: str, format: FloatFormat, *operands: int) -> tuple[int, bool
     if gmpy2.is_zero(result):
         return (0 if format.is_nan(sign) else sign), is_exact
     significand, exponent = map(int, result.as_mantissa_exp())
-    sticky = 0 if is_exact else 1 if significand > 0 else -1
-    bits = format.encode(2 * significand + sticky, exponent - 1)
+    sticky = 2 * abs(significand) + (not is_exact)
+    bits = format.encode(-sticky if gmpy2.is_signed(result) else sticky, exponent - 1)
     if bits & format.magnitude_mask and format.is_finite(bits) and is_exact:
         kept, scale = format.decode(bits)
         low = min(scale, exponent)

@@ -53,7 +53,7 @@ def approximated(
             Symbol(f"exact {label}", lambda *x: true_value(*x)[1], folds=True), 1, *arguments
         )
         anything = Float.from_bits(run.choose("power", format.width, ours=True), format).number
-        number = ite(is_exact.eq(1), number, anything)
+        number = ite(is_exact.bit(0), number, anything)
     for condition, value in reversed(cases):
         number = ite(condition, value, number)
     return any_nan(run, format, number)

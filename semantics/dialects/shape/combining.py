@@ -32,7 +32,7 @@ def _set(terms: Iterable[Term]) -> list[Term]:
 def _broadcast(run: Run, values: Sequence[Value]) -> Shape:
     shapes, positions = _shapes(run, values), Positions.of(run.world)
     ranks, extents = _set(s.rank for s in shapes), _set(s.extent.bits for s in shapes)
-    rank = reduce(lambda a, b: ite(a.ult(b), b, a), ranks, position(0))
+    rank = reduce(Term.umax, ranks, position(0))
     extent = reduce(lambda a, b: ite(a.eq(1), b, a), extents, index(run.world, 1).bits)
     clash = any_of(mine.ne(1) & mine.ne(extent) for mine in extents)
     longest = longest_of(shapes)
@@ -72,7 +72,7 @@ def any_shape(run: Run, *values: Value) -> Value:
 @per_lane("shape.meet")
 def meet(run: Run, a: Value, b: Value, *, error: str = "") -> Value:
     """No extent is unknown at run time, so the operands must be equal."""
-    if isinstance(a, Size | Int) and isinstance(b, Size | Int):
+    if isinstance(a, Size | Int):
         x, y = as_size(a), as_size(b)
         unlike = x.error | y.error | x.number.bits.ne(y.number.bits)
         return size_result(run, Size(x.number, unlike).poisoned(y.has_poison()))

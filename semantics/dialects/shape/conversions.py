@@ -9,7 +9,7 @@ from semantics.readings import Assumption
 from semantics.registry import per_lane
 from semantics.run import Run
 from semantics.terms import FALSE, Term
-from semantics.types import IndexType, ShapedType, Type
+from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
 
 NO_ROOM_FOR_ERRORS = Assumption(
@@ -38,7 +38,7 @@ def as_position(number: Int) -> Term:
 
 
 def rank_of(run: Run, shape: Shape) -> Int:
-    return Int(shape.rank.resized(run.world.width_of(IndexType())), shape.poison)
+    return Int(shape.rank.resized(run.world.index_width), shape.poison)
 
 
 def _refuse_error(run: Run, is_error: Term, type: Type) -> None:
@@ -65,8 +65,6 @@ def size_result(run: Run, size: Size) -> Value:
     """The size, in the type of the op's result."""
     if run.result_type == SIZE:
         return size
-    if run.result_type != IndexType():
-        raise Unsupported("type", f"{run.result_type} in {run.op.name}")
     _refuse_error(run, size.error & ~size.has_poison(), run.result_type)
     return size.number
 

@@ -26,8 +26,8 @@ UNKNOWN_EXTENT = 1 << 63  # MLIR's marker. The older -1 is an ordinary number, a
 
 @per_lane("shape.const_shape")
 def constant_shape(run: Run, *, shape: Dense) -> Value:
-    (length,) = shape.type.shape or (0,)
-    stated = shape.bits * (length or 0) if len(shape.bits) == 1 else shape.bits
+    (length,) = run.world.shape_of(shape.type)
+    stated = shape.bits * length if len(shape.bits) == 1 else shape.bits
     extents = [index(run.world, bits) for bits in stated]
     for axis, bits in enumerate(stated):
         if bits == UNKNOWN_EXTENT:
@@ -59,9 +59,7 @@ def shape_of_tensor(run: Run, tensor: Value) -> Shape:
         raise Unsupported("type", f"{type} in {run.op.name}")
     if type.shape is None:
         return shape_of_unranked(world, *tensor.sizes).poisoned(tensor.shapeless)
-    extents = [index(world, stated or 0) for stated in type.shape]
-    for axis, size in enumerate(tensor.sizes):
-        extents[axis] = Int(size.resized(extents[axis].width))
+    extents = [Int(size.resized(world.index_width)) for size in world.sizes_of(tensor, type)]
     return Shape.listing(world, extents).poisoned(tensor.shapeless)
 
 
@@ -122,7 +120,7 @@ def split_at(run: Run, value: Value, axis: Value) -> tuple[Value, Value]:
     place = as_position(size.number)
     wanted = ite(place.slt(0), -place, shape.rank - place)
     error = shape.error | size.error | wanted.ugt(shape.rank)
-    count = ite(wanted.ugt(shape.rank), shape.rank, wanted)
+    count = shape.rank.umin(wanted)
     shape = replace(shape, error=error).poisoned(size.has_poison())
     shape.positions.note_shift(count)
     one, remaining = index(run.world, 1), shape.rank - count

@@ -7,7 +7,7 @@ from semantics.dialects.shape.positions import NEAR, POSITION, POSITION_BITS, Po
 from semantics.dialects.shape.values import SHAPE, SIZE, WITNESS, Shape, Size, Witness
 from semantics.readings import Assumption, Switch
 from semantics.terms import BOOL, FALSE, Symbol, Term, ite
-from semantics.types import IndexType, ShapedType, Type
+from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
 from semantics.world import MAKERS, Role, Site, World
 
@@ -46,7 +46,7 @@ MAKERS.append(_arbitrary)
 
 
 def _natural_bits(world: World) -> int:
-    return world.width_of(IndexType()) - 1
+    return world.index_width - 1
 
 
 def _natural(world: World, site: Site) -> Term:

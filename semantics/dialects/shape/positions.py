@@ -9,7 +9,7 @@ from functools import reduce
 from operator import mul
 
 from semantics.errors import Unsupported
-from semantics.terms import FALSE, Symbol, Term, any_of, call, constant, variable
+from semantics.terms import FALSE, Symbol, Term, always_zero, any_of, call, constant, variable
 from semantics.terms.traversal import substitute, variables
 from semantics.world import Role, Site, World
 
@@ -91,7 +91,7 @@ class Positions:
         # The source's choices are made after the inputs, and each may need another value.
         choices = [v for v in variables(subject) if v is not POSITION and v not in world.leaves]
         if choices:
-            return call(Symbol(name, lambda *_: 0), width, *choices)
+            return call(Symbol(name, always_zero), width, *choices)
         return world.free(Site(name), width, Role.SIZE)
 
     def _spread(self) -> None:

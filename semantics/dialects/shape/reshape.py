@@ -3,7 +3,7 @@
 from semantics.dialects.shape.conversions import as_shape
 from semantics.dialects.shape.extents import shape_of_tensor
 from semantics.dialects.shape.positions import position
-from semantics.dialects.shape.values import Outline, Shape, index
+from semantics.dialects.shape.values import Outline, Shape
 from semantics.errors import Unsupported
 from semantics.ir import walk
 from semantics.registry import per_lane
@@ -17,7 +17,7 @@ def _stated_shape(run: Run, extents: Value) -> Shape:
     if not isinstance(extents, Shaped):
         return as_shape(run, extents)
     run.world.shape_of(run.op.operands[1].type)  # no one element stands for these
-    width = index(run.world, 0).width
+    width = run.world.index_width
     resized = [Int(e.bits.resized(width, signed=True), e.poison) for e in extents.elements]
     return Shape.listing(run.world, resized)
 

@@ -1,6 +1,7 @@
 """Arithmetic on sizes, and the ops that visit extents one by one, up to the bound on loops."""
 
 from collections.abc import Callable
+from itertools import count
 
 from semantics.dialects.arith import division, integer
 from semantics.dialects.cf import deciding, split
@@ -49,10 +50,10 @@ def divide(run: Run, a: Value, b: Value) -> Value:
 @per_lane("shape.num_elements")
 def count_elements(run: Run, value: Value) -> Value:
     shape = as_shape(run, value)
-    count = run.world.unroll if shape.longest is None else shape.longest
+    bound = run.world.unroll if shape.longest is None else shape.longest
     if shape.longest is None:
-        run.outcome.cut_off |= run.guard & ~shape.error & ~shape.poison & shape.rank.ugt(count)
-    product = shape.positions.product(shape.extent.bits, count)
+        run.outcome.cut_off |= run.guard & ~shape.error & ~shape.poison & shape.rank.ugt(bound)
+    product = shape.positions.product(shape.extent.bits, bound)
     return size_result(run, Size(Int(product, shape.has_poison()), shape.error))
 
 
@@ -66,7 +67,7 @@ def reduce_extents(frame: Frame, operand: Lanes, *initial: Lanes) -> list[Lanes]
     mask, failed = split(run.mask, [~shape.error for shape in shapes])
     frame.cut_off(failed)  # nothing says what becomes of the initial values then
     carried, exits = list(initial), []
-    for trip in range(trips + 1):
+    for trip in count():
         mask, done = split(mask, [shape.rank.ugt(trip) for shape in shapes])
         frame.diverge(mask, done)
         exits += [] if is_empty(done) else [Edge(Leave.REGION, done, carried)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from semantics.concrete import Element, KnownInt, KnownText, Poison
 from semantics.dialects.shape.positions import POSITION, Positions, at, position
 from semantics.terms import FALSE, Term, ite
-from semantics.types import IndexType, NamedType
+from semantics.types import NamedType
 from semantics.values import Evaluate, Int, Mismatch, Value, where
 from semantics.world import World
 
@@ -19,15 +19,15 @@ ERROR = KnownText("error")
 
 
 def index(world: World, number: int) -> Int:
-    return Int.of(number, world.width_of(IndexType()))
+    return Int.of(number, world.index_width)
 
 
 def longest_of(shapes: Iterable[Shape]) -> int | None:
     bounds = [shape.longest for shape in shapes]
-    return None if None in bounds else max((bound or 0 for bound in bounds), default=0)
+    return None if None in bounds else max(filter(None, bounds), default=0)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Shape(Value):
     """A `!shape.shape` or a `tensor<?xindex>`. A static extent tensor is an ordinary tensor."""
 
@@ -107,7 +107,7 @@ class Outline(Shape):
         return (KnownText(f"of shape {shape.text}") if isinstance(shape, KnownText) else shape,)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Size(Value):
     number: Int  # holds the poison, even of an error
     error: Term = FALSE
@@ -132,7 +132,7 @@ class Size(Value):
         return (ERROR,) if is_error else self.number.known(evaluate)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Witness(Value):
     passes: Int  # an i1
 

@@ -5,6 +5,7 @@ from semantics.dialects.arith import casts
 from semantics.dialects.llvm.integer import saturated
 from semantics.dialects.spirv.rules import unless_broken
 from semantics.dialects.vector.rearranging import bitcast
+from semantics.flags import case_of
 from semantics.formats import FORMATS, Rounding
 from semantics.registry import elementwise, per_lane
 from semantics.run import Run
@@ -38,7 +39,7 @@ def unsigned_to_float(run: Run, a: Int) -> Float:
 def convert_float(
     run: Run, a: Float, *, fp_rounding_mode: frozenset[str] = frozenset({"RTE"})
 ) -> Float:
-    return floats.convert(run, a, run.result_format, _ROUNDINGS[min(fp_rounding_mode)])
+    return floats.convert(run, a, run.result_format, _ROUNDINGS[case_of(fp_rounding_mode)])
 
 
 def _to_integer(run: Run, a: Float, *, signed: bool) -> Int:

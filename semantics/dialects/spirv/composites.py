@@ -50,7 +50,7 @@ def shuffle(run: Run, a: Value, b: Value, *, components: Index) -> Value:
 
 def _require_in_bounds(run: Run, vector: Value, index: Int) -> None:
     size = len(Grid.of(run, 0, vector).elements)
-    is_outside = index.bits.resized(max(index.width, 32)).uge(size)
+    is_outside = index.bits.roomy().uge(size)
     run.undefined_unless_poison(is_outside, index.poison, "the index is out of bounds")
 
 

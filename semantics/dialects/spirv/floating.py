@@ -7,6 +7,7 @@ from semantics.dialects.arith import floating
 from semantics.dialects.math import exact
 from semantics.dialects.spirv.rules import PRECISION, undefined_where
 from semantics.floats import any_nan, computed, truncated_remainder
+from semantics.ir import Attribute
 from semantics.readings import Assumption
 from semantics.registry import elementwise
 from semantics.run import Run
@@ -27,7 +28,7 @@ GL_FMA = Assumption("gl-fma", "GL.Fma is fused under NoContraction, and otherwis
 
 def _arithmetic(name: str, compute: Callable[[Run, Float, Float], Float]) -> None:
     @elementwise(name)
-    def apply(run: Run, a: Float, b: Float, *, no_contraction: bool = False) -> Float:
+    def apply(run: Run, a: Float, b: Float, *, no_contraction: Attribute = ()) -> Float:
         run.assume(PRECISION)  # under which nothing contracts, decorated or not
         return compute(run, a, b)
 

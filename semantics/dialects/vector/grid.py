@@ -8,9 +8,9 @@ from itertools import product
 from typing import TypeAlias
 
 from semantics.run import Run
-from semantics.terms import TRUE, constant
+from semantics.terms import TRUE
 from semantics.types import ShapedType
-from semantics.values import Scalar, Shaped, Value, scalars_of
+from semantics.values import Scalar, Shaped, Value, as_scalar, scalars_of
 
 Index: TypeAlias = tuple[int, ...]
 
@@ -46,4 +46,4 @@ def tabulate(run: Run, element: Callable[[Index], Scalar]) -> Value:
 
 
 def poison_element(run: Run) -> Scalar:
-    return run.world.scalar(run.element_type, constant(0, run.result_width), TRUE)
+    return as_scalar(run.world.zero(run.element_type)).poisoned(TRUE)

@@ -8,6 +8,7 @@ from semantics.dialects.scf import leave_region
 from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import neutral
 from semantics.errors import Unsupported
+from semantics.flags import case_of
 from semantics.frame import Frame
 from semantics.ir import Block, Op
 from semantics.lifting import in_each_lane
@@ -48,7 +49,7 @@ def _reduce_masked(run: Run, op: Op, operands: list[Lanes]) -> list[Lanes]:
 
     def apply(run: Run, mask: Value, value: Value, *rest: Value, **keywords: Any) -> Any:
         run.assume(MASKED_OFF)
-        padding = neutral(run, min(keywords["kind"]), keywords.get("fastmath", frozenset()))
+        padding = neutral(run, case_of(keywords["kind"]), keywords.get("fastmath", frozenset()))
         pairs = zip(scalars_of(mask), Grid.of(run, 0, value).elements, strict=True)
         padded = (select_scalar(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)
         return semantics.apply(run, Shaped(tuple(padded)), *rest, **keywords)

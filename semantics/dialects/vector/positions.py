@@ -27,7 +27,7 @@ def _position(static: Index, dynamic: Sequence[Int]) -> list[Int]:
 def _places(run: Run, shape: Index, position: Sequence[Int]) -> tuple[dict[Index, Term], Term]:
     """When the position is each index of the leading axes that it can be, and when it is none."""
     axes = list(zip(position, shape, strict=False))
-    wide = [at.bits.resized(max(at.width, 64)) for at in position]  # so that every size fits
+    wide = [at.bits.roomy() for at in position]
     invalid = any_of(
         at.poison | bits.uge(size) for bits, (at, size) in zip(wide, axes, strict=True)
     )

@@ -7,6 +7,7 @@ from semantics.dialects.arith.floating import survivor
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.errors import Unsupported
 from semantics.fastmath import apply_flags
+from semantics.flags import case_of
 from semantics.floats import any_nan
 from semantics.formats import FloatFormat
 from semantics.readings import Assumption
@@ -96,7 +97,7 @@ def reduction(
     run: Run, value: Value, *accumulator: Scalar, kind: Flags, fastmath: Flags = frozenset()
 ) -> Scalar:
     elements = [*accumulator, *Grid.of(run, 0, value).elements]
-    op = combiner(run, min(kind))
+    op = combiner(run, case_of(kind))
     total = combined(run, op, elements, fastmath)
     if accumulator or "add" not in kind or not isinstance(total, Float):
         return total
@@ -122,5 +123,5 @@ def multi_reduction(
     for index in indices(source.shape):
         kept = tuple(at for axis, at in enumerate(index) if axis not in reduction_dims)
         groups[kept].append(source[index])
-    op = combiner(run, min(kind))
+    op = combiner(run, case_of(kind))
     return tabulate(run, lambda index: combined(run, op, groups[index], fastmath))
