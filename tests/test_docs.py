@@ -7,6 +7,9 @@ import pytest
 
 import proofs
 from docs.generate import PAGES
+from rewrites import limits
+from semantics.frame import MAX_EXECUTED_OPS
+from semantics.world import MAX_ELEMENTS
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()
@@ -31,3 +34,20 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page(document):
     targets = re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", document.read_text())
     assert [target for target in targets if not (document.parent / target).exists()] == []
     assert document.parent == ROOT or f"(docs/{document.name})" in README
+
+
+@pytest.mark.parametrize(
+    ("page", "words", "limit"),
+    [
+        ("rewrites.md", "| {} MiB |", limits.MAX_FILE_BYTES // 2**20),
+        ("rewrites.md", "brackets | {} |", limits.MAX_NESTING),
+        ("rewrites.md", "| {} bits |", limits.MAX_INTEGER_WIDTH),
+        ("rewrites.md", "splat | {} |", limits.MAX_CONSTANT_ELEMENTS),
+        ("rewrites.md", "family | {} |", limits.MAX_INSTANCES),
+        ("rewrites.md", "past {} elements", MAX_ELEMENTS),
+        ("proved.md", "| {} members", limits.MAX_AGGREGATE_MEMBERS),
+        ("proved.md", "| {} ops executed", MAX_EXECUTED_OPS),
+    ],
+)
+def test_a_stated_limit_is_the_real_one(page, words, limit):
+    assert words.format(f"{limit:,}") in (ROOT / "docs" / page).read_text()

@@ -1,4 +1,6 @@
-"""Lines of MLIR that define a constant."""
+"""Constants: the lines of MLIR that define one, and the exact value of a float."""
+
+from fractions import Fraction
 
 
 def dense(elements, type, name="r"):
@@ -7,3 +9,8 @@ def dense(elements, type, name="r"):
 
 def scalar(number, type, name="r"):
     return f"%{name} = arith.constant {number} : {type}\n"
+
+
+def value_of(format, bits):
+    significand, exponent = format.decode(bits)
+    return significand * Fraction(2) ** exponent

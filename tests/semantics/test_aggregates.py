@@ -1,6 +1,9 @@
 """Structs as arguments and results: each member is compared, and may be poison, on its own."""
 
-from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, table
+import pytest
+
+from tests.pairs import verdict
+from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, table, text_of
 
 PAIR = "!llvm.struct<(i8, f16)>"
 
@@ -39,3 +42,32 @@ test_structs = table(
     ),
     preamble=f"func.func @strict(%a: {PAIR} {{llvm.noundef}}) -> {PAIR} {{ return %a : {PAIR} }}\n",
 )
+
+
+ARRAY = "!llvm.array<2 x i8>"
+
+test_an_array_from_dense_elements = table(
+    "() -> i8",
+    *(
+        (
+            f"%k = llvm.mlir.constant(dense<[3, 4]> : tensor<2xi8>) : {ARRAY};"
+            f"llvm.extractvalue %k[{position}] : {ARRAY}",
+            relation,
+            "4",
+        )
+        for position, relation in enumerate((DIFFERS, SAME))
+    ),
+)
+
+
+test_nans_are_equal_beside_integers = table(
+    f"(%a: {PAIR}) -> {PAIR}",
+    (replaced(1, "%m = constant 0x7E00 : f16"), SAME, replaced(1, "%m = constant 0x7E01 : f16")),
+    switches=["nans-equal"],
+)
+
+
+@pytest.mark.parametrize(("length", "expected"), [(2, "proved"), (257, "unsupported")])
+def test_the_limit_on_members_counts_nested_ones(length, expected):
+    signature = f"(%a: i8, %b: !llvm.array<{length} x array<256 x i8>>) -> i8"
+    assert verdict(text_of(signature, "return %a", "return %a")) == expected

@@ -85,6 +85,7 @@ test_division = results(
     ("ceildivsi -128, 2", -64),
     ("floordivsi -128, 2", -64),
     ("divui 6, 3 exact", 2),
+    ("divui 255, 5 exact", 51),
     ("divui 7, 3 exact", POISON),
     ("divsi -6, 3 exact", -2),
     ("divsi -7, 3 exact", POISON),

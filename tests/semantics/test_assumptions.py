@@ -94,6 +94,7 @@ def test_a_switch_is_named_if_it_is_set_and_consulted(switch, matters, does_not)
     ("source", "target", "reason"),
     [
         ("divf %f, 3.0 fastmath<arcp>", "mulf %f, 0.333333343", "arcp"),
+        ("llvm.mlir.undef : f32", "llvm.mlir.poison : f32", "undef"),
         ("math.powf %f, 2.0", "mulf %f, %f", "pow"),
         ("%x = truncf 0x7FC00000 : f32 to f4E2M1FN; extf %x : f4E2M1FN to f32", "0.0", "no NaN"),
     ],
@@ -105,7 +106,8 @@ def test_an_approximation_is_given_as_the_reason(source, target, reason):
 
 
 CONVERT = '"gcn.v_cvt_pk_bf16_f32"(%f, %f) {{{}}} : (f32, f32) -> vector<2xbf16>'
-V3 = "vector<3xf32>"
+V2, V3 = "vector<2xf32>", "vector<3xf32>"
+PAIR = f"%w = vector.broadcast %f : f32 to {V2};"
 BOUNDS = "{umin = 0 : ui8, umax = 9 : ui8, smin = 0 : si8, smax = 9 : si8}"
 EXTENTS = "%s = shape.const_shape [2] : tensor<1xindex>; %e = tensor.cast %s : tensor<1xindex> to "
 EXTENTS += "tensor<?xindex>;"
@@ -132,6 +134,12 @@ EXTENTS += "tensor<?xindex>;"
         ("cvt-omod-low", CONVERT.format('omod = "mul:2"'), CONVERT.format("")),
         ("nsz", CONVERT.format("fastmath = #arith.fastmath<nsz, nnan, ninf>"), CONVERT.format("")),
         ("gcn-defaults", CONVERT.format(""), "addi %a, %a"),
+        (
+            "mixlo-keeps-high",
+            '%p = constant 0.0 : vector<2xbf16>;"gcn.v_fma_mixlo_bf16"(%f, %f, %f, %p)'
+            " : (f32, f32, f32, vector<2xbf16>) -> vector<2xbf16>",
+            '"gcn.v_fma_mixlo_bf16"(%f, %f, %f) : (f32, f32, f32) -> bf16',
+        ),
         ("undef", "llvm.mlir.undef : i32", "llvm.mlir.poison : i32"),
         (
             "little-endian",
@@ -148,6 +156,16 @@ EXTENTS += "tensor<?xindex>;"
             "element-order",
             f"vector.reduction <mul>, %v : {V3} into f32",
             f"vector.reduction <minimumf>, %v : {V3} into f32",
+        ),
+        (
+            "element-order",
+            f"{PAIR} vector.reduction <add>, %w : {V2} into f32",
+            f"{PAIR} vector.reduction <mul>, %w : {V2} into f32",
+        ),
+        (
+            "reduction-signalling",
+            f"vector.reduction <minnumf>, %v : {V3} into f32",
+            f"{PAIR} vector.reduction <minnumf>, %w : {V2} into f32",
         ),
         (
             "out-of-bounds",
@@ -184,3 +202,20 @@ def test_a_reading_of_another_dialect(name, rests_on_it, does_not):
 
     assert is_named(rests_on_it)
     assert not is_named(does_not)
+
+
+@pytest.mark.parametrize(
+    ("op", "name"),
+    [
+        ('"test.use"() : () -> ()', "unknown-ops"),
+        ('cf.assert %d, "holds"', "assertions"),
+        ("%x = gpu.ballot %d : i32", "ballot"),
+        ("%x = gpu.subgroup_reduce add %f : (f32) -> f32", "reduction-order"),
+    ],
+)
+def test_a_reading_is_named_though_the_first_lane_is_inactive(op, name):
+    ops = f"%id = gpu.lane_id; %p = cmpi ne, %id, 0 : index; scf.if %p {{; {op}; }}; 0"
+    found = decision(
+        text_of(SIGNATURE, ops, ops), subgroup_sizes=(2,), switches=["all-lanes-active"]
+    )
+    assert name in {assumption.name for assumption in found.assumptions}

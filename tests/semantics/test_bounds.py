@@ -59,3 +59,9 @@ def test_stated_bounds_are_checked(bounds, expected):
         for claim in ("", stated(*bounds))
     )
     assert verdict(pair("() -> i8", source, target)) == expected
+
+
+def test_a_bound_is_the_same_however_its_sign_is_written():
+    source = bounded("r", 0, 255, -5, 7)
+    target = source.replace("255 : ui8", "-1 : i8")
+    assert verdict(pair("() -> i8", source, target)) == "proved"

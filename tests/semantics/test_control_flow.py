@@ -35,6 +35,12 @@ test_branches = table(
     (SWITCH.format(1, -2), SAME, INDEX_SWITCH.format(1, -2)),
     (SWITCH.format(1, -2), DIFFERS, INDEX_SWITCH.format(-2, 1)),
     (SWITCH.format(1, 1), SAME, SWITCH.format(1, 0)),
+    (
+        "cf.switch %a : i8, [default: ^end, 1: ^end, 1: ^dead];"
+        "^dead: ub.unreachable; ^end: ; return %a",
+        SAME,
+        "cf.switch %a : i8, [default: ^end]; ^end: ; return %a",
+    ),
     (DEAD_END, NARROWS_TO, "select %c, %a, %b"),
     ("llvm.intr.assume %c : i1; select %c, %a, %b", SAME, DEAD_END),
     ("spirv.KHR.AssumeTrue %c; return %a", SAME, DEAD_END),
@@ -186,15 +192,32 @@ def early_return(condition, value):
     )
 
 
-@pytest.mark.parametrize(("returns_on", "expected"), [("%zero", "proved"), ("%one", "refuted")])
+@pytest.mark.parametrize(
+    ("returns_on", "expected"),
+    [("%a, %zero", "proved"), ("%a, %one", "refuted"), ("%one, %one", "proved")],
+)
 def test_a_lane_that_has_returned_runs_nothing_more(returns_on, expected):
     def function(name, lines):
         return (
             f'spirv.func @{name}(%a: i32 {{llvm.noundef}}) -> i32 "None" {{\n'
             "%zero = spirv.Constant 0 : i32\n%one = spirv.Constant 1 : i32\n"
-            f"%c = spirv.IEqual %a, {returns_on} : i32\n{lines}spirv.ReturnValue %r : i32\n}}\n"
+            f"%c = spirv.IEqual {returns_on} : i32\n{lines}spirv.ReturnValue %r : i32\n}}\n"
         )
 
     target = early_return("%c", "%one") + "%r = spirv.UDiv %a, %a : i32\n"
     source = "%r = spirv.Constant 1 : i32\n"
     assert verdict(function("src", source) + function("tgt", target)) == expected
+
+
+@pytest.mark.parametrize(
+    ("unroll", "trips", "expected"),
+    [(0, 1, "proved"), (0, 2, "bounded"), (1, 1, "proved"), (1, 2, "bounded"), (2, 2, "proved")],
+)
+def test_a_call_that_does_not_recurse_is_within_any_bound(unroll, trips, expected):
+    text = text_of("(%a: i8 {llvm.noundef}) -> i8", COUNT.format(trips) + LOOPS["recursion"], "0")
+    assert verdict(RECURSIVE + text, unroll=unroll) == expected
+
+
+test_a_loop_that_has_ended_is_not_unrolled_further = results(
+    "i8", (constant_total(1, 3, 1), 3), unroll=10**9
+)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pairs import verdict
+from tests.pairs import decision, verdict
 from tests.semantics.tables import DIFFERS, SAME, table, text_of
 
 
@@ -49,6 +49,8 @@ test_casts = table(
         ("vector<2xi8>", "vector<3xi8>", "unsupported"),
         ("vector<3xi8>", "vector<2xi8>", "unsupported"),
         ("vector<[4]xi8>", "vector<4xi8>", "unsupported"),
+        ("vector<2xi8>", "i16", "proved"),
+        ("!shape.size", "index", "unsupported"),
         ("i8", "memref<i8>", "unsupported"),
     ],
 )
@@ -79,5 +81,18 @@ test_each_operand_is_converted_on_its_own = table(
         SAME,
         "shrui %b, 8 : i16",
     ),
+    (f"%x, %r = {cast('%b, %c1_i8', 'i16, i8', 'i8, i16')}", "unsupported", "return %b"),
+    (
+        f"%z = shape.const_size 1; {cast('%z, %c1_i8', '!shape.size, i8', 'i16')}",
+        "unsupported",
+        "return %b",
+    ),
     (f"%x, %r = {cast('%c1_i8, %c1_i8', 'i8, i8', 'i0, i16')}", "unsupported", "return %b"),
 )
+
+
+@pytest.mark.parametrize(("value", "old", "spelled"), [("%a", "i16", "i16"), ("", "", "nothing")])
+def test_a_refusal_names_both_types(value, old, spelled):
+    source = cast(value, old, "f16").replace(" :  to", " to")
+    found = decision(text_of("(%a: i16) -> f16", source, "constant 0.0 : f16"))
+    assert found.reason == f"conversion {spelled} to f16 is not supported"

@@ -16,6 +16,8 @@ def when(condition, then, otherwise=""):
 
 
 CALL = "func.call @{}(%a) : (i8) -> ();"
+EITHER_WAY = when("%c", use("%a"), use("%a"))
+USE_C = '"test.use"(%c) : (i1) -> ();'
 NOT_C = "%n = xori %c, %true : i1;"
 
 test_the_same_events = table(
@@ -29,6 +31,7 @@ test_the_same_events = table(
     (use("%a"), DIFFERS, '"test.use"(%a, %a) : (i8, i8) -> ();'),
     (use("%a", attributes="{n = 1}"), SAME, use("%a", attributes="{n = 1}")),
     (use("%a", attributes="{n = 1}"), DIFFERS, use("%a", attributes="{n = 2}")),
+    (use("%a", attributes='{n = 1, s = "x"}'), SAME, use("%a", attributes='{s = "x", n = 1}')),
     (use("%a") + use("%b"), DIFFERS, use("%b") + use("%a")),
     (CALL.format("f"), SAME, CALL.format("f")),
     (CALL.format("f"), DIFFERS, CALL.format("g")),
@@ -42,8 +45,12 @@ test_the_same_events = table(
     (
         when("%c", use("%a")) + use("%a"),
         "unsupported",
-        when("%c", use("%a")) + '"test.use"(%c) : (i1) -> ();',
+        when("%c", use("%a")) + USE_C,
     ),
+    (use("%a") * 2, SAME, EITHER_WAY + use("%a")),
+    (use("%a") * 2, DIFFERS, EITHER_WAY + use("%b")),
+    (use("%a") + USE_C, SAME, EITHER_WAY + USE_C),
+    ("%k = cmpi ult, %a, 0;" + when("%k", use("%a")), "proved", ""),
     (use("%a") + "%q = divui %a, %b;", NARROWS_TO, use("%a")),
     ("%x = addi %a, %b;", "vacuous", ""),
     preamble="func.func private @f(i8)\nfunc.func private @g(i8)\n",

@@ -82,6 +82,7 @@ test_contraction_reaches_through_a_select = table(
     "(%a: f32, %b: f32, %c: f32, %p: i1) -> f32",
     (THROUGH_SELECT.format(C), NARROWS_TO, THROUGH_SELECT.format("")),
     (CAST_THROUGH_SELECT.format(C), NARROWS_TO, CAST_THROUGH_SELECT.format("")),
+    (THROUGH_SELECT.format(C), NARROWS_TO, f"%f = {FMA}; %s = addf %b, %c; select %p, %f, %s"),
     (CAST_THROUGH_SELECT.format(C), NARROWS_TO, "select %p, %a, 1.0"),
     (
         f"{PRODUCT} %n = mulf %a, %a {C}; %s = select %p, %m, %n; addf %s, %c {C}",
@@ -154,6 +155,8 @@ test_only_round_numbers_refute_a_relaxed_source = table(
     (f"addf 0.125, 0.125 {R}", "unknown", "1.0"),
     (f"addf -4.0, 2.0 {R}", "unknown", "1.0"),
     ("divf 1.0, 2.0 fastmath<arcp>", "refuted", "1.0"),
+    ("divf 0.5, 0.5 fastmath<arcp>", "refuted", "2.0"),
+    ("%q = divf 1.0, 32.0 fastmath<arcp> : f32; truncf %q : f32 to f16", "refuted", "1.0"),
     ("divf 1.5, 1.5 fastmath<arcp>", "unknown", "2.0"),
     ("divf 0.25, 0.25 fastmath<arcp>", "unknown", "2.0"),
     (f"%c = cmpf olt, 1.0, 2.0 {R}; uitofp %c : i1 to f16", "refuted", "0.0"),

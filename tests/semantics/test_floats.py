@@ -97,6 +97,8 @@ test_rewrites = table(
     ("%i = bitcast %a : f16 to i16; bitcast %i : i16 to f16", SAME, "return %a"),
     ("%w = extf %a : f16 to f32; truncf %w : f32 to f16", NARROWS_TO, "return %a"),
     ("%s = addf %a, %b; %x = negf %s; negf %x", SAME, "addf %a, %b"),
+    ("%s = addf %a, %a fastmath<nnan>; math.copysign 1.0, %s", "proved", "math.copysign 1.0, %a"),
+    ("%s = mulf %a, 1.0; %p = cmpf olt, %a, %b; select %p, %s, %a", NARROWS_TO, "return %a"),
     ("minnumf %a, %b", NARROWS_TO, "minimumnumf %a, %b"),
     ("minnumf %a, %b", DIFFERS, "minimumf %a, %b"),
     ("addf %a, %b upward", DIFFERS, "addf %a, %b"),
@@ -161,6 +163,7 @@ test_no_infinity = table(
     ("truncf 465.0 : f32 to f8E4M3FN", NARROWS_TO, "0x7F"),
     ("truncf 465.0 : f32 to f8E4M3FN", NARROWS_TO, "0xFF"),
     ("truncf 1.0e4 toward_zero : f32 to f8E4M3FN", SAME, "448.0"),
+    ("minnumf 1.0, 0x7F", SAME, "1.0"),  # its one NaN is quiet
     ("addf %a, %a", SAME, "mulf %a, 2.0"),
     ("mulf %a, 1.0", NARROWS_TO, "return %a"),
     ("subf 0.0, %a", DIFFERS, "negf %a"),
@@ -183,6 +186,8 @@ test_no_nan = table(
     ("scaling_truncf 12.0, 4.0 : f32, f8E8M0FNU to f4E2M1FN", SAME, "3.0"),
     ("scaling_truncf 9.0, 4.0 upward : f32, f32 to f4E2M1FN", SAME, "3.0"),
     ("mulf %a, 1.0", SAME, "return %a"),
+    ("scaling_truncf 6.0, 3.0 : f32, f32 to f4E2M1FN", "unknown", "2.0"),  # 3 is no scale
+    ("6.0", "unknown", "divf 0.0, 0.0"),
     ("divf 0.0, 0.0", "unknown", "0.0"),
 )
 
@@ -199,4 +204,15 @@ test_quadruple = table(
     "(%a: f128) -> f128",
     ("%x = addf 1.0, 1.0e-30; %y = subf %x, 1.0; math.copysign 1.0, %y", SAME, "1.0"),
     ("%x = truncf %a : f128 to f64; extf %x : f64 to f128", DIFFERS, "return %a"),
+)
+
+
+test_a_selected_sum_has_the_bits_of_a_sum = table(
+    "(%a: f16, %p: i1) -> i16",
+    (
+        "%s = addf 1.0, %a; %x = select %p, %s, %a; bitcast %x : f16 to i16",
+        SAME,
+        "%s = addf 1.0, %a; %i = bitcast %s : f16 to i16; %j = bitcast %a : f16 to i16;"
+        "select %p, %i, %j : i16",
+    ),
 )

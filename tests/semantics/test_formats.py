@@ -1,7 +1,6 @@
 """Float formats on bit patterns, and the terms that hold a small format in a wide one."""
 
 import random
-from fractions import Fraction
 
 import ml_dtypes
 import numpy as np
@@ -11,13 +10,9 @@ from semantics.concrete import KnownInt
 from semantics.formats import F16, F32, F64, F128, FORMATS, Rounding
 from semantics.packing import carrier_of, pack, unpack
 from semantics.terms import constant
+from tests.semantics.constants import value_of
 
 SMALL = [format for format in FORMATS.values() if "E" in format.name]  # f8, f6 and f4
-
-
-def value_of(format, bits):
-    significand, exponent = format.decode(bits)
-    return significand * Fraction(2) ** exponent
 
 
 @pytest.mark.parametrize(
@@ -28,6 +23,7 @@ def value_of(format, bits):
         (F16, 0xFC01, "NaN"),
         (F16, 0x7BFF, "65504.0"),
         (F16, 0xBC01, "-1.001"),
+        (F16, 0x2E66, "0.1"),
         (F16, 0x3555, "0.3333"),
         (F16, 0x3C04, "1.00390625"),
         (F16, 0x3C02, "1.002"),
@@ -107,3 +103,14 @@ def test_every_pattern_means_what_ml_dtypes_says(format):
 )
 def test_the_layout_of_the_wider_formats(name, width, one_and_a_half):
     assert (FORMATS[name].width, FORMATS[name].encode(3, -1)) == (width, one_and_a_half)
+
+
+def test_the_default_nan_is_quiet_and_has_no_payload():
+    assert (F16.nan, F32.nan) == (0x7E00, 0x7FC00000)
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "bits"), [(3, 3, 0x3C00), (-1, 3, 0xB555), (1, -3, 0xB555), (-1, -3, 0x3555)]
+)
+def test_the_sign_of_a_ratio(top, bottom, bits):
+    assert F16.encode_ratio(top, bottom) == bits

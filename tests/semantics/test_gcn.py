@@ -123,6 +123,7 @@ def test_halving_is_one_step_down_in_the_exponent_field():
         (MIXLO, ["0x8080", HALF, ZERO], f"{FLUSH}, {assume('mix-keep')}", "0x8040"),
         (MIXLO, ["0x00FF", HALF, ZERO], FLUSH, "0x0080"),
         (MIXLO, ["0x00FF", HALF, ZERO], f"{FLUSH}, {assume('flush-early')}", "0x0000"),
+        (MIX, ["0x0040", "0x4080", ZERO], f"{FLUSH}, {assume('mix-keep')}", "0x01000000"),
         (MIX, ["0x3F81", "0x3F81", ZERO], "", "0x3F820200"),
         (MIX, ["0x0040", ONE, "0x0040"], FLUSH, ZERO),
         (MIX, ["0x0040", ONE, "0x0040"], 'gcn.denormals = "preserve-sign,ieee"', "0x00800000"),
@@ -163,6 +164,7 @@ def test_mixlo_keeps_the_high_half(half, expected):
     ("function", "x", "y"),
     [
         ("cos", "1/2", "-1"),
+        ("cos", "5/8", "-181/256"),
         ("cos", "1/4", "0"),
         ("sin", "5/4", "1"),
         ("sin", "-1/8", "-181/256"),
@@ -240,12 +242,62 @@ def test_verdict_names_the_readings_that_it_used():
         ),
         ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', 'gcn.denormals = "flush"', "preserve-sign"),
         ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', 'gcn.ieee = "off"', "neither true nor false"),
+        (f'"gcn.{MIX}"(%x, %x, %x) : (bf16, bf16, bf16) -> bf16', "", "-> f32"),
+        (
+            f'"gcn.{MIXLO}"(%x, %x, %x, %x) : (bf16, bf16, bf16, bf16) -> bf16',
+            "",
+            "-> vector<2xbf16>",
+        ),
+        ('"gcn.trans_result"(%x, %x) : (bf16, bf16) -> bf16', "", r"other than \(bf16 or f32\)"),
+        (f'"gcn.{MIXLO}"(%x, %x, %h) : (bf16, bf16, f16) -> bf16', "", "other than"),
+        ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', 'gcn.denormals = "ieee,ieee,ieee"', "a pair"),
+        ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', 'gcn.denormals_f16 = "flush"', "denormals_f16"),
         ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', assume("gated"), "omod-gated"),
-        ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', assume("mix-f32", "mix-keep"), "with both"),
+        (
+            '"gcn.v_cos_bf16"(%x) : (bf16) -> bf16',
+            assume("mix-f32", "mix-keep"),
+            "mix-f32 and mix-keep",
+        ),
         ('"gcn.v_cos_bf16"(%x) : (bf16) -> bf16', "gcn.ieee_mode = true", "gcn.ieee_mode"),
     ],
 )
 def test_mistakes_are_refused_by_name(call, modes, message):
-    decided = decision(functions(f"%r = {call}", f"%r = {call}", modes, "%x: bf16, %w: f32"))
+    decided = decision(
+        functions(f"%r = {call}", f"%r = {call}", modes, "%x: bf16, %w: f32, %h: f16")
+    )
     assert decided.verdict.value == "unsupported"
     assert re.search(message, decided.reason)
+
+
+@pytest.mark.parametrize(
+    ("function", "x", "y"),
+    [
+        ("rcp", "0x8000", "0xFF80"),
+        ("rcp", "0x7F80", "0x0000"),
+        ("sin", "0x8000", "0x8000"),
+        ("cos", "0x8000", "0x3F80"),
+    ],
+)
+def test_transcendental_is_exact_at_zero_and_infinity(function, x, y):
+    assert gives(applied(f"v_{function}_bf16", [x]), y) == "proved"
+
+
+@pytest.mark.parametrize("function", ["sin", "cos"])
+def test_no_angle_is_infinite(function):
+    body = f'%y = "gcn.v_{function}_bf16"(%x) : (bf16) -> bf16; %r = math.isfinite %y : bf16'
+    given = "%i = math.isinf %x : bf16; llvm.intr.assume %i : i1; %r = arith.constant false"
+    assert verdict(functions(given, body, arguments="%x: bf16", result="i1")) == "proved"
+
+
+@pytest.mark.parametrize(("x", "expected"), [("0xC2F6", "proved"), ("0xC2FA", "unknown")])
+def test_scaling_first_leaves_a_tiny_transcendental_open(x, expected):
+    """2**-123 is far enough above the subnormals to be rounded as it would be once scaled."""
+    body = applied("v_exp_bf16", [x], MUL2)
+    doubled = f"%r = arith.constant {'0x0280' if expected == 'proved' else '0x0180'} : bf16"
+    assert verdict(functions(body, doubled, assume("scale-first")), timeout=5) == expected
+
+
+def test_a_packed_conversion_has_two_elements_where_nothing_reads_them():
+    body = f'%r = "gcn.v_cvt_pk_bf16_f32"(%x, %x) : (f32, f32) -> {PACKED}'
+    other = f"%r = arith.constant dense<0.0> : {PACKED}"
+    assert verdict(functions(body, other, arguments="%x: f32", result=PACKED)) == "refuted"

@@ -48,6 +48,8 @@ test_who_reads_whom = table(
             (shuffle("idx", 2, 4, "%lane"), (2, 2, 2, 2)),
             (shuffle("down", 1, 4, "%lane"), (1, 2, 3, None)),
             (shuffle("up", 2, 4, "%lane"), (None, None, 0, 1)),
+            (shuffle("down", 1 << 30, 4, "%lane"), ()),
+            (shuffle("up", (1 << 31) - 1, 4, "%lane"), ()),
             (shuffle("up", "%lane", 4, "%lane"), (0, 0, 0, 0)),
             (shuffle("down", 1, 3, **FLAG_ONLY) + VALID, (1, 1, 0, 0)),
             (shuffle("up", 1, 3, **FLAG_ONLY) + VALID, (0, 1, 1, 0)),
@@ -133,6 +135,7 @@ test_unspecified_values = table(
     (shuffle("xor", 0, 0), "refuted", POISON),
     (f"{STRAY}; return %s", NARROWS_TO, "7"),
     (f"{STRAY}; return %s", "unknown", POISON),
+    (per_lane(None, 0, 1, 2), "proved", LANE + shuffle("down", -1, 4, "%lane")),
     (STRAY + VALID, NARROWS_TO, "0"),
     (STRAY + VALID, NARROWS_TO, "1"),
     **FULL,
@@ -149,6 +152,8 @@ test_any_lanes_may_be_active = table(
     (FIRST.format("%a"), DIFFERS, "return %a"),
     (FROM.format("%a", "%c0_i32"), NARROWS_TO, FIRST.format("%a")),
     (FROM.format("%u", "%u"), NARROWS_TO, "return %u"),
+    (LANE + FROM.format("%lane", "%u"), NARROWS_TO, "return %u"),
+    (LANE + "divui %lane, 0", "vacuous", "0"),  # some lane is active
     (reduce("add", "uniform"), NARROWS_TO, reduce("add")),
     (reduce("maxsi", value="%u"), SAME, "return %u"),
     (reduce("add", value="%u"), DIFFERS, "muli %u, 4"),
@@ -223,6 +228,8 @@ test_float_reductions_of_constants = table(
     (reduce_f16("add", 2048.0, 1.0, 1.0, 0.0), NARROWS_TO, "2048.0"),
     (reduce_f16("add", 2048.0, 1.0, 1.0, 0.0), "unknown", "2050.0"),  # another order gives it
     (reduce_f16("add", 2048.0, 1.0, 1.0, 0.0), DIFFERS, "2052.0"),
+    *((reduce_f16("add", 2048.0, 1.0, 1.0, 0.0), "refuted", part) for part in ("1.0", "2.0")),
+    ("4096.0", "refuted", reduce_f16("add", 2.0, 2048.0, 2048.0, 2.0)),  # in pairs it is 4100
     (reduce_f16("minimumf", 1.0, 0.0, -0.0, 2.0), SAME, "-0.0"),
     (reduce_f16("maximumf", 1.0, NAN, 3.0, 2.0), NARROWS_TO, NAN),
     (reduce_f16("maximumnumf", 1.0, SIGNALLING, 3.0, 2.0), SAME, "3.0"),
@@ -239,6 +246,11 @@ test_floats_reduce_in_any_order = table(
     *((reduce(k, type="f16"), "proved", butterfly(f"{k}f", 4, "f16")) for k in ("add", "mul")),
     *((reduce(k, type="f16"), "proved", butterfly(k, 4, "f16")) for k in EXTREMES[:2]),
     (reduce("add", type="f16"), "proved", reduce("add", type="f16")),
+    (
+        f"%s = {reduce('add', type='f16')}; addf %s, 1.0",
+        "proved",
+        butterfly("addf", 4, "f16").replace("return %x2", "addf %x2, 1.0"),
+    ),
     (butterfly("addf", 4, "f16"), "refuted", reduce("add", type="f16")),
     (reduce("add", type="f16"), "refuted", reduce("mul", type="f16")),
     switches=["all-lanes-active", "nans-equal"],

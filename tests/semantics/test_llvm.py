@@ -19,6 +19,7 @@ from tests.semantics.examples import (
     i64,
     rewrite,
 )
+from tests.semantics.tables import NARROWS_TO, SAME, table
 
 IGNORED = "fpExceptionBehavior = 0"
 UPWARD, DOWNWARD = f"roundingmode = 2, {IGNORED}", f"roundingmode = 3, {IGNORED}"
@@ -54,6 +55,8 @@ INTRINSICS = [
     ("is.fpclass bit = 1 : i32", [f32(NAN)], i1(0)),
     ("is.fpclass bit = 36 : i32", [f32(-INF, -0.0, 0, INF)], i1(1, 1, 0, 0)),
     ("is.fpclass bit = 136 : i32", [f32(-1, 1e-45, -1e-45, 1)], i1(1, 1, 0, 0)),
+    ("is.fpclass bit = 7 : i32", [f32(NAN, -INF, -1)], i1(1, 1, 0)),
+    ("frexp", [f32(0.25)], (f32(0.5), i64(-1))),
     ("sincos", [f32(-0.0)], (f32(-0.0), f32(1))),
     ("ldexp", [f32(1e-45), i32(276)], f32(2.0**127)),
     ("ldexp", [f64(3), i32(-1075)], f64(1e-323)),
@@ -93,6 +96,9 @@ OPS = [
     ("bitcast", [i16(0x0102)], i8(2, 1)),
     ("bitcast", [i8(1, 2, 3, POISON)], i16(0x0201, POISON)),
     ("bitcast", [f32(-0.0)], i32(1 << 31)),
+    ("or isDisjoint", [i8(1, 3), i8(2, 2)], i8(3, POISON)),
+    ("mlir.constant value = 1.0 : f8E4M3FN", [], i8(0x38)),
+    ("select", [i1(1, 0), i8(1, POISON), i8(POISON, 2)], i8(1, 2)),
     ("mlir.zero", [], f32(0, 0)),
     ("freeze", [i8(1, POISON)], [i8(1, 0), i8(1, 77)]),
     ("extractelement", [i8(POISON, 2), i32(1)], i8(2)),
@@ -187,3 +193,39 @@ def test_types_that_only_llvm_itself_would_reject_are_unsupported(op, operands, 
     source = f"%r0 = llvm.mlir.poison : {type}"
     target = applied(f"llvm.{op}", operands, [type])
     assert verdict(rewrite("", [type], source, target)) == "unsupported"
+
+
+QUIET, SIGNALLING = "0x7E00", "0x7D00"
+QUIETED = "%i = bitcast %a : f16 to i16; %j = ori %i, 0x7E00 : i16; %q = bitcast %j : i16 to f16;"
+
+
+def least_of(*names):
+    type = f"vector<{len(names)}xf16>"
+    return (
+        f"{QUIETED} %one = constant 1.0; %v = vector.from_elements {', '.join(names)} : {type};"
+        f"llvm.intr.vector.reduce.fmin(%v) : ({type}) -> f16"
+    )
+
+
+test_quiet_and_signalling_nans = table(
+    "(%a: f16 {llvm.noundef}) -> f16",
+    *(
+        (
+            f"%s = constant {SIGNALLING}; %n = constant 1.0;"
+            f"llvm.intr.{op}(%s, %n) : (f16, f16) -> f16",
+            NARROWS_TO,
+            result,
+        )
+        for op in ("minnum", "maxnum")
+        for result in ("1.0", QUIET)
+    ),
+    (least_of("%q", "%q", "%one"), SAME, "1.0"),
+    (least_of("%q", "%q"), NARROWS_TO, "0xFE01"),
+    (least_of("%q", "%q"), "refuted", SIGNALLING),
+    (least_of("%q"), NARROWS_TO, "0xFE01"),
+)
+
+test_lround_is_signed = table(
+    "(%a: f32) -> i8",
+    ("%w = math.round %a; fptosi %w : f32 to i8", NARROWS_TO, "llvm.intr.lround(%a) : (f32) -> i8"),
+)

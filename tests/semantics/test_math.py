@@ -159,6 +159,13 @@ test_constants_fold_within_one_ulp = table(
     ("math.exp 100.0", "refuted", NAN),
     ("math.exp -100.0", "proved", "0x0001"),
     ("math.exp -100.0", "proved", "0x8001"),
+    ("math.exp -100.0", "refuted", "0x8002"),
+    ("math.log1p 0x8001", "proved", "0x8000"),
+    ("math.powf -1.0e-4, 3.0", "proved", "0x0001"),
+    ("math.powf 65504.0, 1.0", "proved", INF),
+    ("math.fpowi 2.0, %c3_i32 : f16, i32", "refuted", "9.0"),
+    ("0x4171", "unknown", "math.exp 1.0"),
+    ("2.5", "unknown", "math.fpowi 1.1, %c9_i32 : f16, i32"),
     ("0x4170", "unknown", "math.exp 1.0"),
     ("math.fpowi 1.1, %c9_i32 : f16, i32", "unknown", "2.5"),
     timeout=3,
@@ -177,6 +184,11 @@ test_unknown_functions = table(
     ("math.powf 1.0, 0x7F800001", NARROWS_TO, "0x7FC00001"),
     ("math.powf 0x7FC00000, 0.0", DIFFERS, "0x7FC00000"),
     ("math.powf %a, %b", SAME, "llvm.intr.pow(%a, %b) : (f32, f32) -> f32"),
+    (
+        "%x = math.powf %a, 2.0; %y = math.powf %a, 2.0; subf %x, %y",
+        "proved",
+        "%x = math.powf %a, 2.0; subf %x, %x",
+    ),
     ("math.powf %a, 2.0", "unknown", "mulf %a, %a"),
     timeout=3,
 )
@@ -201,4 +213,11 @@ test_an_argument_inside_the_domain_gives_a_number = table(
     "() -> f64",
     *((f"math.{op} {x}", "proved", str(getattr(math, op)(x))) for op, x in INSIDE.items()),
     *((f"math.{op} {x}", "refuted", f"0x7FF8{'0' * 12}") for op, x in INSIDE.items()),
+)
+
+
+test_the_largest_number_of_a_format_without_infinity_has_no_neighbour_above = table(
+    "() -> f8E4M3FN",
+    ("math.powf 448.0, 1.0", "proved", "416.0"),
+    ("math.powf 448.0, 1.0", "refuted", "0x7F"),
 )

@@ -12,12 +12,12 @@ from rewrites.source import Chunk
 from tests.pairs import decision, pair
 
 
-def verdict(program, text):
+def verdict(program, text, **settings):
     if not shutil.which(program):
         pytest.skip(f"needs {program}")
     (module,) = find_tool(program, 60).read([Chunk(text, "test.mlir")])
     source, target = module.definitions
-    return decide(Pair(source.program, target.program), Settings(timeout=60)).verdict
+    return decide(Pair(source.program, target.program), Settings(timeout=60, **settings)).verdict
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,10 @@ def test_the_element_ops_of_version_19(at, expected):
 def test_the_bundled_mlir_reads_old_spellings(old):
     new = "%r = vector.broadcast %a : i8 to vector<2xi8>"
     assert decision(pair("(%a: i8) -> vector<2xi8>", old, new)).verdict == "proved"
+
+
+@pytest.mark.parametrize(("count", "expected"), [(32, "proved"), (16, "refuted")])
+def test_a_reduction_of_version_19_covers_the_whole_subgroup(count, expected):
+    source = "%one = arith.constant 1 : i8; %r = gpu.subgroup_reduce add %one uniform : (i8) -> i8"
+    text = pair("() -> i8", source, f"%r = arith.constant {count} : i8")
+    assert verdict("mlir-opt-19", text, subgroup_sizes=(32,)) == expected

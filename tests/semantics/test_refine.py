@@ -33,3 +33,14 @@ test_any_function = table(
     ('%r, %s = "refine.function"(%a) {name = "F"} : (i8) -> (i8, i8);', "unsupported", "0"),
     ('%r = "refine.function"(%a) : (i8) -> i8;', "unsupported", "0"),
 )
+
+
+def of_two(second):
+    return f'%r = "refine.function"(%d, {second}) {{name = "F"}} : (i8, i8) -> i8;'
+
+
+test_a_choice_among_the_operands = table(
+    "(%d: i8 {llvm.noundef}) -> i8",
+    (f"%p = ub.poison; %x = llvm.freeze %p : i8; {of_two('%x')}", "proved", of_two("%c0_i8")),
+    (f"%p = ub.poison; %x = llvm.freeze %p : i8; {of_two('%x')}", "refuted", "divui %d, 0"),
+)

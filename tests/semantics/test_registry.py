@@ -20,6 +20,8 @@ from tests.pairs import pair, read_claim
         ("arith.constant", 0, False, ("value",)),
         ("gpu.subgroup_broadcast", None, True, ("broadcast_type",)),
         ("gpu.ballot", 1, False, ()),
+        ("scf.if", 1, False, ()),
+        ("vector.shuffle", 2, False, ("mask",)),
         ("func.return", None, False, ()),
     ],
 )
@@ -33,8 +35,9 @@ def decoded(name, **attributes):
 
 
 def test_overflow_flags_as_a_number():
-    found = [set(decoded("llvm.add", overflowFlags=number)) for number in range(5)]
-    assert found == [set(), {"nsw"}, {"nuw"}, {"nsw", "nuw"}, {"overflow_flags"}]
+    nsw, nuw = {"nsw": True}, {"nuw": True}
+    found = [decoded("llvm.add", overflowFlags=number) for number in range(5)]
+    assert found == [{}, nsw, nuw, nsw | nuw, {"overflow_flags": 4}]
 
 
 def test_each_dialect_numbers_the_rounding_modes_its_own_way():
@@ -64,3 +67,11 @@ def test_a_type_prints_as_mlir_spells_it(type):
     (read,) = read_claim(pair(f"(%a: {type})", "", "")).pairs
     assert str(read.source.entry.argument_types[0]) == type
     assert str(read.source.entry.location) == "test.mlir:1"
+
+
+def test_names_and_lines_are_no_part_of_a_function():
+    plain = pair("(%a: i8) -> i8", "%r = arith.addi %a, %a : i8", "return %a")
+    (first,), (moved,) = (
+        read_claim(text).pairs for text in (plain, "\n" + plain.replace("%a", "%b"))
+    )
+    assert first.source == moved.source != first.target

@@ -1,59 +1,7 @@
-import re
-
 import pytest
 
 from tests.pairs import decision, pair, verdict
-
-# Operands are named for their types, so that a line need not spell them out.
-SHAPE, SIZE, WITNESS, EXTENTS = "!shape.shape", "!shape.size", "!shape.witness", "tensor<?xindex>"
-TYPES = {
-    **{"s": SHAPE, "z": SIZE, "w": WITNESS, "e": EXTENTS, "p": "tensor<2xindex>", "i": "index"},
-    **{"b": "i1", "m": "tensor<?x4xf32>", "u": "tensor<*xf32>", "g": "tensor<999x999xf32>"},
-}
-
-
-def types_of(names):
-    return ", ".join(TYPES[name[0]] for name in names)
-
-
-def expand(line):
-    """`s2 = broadcast s0 e1`, `s2 = [1, 2]` or `i0 = 3` as MLIR. Other lines stay as they are."""
-    if not (match := re.fullmatch(r"\s*(\w+(?: \w+)?) = (.*)", line)):
-        return line
-    names, rest = match[1].split(), match[2]
-    results, types = ", ".join(f"%{name}" for name in names), types_of(names)
-    if rest.startswith("["):
-        return f"{results} = shape.const_shape {rest} : {types}"
-    if re.fullmatch(r"-?\d+|true|false", rest):
-        op = {"z": "shape.const_size", "w": "shape.const_witness"}.get(names[0][0])
-        suffix = " : index" * (types == "index")
-        return f"{results} = {op or 'arith.constant'} {rest}{suffix}"
-    op, *operands = rest.split()
-    op = op if "." in op else f"shape.{op}"
-    listed = ", ".join(f"%{name}" for name in operands)
-    return f'{results} = "{op}"({listed}) : ({types_of(operands)}) -> ({types})'
-
-
-def claim(arguments, source, target):
-    """Each body returns the value that its last line defines, or is just that value's name."""
-
-    def body(text):
-        *_, last = lines = text.split(";")
-        name = last.split()[0]
-        lines = lines if "=" in last else lines[:-1]
-        return ";".join([*map(expand, lines), f"return %{name}"]), TYPES[name[0]]
-
-    (before, type), (after, _) = body(source), body(target)
-    stated = ", ".join(
-        f"%{name.rstrip('!')}: {TYPES[name[0]]}{' {llvm.noundef}' * name.endswith('!')}"
-        for name in arguments.split()
-    )
-    return pair(f"({stated}) -> {type}", before, after)
-
-
-ERROR = "s7 = [2]; s8 = [3]; s9 = broadcast s7 s8"
-BAD_SIZE = f"{ERROR}; z9 = rank s9"
-UNKNOWN = -(1 << 63)
+from tests.semantics.shapes import BAD_SIZE, ERROR, SHAPE, SIZE, TYPES, UNKNOWN, claim
 
 # A computation on constants, and the value that it gives.
 VALUES = [
@@ -83,6 +31,13 @@ VALUES = [
     ("s0 = [4, 5]; i0 = 3; s1 s2 = split_at s0 i0; s2", f"{ERROR}; s9"),
     ("s0 = [1, 8]; s1 = [3, 2]; s = max s0 s1", "s = [3, 8]"),
     ("s0 = [1, 8]; s1 = [3, 2]; s = min s0 s1", "s = [1, 2]"),
+    ("s0 = [4]; s = any s0", "s = [4]"),
+    (f"{BAD_SIZE}; z0 = 1; z = meet z9 z0", f"{BAD_SIZE}; z9"),
+    (f"{BAD_SIZE}; z0 = 1; z = max z0 z9", f"{BAD_SIZE}; z9"),
+    (f"{BAD_SIZE}; s0 = [4, 5]; s1 s2 = split_at s0 z9; s1", f"{ERROR}; s9"),
+    ("s0 = [4, 5, 6]; i0 = 2; p1 s2 = split_at s0 i0; p1", "p = [4, 5]"),
+    ("s0 = [2]; s1 = [3]; s2 = concat s0 s0; s3 = concat s1 s0; b = shape_eq s2 s3", "b = false"),
+    ("s0 = [2, 1]; s1 = [3, 1]; s2 = [1]; b = is_broadcastable s0 s1 s2", "b = false"),
     ("z0 = 2; z1 = 7; z = min z0 z1", "z = 2"),
     ("z0 = 2; z1 = 7; z = meet z0 z1", f"{BAD_SIZE}; z9"),
     ("z0 = 2; i0 = 7; z1 = add z0 i0; z = mul z1 z0", "z = 18"),
@@ -215,6 +170,7 @@ BOUNDARIES = [
     (f"{FULL}; p = {{}}; u = tensor.reshape g p", [1, 998001], [2, 998001]),
     (f"{FULL}; p = {{}}; u = tensor.reshape g p", [999, 999], [-999, -999]),
     ("z0 = 4; i0 = {}; z = div z0 i0", 1, 0),
+    ("z0 = 4; i0 = {}; z = div z0 i0", 1, -1),
     ("z0 = 4; i0 = {}; z = div i0 z0", 0, -1),
 ]
 

@@ -44,12 +44,14 @@ test_dynamic_sizes = table(
 )
 
 EMPTY = "tensor<0x4xi8>"
+NO_ELEMENTS = f'%k = "arith.constant"() {{value = dense<> : {EMPTY}}} : () -> {EMPTY}'
 
 test_an_empty_tensor_shows_nothing = table(
     f"(%a: {EMPTY}) -> {EMPTY}", ("addi %a, %a", "vacuous", "return %a")
 )
 test_an_empty_tensor_has_no_ub = table(
     f"(%a: {EMPTY}, %b: i8) -> i8",
+    (f"{NO_ELEMENTS}; %q = divui %a, %k; return %b", SAME, "return %b"),
     (ZERO_DIVISOR + "return %b", SAME, "return %b"),
     (ZERO_DIVISOR + "return %b", DIFFERS, "addi %b, %b : i8"),
 )
@@ -105,4 +107,26 @@ def test_the_limit_on_distinct_elements(length, expected):
 test_the_size_of_an_empty_tensor_beside_distinct_elements = table(
     "(%a: tensor<0xi8>) -> index",
     ("%k = constant [1, 2] : vector<2xi8>; tensor.dim %a, %c0 : tensor<0xi8>", SAME, "return %c0"),
+)
+
+
+HUGE = "vector<100000xf16>"
+SINCOS = f"!llvm.struct<({HUGE}, {HUGE})>"
+
+test_one_element_stands_for_all_in_ops_that_choose = table(
+    f"(%a: {HUGE}) -> {HUGE}",
+    (
+        f"%s = llvm.intr.sincos(%a) : ({HUGE}) -> {SINCOS}; llvm.extractvalue %s[1] : {SINCOS}",
+        SAME,
+        "math.cos %a",
+    ),
+    (f"gpu.subgroup_reduce minimumf %a : ({HUGE}) -> {HUGE}", NARROWS_TO, "return %a"),
+    subgroup_sizes=(1,),
+)
+
+
+test_an_empty_tensor_still_shows_a_dynamic_size = table(
+    "(%a: tensor<0x?xi8>, %b: tensor<0x?xi8>) -> tensor<0x?xi8>",
+    ("addi %a, %a", SAME, "return %a"),
+    ("return %a", DIFFERS, "return %b"),
 )

@@ -44,6 +44,7 @@ INTEGERS = [
     ("UMod", [i8(1), i8(POISON)], i8(UB)),
     ("SDiv", [i8(-127), i8(-1)], i8(127)),
     ("SDiv", [i8(-128), i8(-1)], i8(UB)),
+    ("SMod", [i8(-128), i8(-1)], i8(UB)),
     ("SRem", [i8(-7), i8(3)], i8(-1)),
     ("SRem", [i8(-128), i8(-1)], i8(UB)),
     ("SMod", [i8(-7, 7, -6, -7), i8(3, -3, 3, -3)], i8(2, -2, 0, -1)),
@@ -134,6 +135,11 @@ FLOATS = [
     ("GL.Ldexp", [f32(4), i32(-127)], [f32(2.0**-125), f32(0)]),
     ("CL.ldexp", [f32(1), i32(128)], f32(INF)),
     ("CL.ilogb", [f32(1, 0.3, 1e-45, INF)], i32(0, -2, -149, 2**31 - 1)),
+    ("CL.hypot", [f32(0), f32(-3)], f32(3)),
+    ("CL.ilogb", [f32(0)], [i32(-(2**31)), i32(1 - 2**31)]),
+    ("CL.ilogb", [f32(NAN)], [i32(-(2**31)), i32(2**31 - 1)]),
+    ("GL.Ldexp", [f32(4, 4), i8(-1, -126)], f32(2, 2.0**-124)),
+    ("GL.Ldexp", [f32(0), i64(2**32)], f32(POISON)),
     ("GL.FrexpStruct", [f32(-12, 0, INF)], (f32(-0.75, 0, INF), i32(4, 0, POISON))),
 ]
 
@@ -173,6 +179,7 @@ COMPOSITES = [
     ("VectorShuffle components = [4 : i32, -1 : i32]", [i8(1, 2), i8(3, 4, 5)], i8(5, POISON)),
     ("VectorExtractDynamic", [i8(1, 2), i32(1)], i8(2)),
     ("VectorExtractDynamic", [i8(1, 2), i32(2)], i8(UB)),
+    ("VectorExtractDynamic", [i8(1, 2), i64(2**32)], i8(UB)),
     ("VectorExtractDynamic", [i8(1, 2), i32(POISON)], i8(POISON)),
     ("EXT.ConstantCompositeReplicate value = 7 : i8", [], i8(7, 7)),
     ("VectorInsertDynamic", [i8(1, 2), i8(9), i32(0)], i8(9, 2)),
@@ -200,12 +207,23 @@ def test_a_switch_turns_arithmetic_ub_into_poison(op, operands):
 
 
 @pytest.mark.parametrize(
+    ("op", "expected"),
+    [("SDiv", i8(-5, -64)), ("UDiv", i8(0, 64, 0)), ("UMod", i8(5, 0, 128))],
+)
+def test_the_switch_spoils_no_other_division(op, expected):
+    count = len(expected.value)
+    operands = [i8(*(5, -128, -128)[:count]), i8(*(-1, 2, -1)[:count])]
+    check_example(f"spirv.{op}", operands, expected, switches=frozenset({Switch.SPIRV_POISON}))
+
+
+@pytest.mark.parametrize(
     ("op", "operands", "right", "wrong"),
     [
         ("Dot", [f32(1, 2, 3), f32(4, 5, 1)], f32(17), f32(18)),
         ("GL.Length", [f32(3, -4)], f32(5), f32(7)),
         ("GL.Length", [f32(-1e30)], f32(1e30), f32(INF)),
         ("GL.Distance", [f32(4, 1), f32(1, 5)], f32(5), f32(1)),
+        ("GL.Distance", [f32(1), f32(3)], f32(2), f32(-2)),
         ("GL.Normalize", [f32(0, -4)], f32(0, -1), f32(0, 1)),
         ("GL.Cross", [f32(1, 2, 3), f32(4, 5, 6)], f32(-3, 6, -3), f32(3, -6, 3)),
         ("GL.Reflect", [f32(1, -1), f32(0, 1)], f32(1, 1), f32(1, -1)),

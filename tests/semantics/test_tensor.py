@@ -2,6 +2,7 @@ import pytest
 
 from tests.pairs import pair, verdict
 from tests.semantics.constants import dense, scalar
+from tests.semantics.tables import POISON, UB, results
 
 GRID, DYNAMIC = "tensor<2x2xi8>", "tensor<?x3xi8>"
 INDICES = "".join(scalar(n, "index", f"c{n}") for n in range(4))
@@ -49,3 +50,50 @@ def test_a_cast_keeps_the_elements():
     for op, expected in ("addi", "proved"), ("muli", "refuted"):
         target = f"%s = arith.{op} %t, %t : {static}\n%r = tensor.cast %s : {static} to {DYNAMIC}"
         assert verdict(pair(f"(%t: {static}) -> {DYNAMIC}", source, target)) == expected
+
+
+def size_after_cast(old, new, axis):
+    return (
+        f"%p = ub.poison : tensor<{old}xi8>; %t = tensor.cast %p : tensor<{old}xi8> to "
+        f"tensor<{new}xi8>; %q = ub.poison : i1; %s = select %q, %t, %t : tensor<{new}xi8>;"
+        f"tensor.dim %s, %c{axis} : tensor<{new}xi8>"
+    )
+
+
+LOOSENED = (
+    "%k = constant 1 : tensor<2x3xi8>; %t = tensor.cast %k : tensor<2x3xi8> to tensor<?x3xi8>;"
+)
+
+test_sizes = results(
+    "index",
+    (size_after_cast("?x?", "2x3", 0), 2),
+    (size_after_cast("?x?", "?x3", 0), POISON),
+    (
+        LOOSENED + "%q = ub.poison : i1; %s = select %q, %t, %t : tensor<?x3xi8>;"
+        "tensor.dim %s, %c0 : tensor<?x3xi8>",
+        POISON,
+    ),
+    (LOOSENED + "%axis = addi 1, 0; tensor.dim %t, %axis : tensor<?x3xi8>", 3),
+    (LOOSENED + "%axis = addi 1, 1; tensor.dim %t, %axis : tensor<?x3xi8>", UB),
+)
+
+
+def test_distinct_elements_cannot_get_a_dynamic_size():
+    body = f"{MADE}%r = tensor.cast %t : {GRID} to tensor<?x2xi8>"
+    assert verdict(pair("() -> tensor<?x2xi8>", body, body)) == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("predicate", "bound", "switches", "expected"),
+    [
+        ("sge", 0, [], "proved"),
+        ("sge", 0, ["index-32"], "proved"),
+        ("ult", 2**63 - 1, [], "refuted"),
+        ("ult", 2**31 - 1, ["index-32"], "refuted"),
+    ],
+)
+def test_a_dynamic_size_is_any_index_that_is_not_negative(predicate, bound, switches, expected):
+    source = f"{INDICES}{scalar(bound, 'index', 'bound')}%n = tensor.dim %t, %c0 : {DYNAMIC}\n"
+    source += f"%r = arith.cmpi {predicate}, %n, %bound : index"
+    text = pair(f"(%t: {DYNAMIC}) -> i1", source, "%r = arith.constant true")
+    assert verdict(text, switches=switches) == expected

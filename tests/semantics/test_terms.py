@@ -7,7 +7,8 @@ import pytest
 from semantics.formats import F16, FORMATS
 from semantics.terms import BOOL, FALSE, TRUE, all_of, any_of, concat, constant, fp, ite, variable
 from semantics.terms.symbols import Symbol
-from semantics.terms.traversal import Evaluator
+from semantics.terms.term import call, forget_terms
+from semantics.terms.traversal import Evaluator, under_model
 from semantics.values import Float
 
 F8 = FORMATS["f8E5M2"]
@@ -64,7 +65,7 @@ def test_a_nan_in_place_of_a_number_is_kept():
 
 
 def test_a_term_has_no_truth_value():
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match="no truth value"):
         bool(TRUE)
 
 
@@ -72,3 +73,43 @@ def test_only_a_commutative_symbol_ignores_the_order_of_its_arguments():
     for commutes in (False, True):
         symbol = Symbol("f", commutes=commutes)
         assert (symbol.value({}, (1, 2), 64) == symbol.value({}, (2, 1), 64)) == commutes
+
+
+@pytest.mark.parametrize("width", [1, 8, 9, 64])
+def test_an_unknown_function_takes_values_of_its_width(width):
+    values = [Symbol("f").value({}, (n,), width) for n in range(32)]
+    assert max(values).bit_length() == width
+    assert Symbol("f").value({}, (1, 2), 64) != Symbol("f").value({}, (2, 1), 64)
+
+
+def test_an_unknown_function_of_constants_stays_unknown():
+    assert call(Symbol("f", lambda x: x), 8, constant(1, 8)).op == "call"
+
+
+def test_what_a_model_leaves_out_is_zero():
+    x, kept = variable("x", 8), variable("kept", 8)
+    assert Evaluator(x + 1)({}) == under_model({})(x + 1).payload == 1
+    assert under_model({}, keep=[kept])(call(Symbol("f"), 8, x, kept)).args == (x.like(0), kept)
+
+
+def test_a_term_knows_if_it_reads_an_input():
+    given, chosen = variable("given", 8), variable("chosen", 8, is_input=False)
+    assert [term.reads_input for term in (given + chosen, chosen + 1)] == [True, False]
+
+
+def test_numbers_wrap_to_their_sort():
+    assert constant(-1, BOOL) is TRUE
+    assert ~constant(5, 8) is constant(250, 8)
+    assert Evaluator(fp.to_integer(variable("f", F16), 8, signed=True))({"f": 0xBC00}) == 255
+
+
+def test_a_term_prints_without_its_arguments():
+    total = variable("x", 8) + 1
+    assert (repr(total.args[0]), repr(total)) == ("<variable x: 8>", f"<bvadd #{total.serial}: 8>")
+
+
+def test_forgotten_terms_are_made_anew():
+    old = variable("x", 8)
+    forget_terms()
+    assert variable("x", 8) is not old
+    assert constant(1, BOOL) is TRUE

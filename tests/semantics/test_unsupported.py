@@ -7,7 +7,8 @@ from tests.pairs import decision, pair, verdict
 SIGNATURE = (
     "(%a: i32, %b: i8, %n: index, %e: f8E4M3FN, %f: f32, %q: f128, %v: vector<4xi8>, "
     "%s: vector<[4]xi8>, %u: tensor<*xi8>, %g: tensor<2xi8>, %t: tensor<?xindex>, "
-    "%w: vector<2xf32>, %m: vector<2xi1>) -> i32"
+    "%w: vector<2xf32>, %m: vector<2xi1>, %h: vector<2xf8E4M3FN>, %z: !shape.size, %c: i1, "
+    "%y: !llvm.array<2 x f32>) -> i32"
 )
 FIRST_LINE = "%r = arith.addi %a, %a : i32;"
 
@@ -15,6 +16,31 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
 @pytest.mark.parametrize(
     ("op", "name"),
     [
+        ("%x = llvm.intr.vector.extract %v[4] : vector<2xi8> from vector<4xi8>", "pos 4"),
+        ("%x = llvm.intr.get.active.lane.mask %a, %b : i32, i8 to vector<2xi1>", "(i32, i8)"),
+        ('%x = "shape.any"() : () -> !shape.shape', "without operands"),
+        ("%x = vector.multi_reduction <and>, %w, %f [0] : vector<2xf32> to f32", "kind and"),
+        (
+            "%x = vector.mask %m, %w { vector.yield %w : vector<2xf32> }"
+            " : vector<2xi1> -> vector<2xf32>",
+            "vector.mask",
+        ),
+        (
+            "%x = vector.mask %m { vector.reduction <minimumf>, %h : vector<2xf8E4M3FN>"
+            " into f8E4M3FN } : vector<2xi1> -> f8E4M3FN",
+            "f8E4M3FN",
+        ),
+        ("%x = tensor.from_elements %z : tensor<1x!shape.size>", "!shape.size"),
+        (
+            "%x = llvm.select %c, %y, %y {fastmathFlags = #llvm.fastmath<nnan>}"
+            " : i1, !llvm.array<2 x f32>",
+            "fastmathFlags",
+        ),
+        (
+            "%x = spirv.CompositeConstruct %w, %w : (vector<2xf32>, vector<2xf32>)"
+            " -> !spirv.matrix<2 x vector<2xf32>>",
+            "matrix",
+        ),
         ("%x = memref.alloca() : memref<i32>", "memref.alloca"),
         ("%x = arith.addi %a, %a {saturate} : i32", "saturate"),
         ("%x = arith.index_cast %a {lossless = true} : i32 to index", "lossless"),
@@ -98,3 +124,15 @@ def test_a_function_that_unrolls_too_far(monkeypatch):
 def test_a_block_that_an_unknown_op_ends():
     function = 'func.func @{}() {{ "test.end"() : () -> () }}\n'
     assert verdict(function.format("src") + function.format("tgt")) == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("attribute", "expected"), [("", "proved"), ("{llvm.noundef}", "unsupported")]
+)
+def test_an_attribute_on_one_of_several_arguments_or_results(attribute, expected):
+    call = "%r, %other = func.call @f(%a, %a) : (i32, i32) -> (i32, i32)"
+    for header in (
+        f"(i32, i32 {attribute}) -> (i32, i32)",
+        f"(i32, i32) -> (i32, i32 {attribute})",
+    ):
+        assert verdict(f"func.func private @f{header}\n{pair(SIGNATURE, call, call)}") == expected

@@ -12,6 +12,7 @@ CONSTANTS = (
     + dense([7, 8], "vector<2xi8>", "two")
     + dense([[[1, 2], [3, 4], [5, 6]]], "vector<1x3x2xi8>", "cube")
     + dense(9, "vector<i8>", "point")
+    + dense([1, 1, 0, 0, 0, 0, 0, 1], "vector<8xi1>", "bits")
     + scalar(9, "i8", "nine")
     + "".join(scalar(n, "index", f"c{n}") for n in (-1, 1, 2, 3, 4))
 )
@@ -43,6 +44,7 @@ EXAMPLES = [
     (f"bitcast %row : {ROW} to {{}}", "vector<2xi16>", [0x0201, 0x0403]),
     ("bitcast %two : vector<2xi8> to {}", "vector<4xi4>", [7, 0, -8, 0]),
     (f"bitcast %grid : {GRID} to {{}}", "vector<2x2xi12>", [[0x201, 0x030], [0x504, 0x060]]),
+    ("bitcast %bits : vector<8xi1> to {}", "vector<1xi8>", [0x83]),
     (f"extract %grid[1] : {{}} from {GRID}", "vector<3xi8>", [4, 5, 6]),
     (f"extract %grid[%c1] : {{}} from {GRID}", "vector<3xi8>", [4, 5, 6]),
     (f"insert %nine, %grid[1, %c2] : i8 into {GRID}", GRID, [[1, 2, 3], [4, 5, 9]]),
@@ -83,6 +85,16 @@ def test_an_op_gives_these_elements(op, type, elements):
         (f"%r = vector.extract %row[%c4] : i8 from {ROW}", True),
         (f"%r = vector.extract %row[-1] : i8 from {ROW}", True),
         (f"%p = ub.poison : index\n%r = vector.extract %row[%p] : i8 from {ROW}", True),
+        (
+            "%p = ub.poison : index\n%m = vector.create_mask %c1, %p : vector<2x2xi1>\n"
+            "%b = vector.extract %m[1, 1] : i1 from vector<2x2xi1>\n%r = arith.extui %b : i1 to i8",
+            True,
+        ),
+        (
+            f"%p = ub.poison : {ROW}\n%w = vector.bitcast %p : {ROW} to vector<4xf8E5M2>\n"
+            f"%v = arith.bitcast %w : vector<4xf8E5M2> to {ROW}",
+            True,
+        ),
         (f"%r = vector.extract %grid[0, %c3] : i8 from {GRID}", True),
         (f"%v = vector.insert %nine, %row[%c3] : i8 into {ROW}", False),
         (f"%v = vector.insert %nine, %row[%c4] : i8 into {ROW}", True),
@@ -265,3 +277,15 @@ def test_a_minimum_has_no_order():
 def test_what_is_printed_is_observed(printed, expected):
     source = "%s = arith.andi %b, %b : i8; vector.print %s : i8"
     assert verdict(pair("(%a: i8, %b: i8)", source, f"vector.print {printed} : i8")) == expected
+
+
+def test_a_full_mask_holds_single_bits():
+    source = "%m = vector.constant_mask [4] : vector<4xi1>\n"
+    source += f"%r = arith.extsi %m : vector<4xi1> to {ROW}"
+    assert verdict(pair(f"() -> {ROW}", source, dense(-1, ROW))) == "proved"
+
+
+def test_a_signalling_nan_may_swallow_any_element_of_a_minimum():
+    source = dense("[2.0, 3.0, 0x7D00]", "vector<3xf16>", "v")
+    source += "%r = vector.reduction <minnumf>, %v : vector<3xf16> into f16"
+    assert verdict(pair("() -> f16", source, scalar(3.0, "f16"))) == "proved"

@@ -1,0 +1,30 @@
+"""Every term that a test builds must be well-sorted, which our evaluator does not check."""
+
+import pytest
+
+from semantics.terms import BOOL, Term
+
+
+def is_well_sorted(term):
+    sorts = [argument.sort for argument in term.args]
+    match term.op:
+        case "and" | "or" | "not":
+            return set(sorts) == {BOOL}
+        case "ite":
+            return sorts == [BOOL, term.sort, term.sort]
+        case "extract":
+            return 0 <= term.payload < term.payload + term.width <= sorts[0]
+        case "from_bits":
+            return sorts == [term.format.width]
+    return term.op in ("call", "concat") or len(set(sorts)) == 1
+
+
+@pytest.fixture(autouse=True)
+def check_sorts(monkeypatch):
+    initialise = Term.__init__
+
+    def checked(term, *fields):
+        initialise(term, *fields)
+        assert not term.args or is_well_sorted(term), (term, term.args)
+
+    monkeypatch.setattr(Term, "__init__", checked)
