@@ -1,0 +1,22 @@
+"""Symbolic values: what one lane holds in one SSA value."""
+
+from semantics.values.composite import Aggregate, Scalar, Shaped, as_scalar, scalars_of
+from semantics.values.floating import Float
+from semantics.values.integer import Int
+from semantics.values.value import Evaluate, Lanes, Mask, Mismatch, Value, where
+
+__all__ = [
+    "Aggregate",
+    "Evaluate",
+    "Float",
+    "Int",
+    "Lanes",
+    "Mask",
+    "Mismatch",
+    "Scalar",
+    "Shaped",
+    "Value",
+    "as_scalar",
+    "scalars_of",
+    "where",
+]
