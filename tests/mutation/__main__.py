@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.mutation.mutants import mutants_of
+from tests.mutation.planting import PACKAGES
 from tests.mutation.trials import Trials
 
-TREE = ("semantics", "rewrites", "proofs", "tests", "docs")
 MUTATED = ("semantics", "proofs/prover/query.py")
 # Those that run the product in their own process, where the mutant is.
 TESTS = (
@@ -93,7 +93,7 @@ def main():
         import_module(library)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with TemporaryDirectory() as copy:  # so that editing the checkout does not disturb a run
-        for folder in TREE:
+        for folder in PACKAGES:
             shutil.copytree(folder, Path(copy, folder))
         for file in ("pyproject.toml", "README.md"):
             shutil.copy(file, copy)

@@ -34,7 +34,7 @@ _SKIPPED_KEYWORDS = {"strict", "frozen", "slots", "maxsize"}
 @dataclass(frozen=True)
 class Mutant:
     path: Path
-    number: int  # among the module's mutants
+    number: int | None  # among the module's mutants; None changes nothing, as a control
     line: int
     statement: range  # its lines, by which coverage finds the tests that reach the mutant
     scope: str  # the module, and the function or constant in it
@@ -45,8 +45,9 @@ class Mutant:
         return f"{self.scope}: {self.change}"
 
     def compiled(self):
-        tree = _parsed(self.path)
-        _, _, original, changed = next(islice(_changes(tree), self.number, None))
+        tree, original, changed = _parsed(self.path), None, None
+        if self.number is not None:
+            _, _, original, changed = next(islice(_changes(tree), self.number, None))
 
         class Swap(ast.NodeTransformer):
             def visit(self, node):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from importlib.machinery import SourceFileLoader
 from types import CodeType, FunctionType
 
-PACKAGES = ("semantics", "rewrites", "proofs", "tests")
+PACKAGES = ("semantics", "rewrites", "proofs", "tests", "docs")
 
 
 def live_functions():

@@ -5,6 +5,7 @@ import resource
 import signal
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 from importlib import import_module
 from itertools import accumulate
 from pathlib import Path
@@ -155,7 +156,7 @@ class Trials:
 
     def fates(self, mutants, killers):
         """Each mutant, its fate, and its last test. `killers` has the tests to try first."""
-        nearby = defaultdict(set)
+        nearby, controls = defaultdict(set), {}
 
         def work(mutant, tell):
             tests = self._tests_for(mutant, killers.get(mutant.name), nearby[mutant.scope])
@@ -166,4 +167,17 @@ class Trials:
                 raise RuntimeError(f"could not try {mutant.name}")
             if status:
                 nearby[mutant.scope].add(test)
+                controls[test, self._is_imported(mutant)] = replace(mutant, number=None), test
             yield mutant, {0: "survived", -signal.SIGPROF: "hung"}.get(status, "killed"), test
+        self._confirm(controls.values())
+
+    def _confirm(self, controls):
+        """A test that fails in a fork whatever is planted there would kill every mutant."""
+
+        def work(control, tell):
+            unchanged, test = control
+            self._try(unchanged, [test] * (test in self._cost), tell)
+
+        for (_, test), status, _ in in_forks(work, controls, self._jobs):
+            if status:
+                sys.exit(f"{test} fails without a mutant")
