@@ -27,7 +27,7 @@ def is_observable(op: Op) -> bool:
 
 
 def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
-    return perform_event(run, f"{run.op.name} {sorted(run.op.attributes.items())}", operands)
+    return perform_event(run, f"{run.op.name} {run.op.printed_attributes}".strip(), operands)
 
 
 def lowered_spelling(world: World, type: Type) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 
 from semantics.errors import Unsupported
 from semantics.formats import Rounding
-from semantics.ir import Op
+from semantics.ir import DISCARDABLE, Op
 
 FAST_MATH_FLAGS = frozenset({"nnan", "ninf", "nsz", "contract", "reassoc", "arcp", "afn"})
 
@@ -24,6 +24,8 @@ _ROUNDINGS = {
 
 @cache
 def _snake_case(name: str) -> str:
+    if name.startswith(DISCARDABLE):
+        return name
     return _RENAMED.get(name) or re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
 

@@ -99,7 +99,7 @@ class Frame:
 
     def cut_off(self, mask: Mask) -> None:
         """These lanes would run past the bound."""
-        self.run.outcome.cut_off |= any_of(mask)
+        self.run.cut_off(any_of(mask))
 
     @contextmanager
     def iteration(self, number: int) -> Iterator[None]:

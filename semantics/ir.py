@@ -54,6 +54,7 @@ Attribute: TypeAlias = (
     | Mapping[str, "Attribute"]
 )
 Attributes: TypeAlias = Mapping[str, Attribute]
+DISCARDABLE = "discardable."
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +71,12 @@ class Op:
     name: str
     operands: tuple[Variable, ...]
     results: tuple[Variable, ...]
-    attributes: Attributes  # properties and discardable attributes alike
+    attributes: Attributes  # one that MLIR gives no meaning has DISCARDABLE before its name
     location: Location = field(compare=False)
     regions: tuple[Region, ...] = ()
     successors: tuple[int, ...] = ()  # positions in the enclosing region
     registered: bool = True  # False for an op of a test dialect or one that MLIR does not know
+    printed_attributes: str = ""  # of such an op, to which their types and kinds may matter
 
 
 @dataclass(frozen=True, slots=True)

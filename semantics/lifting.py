@@ -8,7 +8,7 @@ from typing import Any
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.registry import Level, OpSemantics
 from semantics.run import Run, possible_lanes
-from semantics.terms import any_of
+from semantics.terms import all_of, any_of
 from semantics.types import ShapedType
 from semantics.values import Float, Int, Lanes, Shaped, Value
 from semantics.zero_width import has_zero_width, zero_width_op
@@ -75,13 +75,12 @@ def on_each_element(
     run.undefined_if(clash & ~shapeless, "the operands differ in shape")
 
     lane_guard = run.guard
-    run.guard &= first.is_inhabited
+    run.guard &= all_of(value.shapeless | value.is_inhabited for value in shaped)
     rows = []
-    for position in range(len(first.elements)):
-        run.element = position
+    for position in run.each_element(first):
         scalars = [v.elements[position] if isinstance(v, Shaped) else v for v in values]
         rows.append(_on_scalars(run, apply, scalars, sees_poison))
-    run.element, run.guard = None, lane_guard
+    run.guard = lane_guard
     return tuple(
         replace(first, elements=tuple(row[n] for row in rows), shapeless=shapeless)
         for n in range(len(result_types))

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from semantics.errors import Unsupported
 from semantics.flags import flags_of
-from semantics.ir import Op
+from semantics.ir import DISCARDABLE, Op
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,7 +47,7 @@ class OpSemantics:
             says_nothing = value in ((), frozenset()) or name == "operand_segment_sizes"
             if name not in self.flags and not says_nothing:
                 spelled = next((key for key in op.attributes if key.lower() == name), name)
-                raise Unsupported("attribute", f"{spelled} of {op.name}")
+                raise Unsupported("attribute", f"{spelled.removeprefix(DISCARDABLE)} of {op.name}")
         if missing := self.required - given.keys():
             raise Unsupported("op", f"{op.name} without {', '.join(sorted(missing))}")
         return {name: value for name, value in given.items() if name in self.flags}

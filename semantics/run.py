@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from semantics.formats import FloatFormat
 from semantics.ir import Function, Op
@@ -11,7 +11,7 @@ from semantics.outcome import Choice, Hazard, Outcome
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, TRUE, Symbol, Term, call, ite, variable
 from semantics.types import ShapedType, Type
-from semantics.values import Mask
+from semantics.values import EVERY, Mask, Scalar, Shaped, Value
 from semantics.world import Role, Site, World
 
 
@@ -35,7 +35,6 @@ class Run:
         self.outcome = Outcome()
         self.entry_mask = entry_mask
         self.mask = entry_mask  # the lanes that execute the op
-        self.enter_first_lane()
         self.iteration: tuple[int, ...] = ()
         self.op_numbers: dict[int, int] = {}
         self.executed = 0
@@ -48,6 +47,16 @@ class Run:
     def enter_first_lane(self) -> None:
         """The first that may be active, which speaks for an op that runs in all lanes at once."""
         self.enter_lane(possible_lanes(self.mask)[0])
+
+    def each_element(self, value: Value) -> Iterator[int]:
+        """Enters each position in turn, so that choices are made anew for it. A scalar has one."""
+        if not isinstance(value, Shaped):
+            yield 0
+            return
+        for position in range(len(value.elements)):
+            self.element = EVERY if value.is_summary else position
+            yield position
+        self.element = None
 
     @property
     def peers(self) -> Mask:
@@ -96,6 +105,10 @@ class Run:
         if condition is not FALSE:
             outcome.hazards.append(Hazard(condition, why, self.op, self.lane, len(outcome.steps)))
 
+    def cut_off(self, condition: Term) -> None:
+        """The run would go past the bound, unless it has stopped."""
+        self.outcome.cut_off |= condition & ~self.outcome.stopped
+
     def undefined_unless_poison(self, condition: Term, poison: Term, why: str) -> None:
         """UB of a value, which poison is spared. An undef is not, whatever it is taken for."""
         self.undefined_if(ite(poison, self.poison_may_be_undef, condition), why)
@@ -123,6 +136,17 @@ class Run:
 
     def either(self, kind: str, *subject: Term) -> Term:
         return self.choose(kind, 1, *subject).bit(0)
+
+    def any_result(self, kind: str, poison: Term = FALSE) -> Value:
+        """A value of the result's type, each scalar of which is a choice."""
+
+        def element(type: Type, site: Site) -> Scalar:
+            self.element = site.element
+            return self.world.scalar(type, self.choose(kind, self.world.width_of(type)), poison)
+
+        value = self.world.build(self.result_type, element, Site(""))
+        self.element = None
+        return value
 
     def pick(self, kind: str, options: Sequence[Term], *, ours: bool = False) -> Term:
         """One of the options. The first is the plain one, which counterexamples prefer."""

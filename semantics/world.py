@@ -13,9 +13,10 @@ from semantics.formats import FloatFormat
 from semantics.readings import SWITCH_MEANINGS, Assumption, Switch
 from semantics.terms import BOOL, FALSE, Model, Symbol, Term, call, constant, variable
 from semantics.types import AggregateType, IndexType, IntType, ShapedType, Type
-from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value
+from semantics.values import EVERY, Aggregate, Float, Int, Scalar, Shaped, Value
 
 MAX_ELEMENTS = 16_384
+SIZE_BITS = 64
 
 
 class Role(Enum):
@@ -38,7 +39,8 @@ class Site:
 
     def __str__(self) -> str:
         lane = "" if self.lane is None else f"@{self.lane}"
-        return f"{self.name}{lane}{'' if self.element is None else f'#{self.element}'}"
+        element = {None: "", EVERY: "#any"}.get(self.element, f"#{self.element}")
+        return f"{self.name}{lane}{element}"
 
     def part(self, suffix: object) -> Site:
         return Site(f"{self.name}.{suffix}", self.lane, self.element)
@@ -157,14 +159,14 @@ class World:
     def sizes_of(self, value: Shaped, type: Type) -> tuple[Term, ...]:
         if value.is_summary:
             return value.sizes
-        return tuple(constant(size, 64) for size in self.shape_of(type))
+        return tuple(constant(size, SIZE_BITS) for size in self.shape_of(type))
 
     def build(
         self,
         type: Type,
         element: Callable[[Type, Site], Scalar],
         site: Site,
-        size: Callable[[Site], Term] = lambda site: constant(1, 64),
+        size: Callable[[Site], Term] = lambda site: constant(1, SIZE_BITS),
     ) -> Value:
         """A value of any type, from makers of its scalars and dynamic sizes."""
         if isinstance(type, AggregateType):
@@ -175,11 +177,11 @@ class World:
         if self.is_summarised(type):
             axes = (None,) if type.shape is None else type.shape
             sizes = tuple(
-                size(site.part(f"size{axis}")) if stated is None else constant(stated, 64)
+                size(site.part(f"size{axis}")) if stated is None else constant(stated, SIZE_BITS)
                 for axis, stated in enumerate(axes)
             )
-            first = element(type.element, Site(site.name, site.lane, 0))
-            sizes = tuple(size.resized(64) for size in sizes)
+            first = element(type.element, Site(site.name, site.lane, EVERY))
+            sizes = tuple(size.resized(SIZE_BITS) for size in sizes)
             return Shaped((first,), True, sizes, is_dynamic=None in axes)
         places = (Site(site.name, site.lane, n) for n in range(prod(self.shape_of(type))))
         return Shaped(tuple(element(type.element, place) for place in places))

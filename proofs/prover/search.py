@@ -17,7 +17,7 @@ from semantics.errors import NeedsEveryElement
 from semantics.outcome import Choice
 from semantics.terms import FALSE, Model, Term, all_of, any_of, constant
 from semantics.terms.traversal import Evaluator, Rewriter, subterms, under_model, variables
-from semantics.values import Aggregate, Shaped, Value
+from semantics.values import EVERY, Aggregate, Shaped, Value
 
 CAN_MATCH = "Does some choice of the source match the target at this one input?"
 MAX_GUESSES = 48
@@ -71,21 +71,21 @@ class Search:
         self.formula = FALSE  # the last one asked about
 
     def _shared_between_elements(self, query: Query) -> Guess:
-        """Scalar choices that reach a summary: they must not depend on the one element we see."""
-        scalar = {v for v, choice in self._choices.items() if choice.site.element is None}
+        """Single choices that reach a summary: they must not depend on the one element we see."""
+        single = {v for v, choice in self._choices.items() if choice.site.element != EVERY}
         summarised = [
             violation.condition
             for violation in query.violations
             if violation.observation and _holds_summary(violation.observation.source)
         ]
-        shared = scalar.intersection(variables(*summarised)) if scalar else set()
+        shared = single.intersection(variables(*summarised)) if single else set()
         if shared and self._world.summarises:
             raise NeedsEveryElement
         if shared:
             query.execution.source.doubts[
                 "a choice is shared by the elements of a dynamic shape"
             ] = None
-        theirs = {c.variable for c in query.execution.target.choices if c.site.element is None}
+        theirs = {c.variable for c in query.execution.target.choices if c.site.element != EVERY}
         alike = self._guesses[0]
         return {v: alike[v] if alike[v] in theirs else constant(0, v.sort) for v in shared}
 

@@ -45,7 +45,7 @@ class IntegerScript:
         self._lines = ["(set-logic QF_NIA)"]
         self._truths: dict[Term, str] = {}
         self._numbers: dict[Term, _Number] = {}
-        self._divisions: dict[tuple[str, str, bool], tuple[_Number, _Number]] = {}
+        self._divisions: dict[tuple[object, ...], tuple[_Number, _Number]] = {}
         self._multiples: dict[_Number, dict[_Number, _Number]] = {}  # a * b, by a and by b
         for term in terms:
             if term.sort == BOOL:
@@ -182,7 +182,7 @@ class IntegerScript:
     def _divided(self, top: Term, bottom: Term, *, signed: bool) -> tuple[_Number, _Number]:
         """a = q * b + r, where r is smaller than b and has the sign of a. By zero, q is open."""
         a, b = self._value(top, signed), self._value(bottom, signed)
-        key = (a.text, b.text, signed)
+        key = (a.text, b.text, top.width, signed)
         if key not in self._divisions:
             size = 1 << (top.width - signed)
             q = self._between(-size * signed, size - (not signed))

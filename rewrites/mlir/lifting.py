@@ -9,17 +9,31 @@ from rewrites.mlir.skew import normalize
 from rewrites.mlir.syntax import Position, RawBlock, RawOp
 from rewrites.mlir.types import read_signature, read_type
 from rewrites.source import OverLimit
-from semantics.ir import Attribute, Attributes, Block, Function, Location, Op, Region, Variable
+from semantics.ir import (
+    DISCARDABLE,
+    Attribute,
+    Attributes,
+    Block,
+    Function,
+    Location,
+    Op,
+    Region,
+    Variable,
+)
 from semantics.types import Type
 
+# SPIR-V's decorations have a meaning, though they are no part of their ops' definitions.
+_DECORATIONS = {"no_signed_wrap", "no_unsigned_wrap", "no_contraction", "fp_rounding_mode"}
 
-def attributes_of(op: RawOp) -> dict[str, Attribute]:
-    """Properties and discardable attributes together, with none lost."""
+
+def attributes_of(op: RawOp, *, has_fixed_attributes: bool = False) -> dict[str, Attribute]:
+    """Properties and discardable attributes together, with none lost or taken for another."""
     properties = read_attribute(op.properties or "{}")
     merged: dict[str, Attribute]
     merged = dict(properties) if isinstance(properties, Mapping) else {"properties": properties}
     for name, text in entries(op.attributes).items():
-        merged[f"discardable.{name}" if name in merged else name] = read_attribute(text)
+        is_stray = name in merged or (has_fixed_attributes and name not in _DECORATIONS)
+        merged[DISCARDABLE + name if is_stray else name] = read_attribute(text)
     normalize(op.name, merged)
     return merged
 
@@ -91,16 +105,17 @@ class Lifter:
         self._variables[printed] = Variable(next(self._ids), type, name)
 
     def _op(self, op: RawOp, labels: dict[str, int]) -> Op:
-        self._position = op.position
+        self._position, registered = op.position, self._is_registered(op.name)
         return Op(
             name=op.name,
             operands=tuple([self._variables[name] for name in op.operands]),
             results=tuple([self._variables[name] for name in op.results]),
-            attributes=attributes_of(op),
+            attributes=attributes_of(op, has_fixed_attributes=registered),
             location=self._location(op.position),
             regions=tuple([self._region(region) for region in op.regions]),
             successors=tuple([labels[label] for label in op.successors]),
-            registered=self._is_registered(op.name),
+            registered=registered,
+            printed_attributes="" if registered else op.properties + op.attributes,
         )
 
     def _location(self, position: Position) -> Location:

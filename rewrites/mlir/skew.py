@@ -9,13 +9,13 @@ _LLVM_OVERFLOW_BITS = {"nsw": 1, "nuw": 2}
 
 _TYPE = r"[!\w.]+(?:<[^<>\n]*>)?"
 _CUSTOM_OP = r'(?<![\w"#!.])(?:llvm|arith|math|vector)\.[^{}=:"]{,999}+'
+_FLAGS = r"((?:fastmath|overflow)<[\w, ]*>)\s*\}"
 _DICTIONARY = r"\s*\{[^{}]*\}\s*"
 _RESPELLINGS = {
     rf"#({'|'.join(sorted(UPSTREAM_DIALECTS))})<(\w+) (\w+)>": r"#\1.\2<\3>",
     # These attributes were once written in braces, and now have syntax of their own.
-    rf"({_CUSTOM_OP})\{{\s*\w+\s*=\s*#(?:llvm|arith)\.((?:fastmath|overflow)<[\w, ]*>)\s*\}}": (
-        r"\1\2"
-    ),
+    rf"((?=llvm){_CUSTOM_OP})\{{\s*(?:fastmath|overflow)Flags\s*=\s*#llvm\.{_FLAGS}": r"\1\2",
+    rf"((?!llvm){_CUSTOM_OP})\{{\s*(?:fastmath|overflowFlags)\s*=\s*#arith\.{_FLAGS}": r"\1\2",
     rf"({_CUSTOM_OP})\{{\s*(offsets\s*=[^{{}}]*)\}}": r"\1\2",
     # An `llvm` constant could once keep the type `index` for its value.
     r"(llvm\.mlir\.constant[^:\n]{,9999}+: (?:vector<[\dx]*)?)index(>?[)}].*[ x](i\d+))": r"\1\3\2",

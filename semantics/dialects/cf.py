@@ -79,8 +79,9 @@ def switch_masks(run: Run, selector: Lanes, cases: Sequence[int]) -> list[Mask]:
     """The lanes that take the default, then those that take each case."""
     bits = deciding(run, selector, run.mask, "selector")
     matched: list[list[Term]] = []
-    for number, case in enumerate(cases):  # of two equal cases the first wins
-        is_first = truth(case not in cases[:number])
+    wrapped = [bits[0].like(case) for case in cases]
+    for number, case in enumerate(wrapped):  # of two equal cases the first wins
+        is_first = truth(case not in wrapped[:number])
         matched.append([is_first & lane.eq(case) for lane in bits])
     default = [all_of(lane.ne(case) for case in cases) for lane in bits]
     return [split(run.mask, conditions)[0] for conditions in (default, *matched)]

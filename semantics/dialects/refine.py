@@ -1,10 +1,17 @@
 """Our own ops, for stating claims."""
 
+from dataclasses import replace
+
 from semantics.errors import Unsupported
 from semantics.registry import elementwise
 from semantics.run import Run
 from semantics.terms import Symbol, always_zero, ite
+from semantics.types import IndexType, ShapedType, Type
 from semantics.values import Int, Scalar
+
+
+def _shape(type: Type) -> ShapedType | None:
+    return replace(type, element=IndexType()) if isinstance(type, ShapedType) else None
 
 
 @elementwise("refine.function", sees_poison=True)
@@ -14,6 +21,9 @@ def arbitrary_function(
     """Any pure elementwise function. It may make poison, but it has no UB."""
     if len(run.op.results) != 1 or not operands:
         raise Unsupported("op", f"{run.op.name} without operands or exactly one result")
+    shapes = {_shape(v.type) for v in run.op.operands} - {None} or {None}
+    if shapes != {_shape(run.result_type)}:
+        raise Unsupported("op", f"{run.op.name} on differing shapes")
     types = [getattr(v.type, "element", v.type) for v in (*run.op.operands, *run.op.results)]
     signature = f"@{name} {', '.join(map(str, types))}"
     arguments = [operand.bits for operand in operands]

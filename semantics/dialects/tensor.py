@@ -10,6 +10,7 @@ from semantics.run import Run
 from semantics.terms import FALSE, Term, any_of, constant, ite
 from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
+from semantics.world import SIZE_BITS
 
 
 @per_lane("tensor.extract")
@@ -35,7 +36,7 @@ def dimension(run: Run, tensor: Value, axis: Int) -> Int:
     )
     sizes = _sizes(run, source)
     run.undefined_unless_poison(axis.bits.uge(len(sizes)), axis.poison, "the axis is out of range")
-    found = constant(0, 64)
+    found = constant(0, SIZE_BITS)
     for number, size in enumerate(sizes):
         found = ite(axis.bits.eq(number), size, found)
     return Int(found.resized(run.result_width), axis.poison | source.shapeless)

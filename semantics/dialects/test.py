@@ -28,7 +28,7 @@ def with_bounds(run: Run, *, umin: int, umax: int, smin: int, smax: int) -> Valu
     # The least value that both ranges hold, if there is one, starts one of them.
     if not any(_within(constant(least, width), *bounds) is TRUE for least in (umin, smin)):
         raise Unsupported("op", f"{run.op.name} with bounds that no value meets")
-    name = f"bounded {bounds} {lowered_spelling(world, run.result_type)}"
+    name = f"bounded {list(map(hex, bounds))} {lowered_spelling(world, run.result_type)}"
     value = world.arbitrary(run.result_type, world.site(name, run.lane), defined=True)
     world.facts += [_within(scalar.bits, *bounds) for scalar in scalars_of(value)]
     return value
@@ -44,6 +44,8 @@ def reflect_bounds(
     smin: int | None = None,
     smax: int | None = None,
 ) -> Int:
+    if [result.type for result in run.op.results] != [run.op.operands[0].type]:
+        raise Unsupported("op", f"{run.op.name} other than from a type to the same")
     run.assume(BOUNDS)
     is_outside = ~_within(a.bits, umin, umax, smin, smax)
     run.undefined_if(~a.poison & is_outside, "the value is outside the stated bounds")

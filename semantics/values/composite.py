@@ -14,6 +14,8 @@ from semantics.values.value import Evaluate, Mismatch, Value, where
 
 Scalar: TypeAlias = Int | Float
 
+EVERY = -1  # the position of an element that stands for any
+
 
 @dataclass(frozen=True, slots=True)
 class Shaped(Value):

@@ -107,7 +107,7 @@ def test_llvm_signature_with_nested_aggregates():
 
 def test_no_property_or_attribute_is_lost():
     op = only_op("%r = llvm.add %x, %x overflow<nuw> {extra} : i8", "%x: i8")
-    assert op.attributes == {"overflowFlags": {"nuw"}, "extra": True}
+    assert op.attributes == {"overflowFlags": {"nuw"}, "discardable.extra": True}
     clash = only_op('"any.op"() <{a = 1}> {a = 2} : () -> ()')
     assert sorted(clash.attributes.values()) == [1, 2]
 

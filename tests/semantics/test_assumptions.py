@@ -159,7 +159,8 @@ EXTENTS += "tensor<?xindex>;"
         ),
         (
             "element-order",
-            f"{PAIR} vector.reduction <add>, %w : {V2} into f32",
+            "%w = vector.broadcast %f : f32 to vector<1xf32>;"
+            "vector.reduction <add>, %w : vector<1xf32> into f32",
             f"{PAIR} vector.reduction <mul>, %w : {V2} into f32",
         ),
         (
@@ -182,6 +183,12 @@ EXTENTS += "tensor<?xindex>;"
             "%m = vector.constant_mask [2] : vector<3xi1>; vector.mask %m "
             f"{{ vector.reduction <mul>, %v : {V3} into f32 }} : vector<3xi1> -> f32",
             f"vector.reduction <mul>, %v : {V3} into f32",
+        ),
+        (
+            "witnesses",
+            '%w = "test.get"() : () -> !shape.witness;'
+            "shape.assuming %w -> i32 { shape.assuming_yield %a : i32 }",
+            '"test.get"() : () -> !shape.witness',
         ),
         ("witnesses", "shape.const_witness true", "shape.const_size 1"),
         ("shapes", '"test.get"() : () -> !shape.size', '"test.get"() : () -> !shape.witness'),

@@ -65,3 +65,9 @@ def test_a_bound_is_the_same_however_its_sign_is_written():
     source = bounded("r", 0, 255, -5, 7)
     target = source.replace("255 : ui8", "-1 : i8")
     assert verdict(pair("() -> i8", source, target)) == "proved"
+
+
+def test_bounds_of_any_width():
+    bounds = "{umin = 0 : i16000, umax = -1 : i16000, smin = 0 : i16000, smax = 0 : i16000}"
+    source = f'%r = "test.with_bounds"() {bounds} : () -> i16000'
+    assert verdict(pair("() -> i16000", source, scalar(0, "i16000"))) == "proved"

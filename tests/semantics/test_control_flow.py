@@ -221,3 +221,21 @@ def test_a_call_that_does_not_recurse_is_within_any_bound(unroll, trips, expecte
 test_a_loop_that_has_ended_is_not_unrolled_further = results(
     "i8", (constant_total(1, 3, 1), 3), unroll=10**9
 )
+
+
+CHECKED = '%ok = cmpi ult, %a, 4; cf.assert %ok, "small"; %n = addi %a, 0;'
+
+test_a_loop_after_a_failed_assertion_does_not_run = table(
+    "(%a: i8) -> i8", (CHECKED + LOOPS["for"], SAME, CHECKED + "0")
+)
+
+test_of_cases_that_are_equal_in_32_bits_the_first_wins = table(
+    "(%n: index {llvm.noundef}) -> i8",
+    (
+        "scf.index_switch %n case 0 { scf.yield } case 4294967296 {; %q = divui 1, 0 : i8;"
+        "scf.yield; } default { scf.yield }; constant 0 : i8",
+        SAME,
+        "constant 0 : i8",
+    ),
+    switches=["index-32"],
+)

@@ -32,6 +32,16 @@ test_the_same_events = table(
     (use("%a", attributes="{n = 1}"), SAME, use("%a", attributes="{n = 1}")),
     (use("%a", attributes="{n = 1}"), DIFFERS, use("%a", attributes="{n = 2}")),
     (use("%a", attributes='{n = 1, s = "x"}'), SAME, use("%a", attributes='{s = "x", n = 1}')),
+    *(
+        (use("%a", attributes=f"{{n = {x}}}"), DIFFERS, use("%a", attributes=f"{{n = {y}}}"))
+        for x, y in [
+            ("1 : i32", "1 : i64"),
+            ('"f"', "@f"),
+            ("[1]", "array<i8: 1>"),
+            ("true", "unit"),
+            (f"0x{'F' * 3700} : i16000", "1"),
+        ]
+    ),
     (use("%a") + use("%b"), DIFFERS, use("%b") + use("%a")),
     (CALL.format("f"), SAME, CALL.format("f")),
     (CALL.format("f"), DIFFERS, CALL.format("g")),

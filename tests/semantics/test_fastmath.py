@@ -67,6 +67,11 @@ test_contract = table(
         NARROWS_TO,
         "%m = mulf %a, %b; math.fma %c, %c, %m",
     ),
+    (
+        f"{PRODUCT} %f = flush_denormals %m; addf %f, %c {C}",
+        SAME,
+        "%m = mulf %a, %b; %f = flush_denormals %m; addf %f, %c",
+    ),
     (ROUND_TRIP.format(C, C), NARROWS_TO, "return %a"),
     (ROUND_TRIP.format(C, C), NARROWS_TO, ROUND_TRIP.format("", "")),
     (ROUND_TRIP.format(C, ""), DIFFERS, "return %a"),
@@ -83,6 +88,11 @@ test_contraction_reaches_through_a_select = table(
     (THROUGH_SELECT.format(C), NARROWS_TO, THROUGH_SELECT.format("")),
     (CAST_THROUGH_SELECT.format(C), NARROWS_TO, CAST_THROUGH_SELECT.format("")),
     (THROUGH_SELECT.format(C), NARROWS_TO, f"%f = {FMA}; %s = addf %b, %c; select %p, %f, %s"),
+    (
+        "%n = xori %p, %true : i1; llvm.intr.assume %n : i1; addf %b, %c",
+        "proved",
+        THROUGH_SELECT.format(C),
+    ),
     (CAST_THROUGH_SELECT.format(C), NARROWS_TO, "select %p, %a, 1.0"),
     (
         f"{PRODUCT} %n = mulf %a, %a {C}; %s = select %p, %m, %n; addf %s, %c {C}",
@@ -155,6 +165,7 @@ test_only_round_numbers_refute_a_relaxed_source = table(
     (f"addf 0.125, 0.125 {R}", "unknown", "1.0"),
     (f"addf -4.0, 2.0 {R}", "unknown", "1.0"),
     ("divf 1.0, 2.0 fastmath<arcp>", "refuted", "1.0"),
+    ("divf 1.0, 1.0 fastmath<arcp>", "refuted", "2.0"),
     ("divf 0.5, 0.5 fastmath<arcp>", "refuted", "2.0"),
     ("%q = divf 1.0, 32.0 fastmath<arcp> : f32; truncf %q : f32 to f16", "refuted", "1.0"),
     ("divf 1.5, 1.5 fastmath<arcp>", "unknown", "2.0"),

@@ -97,7 +97,11 @@ test_rewrites = table(
     ("%i = bitcast %a : f16 to i16; bitcast %i : i16 to f16", SAME, "return %a"),
     ("%w = extf %a : f16 to f32; truncf %w : f32 to f16", NARROWS_TO, "return %a"),
     ("%s = addf %a, %b; %x = negf %s; negf %x", SAME, "addf %a, %b"),
-    ("%s = addf %a, %a fastmath<nnan>; math.copysign 1.0, %s", "proved", "math.copysign 1.0, %a"),
+    (
+        "%s = addf %a, %a fastmath<nnan>; math.copysign 1.0, %s",
+        SAME,
+        "%n = negf %a fastmath<nnan>; %s = negf %n; math.copysign 1.0, %s",
+    ),
     ("%s = mulf %a, 1.0; %p = cmpf olt, %a, %b; select %p, %s, %a", NARROWS_TO, "return %a"),
     ("minnumf %a, %b", NARROWS_TO, "minimumnumf %a, %b"),
     ("minnumf %a, %b", DIFFERS, "minimumf %a, %b"),

@@ -289,11 +289,11 @@ def test_no_angle_is_infinite(function):
     assert verdict(functions(given, body, arguments="%x: bf16", result="i1")) == "proved"
 
 
-@pytest.mark.parametrize(("x", "expected"), [("0xC2F6", "proved"), ("0xC2FA", "unknown")])
+@pytest.mark.parametrize(("x", "expected"), [("0xC2F8", "proved"), ("0xC2FA", "unknown")])
 def test_scaling_first_leaves_a_tiny_transcendental_open(x, expected):
-    """2**-123 is far enough above the subnormals to be rounded as it would be once scaled."""
+    """2**-124 is far enough above the subnormals to be rounded as it would be once scaled."""
     body = applied("v_exp_bf16", [x], MUL2)
-    doubled = f"%r = arith.constant {'0x0280' if expected == 'proved' else '0x0180'} : bf16"
+    doubled = f"%r = arith.constant {'0x0200' if expected == 'proved' else '0x0180'} : bf16"
     assert verdict(functions(body, doubled, assume("scale-first")), timeout=5) == expected
 
 

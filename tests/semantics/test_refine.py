@@ -44,3 +44,11 @@ test_a_choice_among_the_operands = table(
     (f"%p = ub.poison; %x = llvm.freeze %p : i8; {of_two('%x')}", "proved", of_two("%c0_i8")),
     (f"%p = ub.poison; %x = llvm.freeze %p : i8; {of_two('%x')}", "refuted", "divui %d, 0"),
 )
+
+
+MIXED = '%r = "refine.function"(%v, %a) {name = "F"} : (vector<2xi8>, i8) -> vector<2xi1>;'
+
+test_a_scalar_goes_with_every_element = table(
+    "(%v: vector<2xi8>, %a: i8) -> vector<2xi1>",
+    (MIXED, SAME, MIXED),
+)

@@ -2,8 +2,10 @@
 
 import pytest
 
-from semantics.dialects.shape.positions import position
-from semantics.terms import all_of
+from semantics.dialects.shape.inputs import shape_of_unranked
+from semantics.dialects.shape.positions import POSITION, Positions, position
+from semantics.errors import Unsupported
+from semantics.terms import all_of, constant
 from semantics.terms.traversal import Evaluator
 from semantics.types import NamedType
 from semantics.world import Site, World
@@ -125,6 +127,7 @@ def test_lanes_whose_ranks_differ_diverge():
     [
         ("z = max s0 z0", "on something other than a shape"),
         (f"%x = shape.to_extent_tensor %s0 : {SHAPE} -> tensor<*xindex>; z0", "tensor<*xindex>"),
+        (f"%x = shape.to_extent_tensor %s0 : {SHAPE} -> tensor<2x2xindex>; z0", "2x2xindex"),
         ("u1 = tensor.reshape u0 e0; u2 = math.absf u1; z0", "whose elements are used"),
         ("i = rank e0; e = tensor.insert i e0 i; z0", "tensor.insert on a shape"),
     ],
@@ -211,3 +214,13 @@ def test_elementwise_ops_between_extents_and_other_tensors(size, expected):
     for body in (chosen, narrowed, widened):
         signature = f"(%a: {extents}, %b: {extents}, %c: {flags}) -> {extents}"
         assert verdict(pair(signature, start + body, "return %a")) == expected
+
+
+def test_a_replay_pads_an_unranked_tensor_with_ones():
+    shape = shape_of_unranked(World(model={("rank of a tensor", (5,)): 2}), constant(5, 64))
+    assert shape.known(lambda term: term.payload)[0].text == "[1, 5]"
+
+
+def test_a_replay_never_guesses_a_position():
+    with pytest.raises(Unsupported):
+        Positions(World(model={})).somewhere(POSITION.eq(9), None)

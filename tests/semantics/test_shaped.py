@@ -130,3 +130,14 @@ test_an_empty_tensor_still_shows_a_dynamic_size = table(
     ("addi %a, %a", SAME, "return %a"),
     ("return %a", DIFFERS, "return %b"),
 )
+
+
+test_the_size_of_a_poison_tensor_decides_nothing = table(
+    f"(%x: {DYNAMIC}, %y: {DYNAMIC}) -> {DYNAMIC}",
+    (
+        "%p = ub.poison; %s = addi %x, %p; divui %s, %y",
+        SAME,
+        "%p = ub.poison; %s = addi %p, %x; divui %s, %y",
+    ),
+    ("%p = ub.poison; divui %p, %p", "vacuous", "return %x"),
+)

@@ -42,9 +42,16 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
             "matrix",
         ),
         ("%x = memref.alloca() : memref<i32>", "memref.alloca"),
+        ("%x = arith.addi %a, %a {nsw} : i32", "nsw of arith.addi"),
+        ("%x = index.divu %n, %n {exact}", "exact of index.divu"),
+        ("%x = arith.addf %f, %f {fastmathFlags = 3} : f32", "fastmathFlags"),
+        ("%x = llvm.fptrunc %f {roundingmode = 0 : i32} : f32 to f16", "roundingmode"),
+        ('%x = "refine.function"(%v) {name = "F"} : (vector<4xi8>) -> vector<2x2xi8>', "shapes"),
+        ('%x = "refine.function"(%a) {name = "F"} : (i32) -> vector<2xi8>', "shapes"),
+        ('%x = "test.reflect_bounds"(%a) : (i32) -> i8', "test.reflect_bounds"),
         ("%x = arith.addi %a, %a {saturate} : i32", "saturate"),
         ("%x = arith.index_cast %a {lossless = true} : i32 to index", "lossless"),
-        ("%x = arith.andi %a, %a {overflowFlags = #arith.overflow<nsw>} : i32", "nsw"),
+        ("%x = arith.andi %a, %a {overflowFlags = #arith.overflow<nsw>} : i32", "overflowFlags"),
         ("%x = arith.negf %f {roundingmode = 1 : i32} : f32", "rounding"),
         ("%x = arith.extf %f : f32 to f80", "f80"),
         ('"test.region"() ({ "test.end"() : () -> () }) : () -> ()', "test.region"),
@@ -136,3 +143,12 @@ def test_an_attribute_on_one_of_several_arguments_or_results(attribute, expected
         f"(i32, i32) -> (i32, i32 {attribute})",
     ):
         assert verdict(f"func.func private @f{header}\n{pair(SIGNATURE, call, call)}") == expected
+
+
+def test_another_dialects_flags_are_not_taken_for_an_old_spelling():
+    line = "%x = llvm.fadd %f, %f {{{}<nnan>}} : f32"
+    flags = "fastmath = #arith.fastmath", "fastmathFlags = #llvm.fastmath"
+    assert (
+        verdict(pair(SIGNATURE, *(FIRST_LINE + line.format(each) for each in flags)))
+        == "unsupported"
+    )

@@ -4,11 +4,12 @@ import pytest
 
 from semantics.errors import Unsupported
 from semantics.executor import execute
+from semantics.formats import F16
 from semantics.run import Run
 from semantics.terms import BOOL, FALSE, TRUE, variable
 from semantics.terms.traversal import variables
 from semantics.types import IntType, ShapedType
-from semantics.values import Int, where
+from semantics.values import Float, Int, where
 from semantics.world import World
 from tests.pairs import read_claim
 from tests.semantics.tables import text_of
@@ -23,9 +24,9 @@ def test_the_names_that_a_dumped_query_has():
     body = "%id = gpu.lane_id; minimumf %a, %a"
     found = executed("(%a: vector<9xf16> {llvm.noundef}) -> vector<9xf16>", body, subgroup_size=2)
     chosen = [choice.variable.payload for choice in found.source.own_choices]
-    assert chosen == ["src.1.NaN f16.1@0#0", "src.1.NaN f16.1@1#0"]
+    assert chosen == ["src.1.NaN f16.1@0#any", "src.1.NaN f16.1@1#any"]
     inputs = [leaf.payload for leaf in found.world.leaves if leaf.reads_input]
-    assert inputs == ["active@0", "active@1", "arg0@0#0", "arg0@1#0"]
+    assert inputs == ["active@0", "active@1", "arg0@0#any", "arg0@1#any"]
     assert not any(choice.variable.reads_input for choice in found.source.own_choices)
 
 
@@ -38,6 +39,11 @@ def test_a_test_for_nan_does_not_depend_on_which_nan():
 def test_a_source_has_no_choice_between_equal_options():
     found = executed("(%a: i8) -> f16", "%x = constant 2.25 : f16; spirv.GL.Round %x : f16")
     assert [choice.kind for choice in found.source.own_choices] == ["NaN f16"]
+
+
+def test_a_float_from_bits_has_those_very_bits():
+    bits = variable("x", 16)
+    assert Float.from_bits(bits, F16).bits is bits
 
 
 def test_only_a_replay_keeps_a_trace():

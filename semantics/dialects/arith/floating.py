@@ -61,7 +61,7 @@ def negate(run: Run, a: Float) -> Float:
 
 @float_op("arith.flush_denormals")
 def flush_denormals(run: Run, a: Float) -> Float:
-    return where(a.is_subnormal, Float.of(a.format, 0).with_sign(a.sign_bit), a)
+    return where(a.is_subnormal, Float.of(a.format, 0).with_sign(a.sign_bit), a).unfusible()
 
 
 def extreme_number(

@@ -8,9 +8,7 @@ from semantics.readings import Assumption
 from semantics.registry import across_lanes
 from semantics.run import Run
 from semantics.terms import FALSE, Term, all_of, any_of, concat, constant, ite, truth
-from semantics.types import Type
-from semantics.values import Int, Lanes, Mask, Scalar, Value, where
-from semantics.world import Site
+from semantics.values import Int, Lanes, Mask, Value, where
 
 SUBGROUP_RULES = Assumption(
     "subgroup-rules",
@@ -100,14 +98,6 @@ def _require_first_lanes(run: Run, width: Term) -> None:
     require(run, are_active, "not all of the first `width` lanes are active")
 
 
-def _unspecified(run: Run) -> Value:
-    def element(type: Type, site: Site) -> Scalar:
-        run.element = site.element
-        return run.world.scalar(type, run.choose("unspecified", run.world.width_of(type)))
-
-    return run.world.build(run.result_type, element, Site(""))
-
-
 @across_lanes("gpu.shuffle")
 def shuffle(
     run: Run, values: Lanes, offsets: Lanes, widths: Lanes, *, mode: frozenset[str]
@@ -126,7 +116,7 @@ def shuffle(
         strays = takes_part & ~is_inside & ~falls_off
         value, is_valid = _in_lane(peer, values).poisoned(falls_off), takes_part & is_inside
         if (is_open := strays | ~takes_part) is not FALSE:
-            value = where(is_open, _unspecified(run), value)
+            value = where(is_open, run.any_result("unspecified"), value)
         if strays is not FALSE:
             run.assume(SHUFFLE_RANGE, strays)
             why = "no spec says whether a shuffle from outside its width is poison"

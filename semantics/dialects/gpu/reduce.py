@@ -47,8 +47,7 @@ def subgroup_reduce(
 def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
     like = values[0]
     elements: list[Scalar] = []
-    for position, column in enumerate(zip(*map(scalars_of, values), strict=True)):
-        run.element = position if isinstance(like, Shaped) else None
+    for _, *column in zip(run.each_element(like), *map(scalars_of, values), strict=True):
         combine = _integers if isinstance(column[0], Int) else _floats
         poison = any_of(guard & x.poison for guard, x in zip(mask, column, strict=True))
         numbers = {x.bits if isinstance(x, Int) else x.number for x in column}

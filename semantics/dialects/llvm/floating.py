@@ -1,7 +1,5 @@
 """Float intrinsics."""
 
-from dataclasses import replace
-
 from semantics import floats
 from semantics.dialects.arith.casts import fits_integer
 from semantics.dialects.llvm.signatures import require_types
@@ -121,4 +119,4 @@ _rounded_to_integer(Rounding.NEAREST_EVEN, "llvm.intr.lrint", "llvm.intr.llrint"
 
 @elementwise("llvm.intr.arithmetic.fence")
 def fence(run: Run, a: Float) -> Float:
-    return replace(a, factors=None, unrounded=None)
+    return a.unfusible()

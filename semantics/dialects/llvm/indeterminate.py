@@ -13,8 +13,7 @@ from semantics.readings import Assumption
 from semantics.registry import control, per_lane
 from semantics.run import Run
 from semantics.terms import BOOL, FALSE, Term, truth
-from semantics.types import Type
-from semantics.values import Aggregate, Float, Int, Lanes, Scalar, Shaped, Value, as_scalar, where
+from semantics.values import Aggregate, Float, Int, Lanes, Shaped, Value, as_scalar, where
 from semantics.world import Role, Site
 
 UNDEF = Assumption("undef", "An undef may differ at every use, and is less undefined than poison.")
@@ -69,13 +68,9 @@ def undef(frame: Frame) -> list[Lanes]:
     if not run.is_source:
         run.poison_may_be_undef |= poison
 
-    def element(type: Type, site: Site) -> Scalar:
-        run.element = site.element
-        return run.world.scalar(type, run.choose("undef", run.world.width_of(type)), poison)
-
     def in_lane(lane: int) -> Value:
         run.enter_lane(lane)
-        return run.world.build(run.result_type, element, Site(""))
+        return run.any_result("undef", poison)
 
     return [tuple(map(in_lane, range(run.world.lanes)))]
 
@@ -85,7 +80,7 @@ def freeze(run: Run, value: Value) -> Value:
     if isinstance(value, Aggregate):
         return Aggregate(tuple(freeze(run, field) for field in value.fields))
     if isinstance(value, Shaped):
-        elements = tuple(as_scalar(freeze(run, element)) for element in value.elements)
+        elements = tuple(as_scalar(freeze(run, value.elements[n])) for n in run.each_element(value))
         return replace(value, elements=elements)
     scalar = as_scalar(value)
     if scalar.poison is FALSE:

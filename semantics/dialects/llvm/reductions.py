@@ -1,6 +1,5 @@
 """Reductions of a vector, plain and vector-predicated."""
 
-from dataclasses import replace
 from functools import reduce
 
 from semantics.dialects.arith.values import select_scalar
@@ -9,7 +8,7 @@ from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import Flags, combined, neutral
 from semantics.registry import per_lane
 from semantics.run import Run
-from semantics.terms import any_of, ite
+from semantics.terms import any_of
 from semantics.values import Float, Int, Scalar, Value, scalars_of, where
 
 # Each reduction's kind in the `vector` dialect, and the op that joins two elements.
@@ -43,8 +42,7 @@ def _reduced(run: Run, op: str, elements: list[Scalar], fastmath: Flags = frozen
         joined = combined(run, op, [a, b], fastmath)
         assert isinstance(joined, Float)
         signals = any_of(x.is_signalling for x in (a, b) if isinstance(x, Float))
-        quieted = joined.pattern | joined.format.nan
-        return replace(joined, pattern=ite(joined.is_nan & ~signals, quieted, joined.pattern))
+        return joined.quieted(~signals)
 
     return reduce(step, elements)
 

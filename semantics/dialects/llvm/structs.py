@@ -21,8 +21,9 @@ def struct_result(*names: str) -> Callable[[F], F]:
         @wraps(function)
         def apply(run: Run, *operands: Value, **keywords: Any) -> Aggregate:
             first, rows = operands[0], []
-            for position, scalars in enumerate(zip(*map(scalars_of, operands), strict=True)):
-                run.element = position if isinstance(first, Shaped) else None
+            for _, *scalars in zip(
+                run.each_element(first), *map(scalars_of, operands), strict=True
+            ):
                 poison = any_of(scalar.poison for scalar in scalars)
                 rows.append([part.poisoned(poison) for part in function(run, *scalars, **keywords)])
             members = (

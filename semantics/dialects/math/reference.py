@@ -1,5 +1,6 @@
 """Correctly rounded transcendental functions, from MPFR."""
 
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -49,8 +50,7 @@ def reference(name: str, format: FloatFormat, *operands: int) -> tuple[int, bool
     significand, exponent = map(int, result.as_mantissa_exp())
     sticky = 2 * abs(significand) + (not is_exact)
     bits = format.encode(-sticky if gmpy2.is_signed(result) else sticky, exponent - 1)
-    if bits & format.magnitude_mask and format.is_finite(bits) and is_exact:
+    if is_exact and format.is_finite(bits):
         kept, scale = format.decode(bits)
-        low = min(scale, exponent)
-        return bits, kept << (scale - low) == significand << (exponent - low)
+        return bits, kept * Fraction(2) ** (scale - exponent) == significand
     return bits, False

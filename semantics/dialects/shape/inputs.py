@@ -85,7 +85,7 @@ def shape_of_unranked(world: World, size: Term) -> Shape:
 def _function_of(world: World, size: Term) -> Shape:
     bits = _natural_bits(world)
     rank = world.apply(Symbol("rank of a tensor", lambda size: 1), min(RANK_BITS, bits), size)
-    extents = Symbol("extent of a tensor", lambda size, place: 1 if place else size % (1 << bits))
+    extents = Symbol("extent of a tensor", lambda size, place: 1 if place else size)
     return _listed(
         world, rank, lambda place: world.apply(extents, bits, size, place).resized(bits + 1)
     )

@@ -52,7 +52,7 @@ def count_elements(run: Run, value: Value) -> Value:
     shape = as_shape(run, value)
     bound = run.world.unroll if shape.longest is None else shape.longest
     if shape.longest is None:
-        run.outcome.cut_off |= run.guard & ~shape.error & ~shape.poison & shape.rank.ugt(bound)
+        run.cut_off(run.guard & ~shape.error & ~shape.poison & shape.rank.ugt(bound))
     product = shape.positions.product(shape.extent.bits, bound)
     return size_result(run, Size(Int(product, shape.has_poison()), shape.error))
 

@@ -6,7 +6,7 @@ from typing import Any
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.scf import leave_region
 from semantics.dialects.vector.grid import Grid
-from semantics.dialects.vector.reduction import neutral
+from semantics.dialects.vector.reduction import Masked, neutral
 from semantics.errors import Unsupported
 from semantics.flags import case_of
 from semantics.frame import Frame
@@ -15,7 +15,7 @@ from semantics.lifting import in_each_lane
 from semantics.readings import Assumption
 from semantics.registry import all_ops, branch, control
 from semantics.run import Run
-from semantics.values import Int, Lanes, Shaped, Value, scalars_of
+from semantics.values import Int, Lanes, Scalar, Shaped, Value, scalars_of
 
 branch("vector.yield")(leave_region)
 
@@ -44,6 +44,13 @@ def masked(frame: Frame, mask: Lanes, *passthru: Lanes) -> list[Lanes]:
     return results
 
 
+def _padded(run: Run, on: Int, element: Scalar, padding: Scalar) -> Scalar:
+    x = select_scalar(run, on, element, padding)
+    if isinstance(x, Int):
+        return x
+    return Masked(x.format, x.number, x.pattern, x.is_raw, x.poison, x.factors, is_on=on.is_true)
+
+
 def _reduce_masked(run: Run, op: Op, operands: list[Lanes]) -> list[Lanes]:
     semantics = all_ops()[op.name]
 
@@ -51,7 +58,7 @@ def _reduce_masked(run: Run, op: Op, operands: list[Lanes]) -> list[Lanes]:
         run.assume(MASKED_OFF)
         padding = neutral(run, case_of(keywords["kind"]), keywords.get("fastmath", frozenset()))
         pairs = zip(scalars_of(mask), Grid.of(run, 0, value).elements, strict=True)
-        padded = (select_scalar(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)
+        padded = (_padded(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)
         return semantics.apply(run, Shaped(tuple(padded)), *rest, **keywords)
 
     return in_each_lane(run, replace(semantics, apply=apply), operands, semantics.keywords(op))

@@ -1,7 +1,9 @@
 """Reductions. Each step is an elementwise op, with the reduction's flags."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
+from typing import Any, cast
 
 from semantics.dialects.arith.floating import survivor
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
@@ -13,7 +15,7 @@ from semantics.formats import FloatFormat
 from semantics.readings import Assumption
 from semantics.registry import all_ops, per_lane
 from semantics.run import Run
-from semantics.terms import TRUE, Symbol, constant
+from semantics.terms import TRUE, Symbol, Term, constant
 from semantics.values import Float, Int, Scalar, Value, where
 
 IN_ORDER = Assumption(
@@ -36,6 +38,13 @@ _FLOAT_KINDS = {
     },
 }
 _SIGNALLING = {"arith.minnumf", "arith.maxnumf", "llvm.intr.minnum", "llvm.intr.maxnum"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Masked(Float):
+    """An element under a mask, which is the neutral one where it is off."""
+
+    is_on: Term
 
 
 def combiner(run: Run, kind: str) -> str:
@@ -68,8 +77,6 @@ def combined(
     run: Run, op: str, elements: Sequence[Scalar], fastmath: Flags = frozenset()
 ) -> Scalar:
     """The elements, joined from left to right by the elementwise op of this name."""
-    if op in _SIGNALLING and "nnan" not in fastmath:  # padding is not two NaNs that meet
-        elements = [x for x in elements if not _is_plain_nan(x)] or elements[:1]
     first = elements[0]
     if isinstance(first, Float) and len(elements) == 1:  # it is still arithmetic, with flags
         alone: Scalar = apply_flags(
@@ -80,16 +87,19 @@ def combined(
         run.assume(IN_ORDER)
     apply = all_ops()[op].apply
     flags = {"fastmath": fastmath} if isinstance(first, Float) else {}
-    total = reduce(lambda a, b: apply(run, a, b, **flags).poisoned(a.poison | b.poison), elements)
-    if isinstance(total, Float) and op in _SIGNALLING and len(elements) > 2:
-        floats = [x for x in elements if isinstance(x, Float)]
-        number = survivor(run, total.number, floats, (TRUE,) * len(floats))
+    # The neutral element is then a NaN, which must not signal as two real ones that meet may.
+    has_padding = op in _SIGNALLING and any(isinstance(x, Masked) for x in elements)
+
+    def step(a: Scalar, b: Scalar) -> Any:
+        joined = apply(run, a, b, **flags).poisoned(a.poison | b.poison)
+        return joined.quieted(TRUE) if has_padding else joined
+
+    total = reduce(step, elements)
+    if isinstance(total, Float) and (has_padding or (op in _SIGNALLING and len(elements) > 2)):
+        mask = tuple(x.is_on if isinstance(x, Masked) else TRUE for x in elements)
+        number = survivor(run, total.number, cast(Sequence[Float], elements), mask)
         return any_nan(run, total.format, number).poisoned(total.poison)
     return total
-
-
-def _is_plain_nan(x: Scalar) -> bool:
-    return isinstance(x, Float) and (x.is_nan & ~x.is_signalling & ~x.poison) is TRUE
 
 
 @per_lane("vector.reduction")

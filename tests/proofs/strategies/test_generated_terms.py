@@ -126,3 +126,11 @@ def test_like_elements_make_one_query():
     assert len(distinct_cases(any_of(failure(f"x{n}", 3) for n in range(50)))) == 1
     assert len(distinct_cases(any_of(failure(f"x{n}", 3 + n % 2) for n in range(50)))) == 2
     assert distinct_cases(FALSE) == [FALSE]
+
+
+def test_quotients_by_zero_differ_with_the_width():
+    a, b = variable("a", 16), variable("b", 16)
+    differs = a.udiv(b).resized(32).ne(a.resized(32).udiv(b.resized(32)))
+    assert Evaluator(differs)({"a": 1, "b": 0})
+    script = IntegerScript(differs).text
+    assert not Portfolio(Settings()).has_no_integer_model(script, Deadline.after(60))
