@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from enum import StrEnum
 from typing import TypeVar
 
@@ -14,11 +15,13 @@ from semantics.readings import Switch
 SUBGROUP_SIZES = tuple(2**power for power in range(8))
 
 _DIRECTIVE = re.compile(r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|FORALL|WAIVE)\s*:(.*)")
-_NEAR_MISS = re.compile(
-    r"//+\s*(?:(?P<FORALL>(?i:for[-_ ]?all)[:\s]+(?:[!#]\w+|\w+\.[\w.]+)\s+in\s.*)"
-    rf"|(?P<EXPECT>(?:(?i:expect:)|EXPECT(?:ED|S)?:?)\s*(?:{'|'.join(Verdict)}))"
-    rf"|(?P<READING>(?i:readings?)[:\s]+(?:no-)?(?:{'|'.join(Switch)})(?:,.*)?)"
-    r"|(?P<SUBGROUP_SIZE>SUBGROUP[-_ ]SIZES?[:\s]+\d[\d, ]*))\s*"
+# A word, and after it what could be the value of a directive.
+_LOOKALIKE = re.compile(
+    r"//+\s*(?P<word>[A-Za-z][A-Za-z_ -]{3,15}?)[:\s]+"
+    r"(?:(?P<FORALL>(?:[!#]\w+|\w+\.[\w.]+)\s+in\s.*)"
+    rf"|(?P<EXPECT>{'|'.join(Verdict)})"
+    rf"|(?P<READING>(?:no-)?(?:{'|'.join(Switch)})(?:,.*)?)"
+    r"|(?P<SUBGROUP_SIZE>\d[\d, ]*))\s*"
 )
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -41,9 +44,11 @@ def find_directives(chunk: Chunk) -> list[Directive]:
 
 def misspelt_directives(chunk: Chunk) -> Iterator[InputError]:
     """Read as a plain comment, `FORALL !T in ...` would let one instance pass for the family."""
-    for match, line, _ in _matching_comments(chunk, _NEAR_MISS):
-        if not _DIRECTIVE.fullmatch(match[0]):
-            keyword = (match.lastgroup or "").replace("_", "-")
+    for match, line, _ in _matching_comments(chunk, _LOOKALIKE):
+        word, keyword = match["word"], (match.lastgroup or "").replace("_", "-")
+        is_near = get_close_matches(word.upper(), [keyword], cutoff=0.8)
+        is_prose = not word.isupper() and word.upper().replace(" ", "") not in (keyword, "READINGS")
+        if is_near and not is_prose and not _DIRECTIVE.fullmatch(match[0]):
             yield InputError(f"this directive is misspelt; write `// {keyword}: ...`", line)
 
 

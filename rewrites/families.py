@@ -44,10 +44,16 @@ def expand(claim: Claim, sides: Sides, axes: list[Axis]) -> Iterator[Claim]:
         except InputError as error:
             skipped += 1
             first_error = first_error or f"at {label}: {error.message}"
+    for axis in axes:
+        for value in axis.values:
+            if isinstance(value, str) and value not in admitted:
+                template.require_meaning(axis, value)
     if not admitted:
         cause = "no op is pure here" if impure else first_error
         raise InputError(f"the family has no valid instance; {cause}", axes[0].line)
     notes = tuple(note for axis in axes for note in _notes(axis, admitted, impure))
+    if skipped and not notes:
+        notes = (f"the first ill-typed instance is {first_error}",)
     yield replace(claim, pairs=tuple(pairs), skipped=skipped, notes=notes)
 
 
@@ -68,6 +74,19 @@ class _Template:
         module = bundled.read(replace(self._outline.chunk, text=self._substitute(instance)))
         source, target = (module.symbols[side.scope, side.name] for side in self._sides)
         return source, target
+
+    def require_meaning(self, axis: Axis, item: str) -> None:
+        """A misspelt item must not be skipped as ill-typed, which would prove the rest alone."""
+        if not axis.is_alias:
+            if not bundled.knows_op(item):
+                raise InputError(f"MLIR has no op {item}", axis.line)
+            return
+        code, spans = self._outline.code, self._outline.aliases
+        earlier = [code[slice(*span)] for span in spans.values() if span < spans[axis.token]]
+        try:
+            bundled.parse("\n".join([*earlier, f"{axis.token} = {item}"]))
+        except InputError as error:
+            raise InputError(f"cannot read {item!r}: {error.message}", axis.line) from None
 
     def is_pure_enough(self, instance: Instance) -> bool:
         """A pattern tests the ops that it matches, so only those in the source count."""

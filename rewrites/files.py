@@ -1,11 +1,12 @@
 """The claims of a file that states rewrites as @src and @tgt."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from rewrites.axes import axes_for
 from rewrites.claim import BadInput, Claim
-from rewrites.directives import Directive, apply_directives, misspelt_directives
+from rewrites.directives import Directive, apply_directives, find_directives, misspelt_directives
 from rewrites.families import expand
 from rewrites.mlir import bundled
 from rewrites.mlir.outline import Span
@@ -13,6 +14,8 @@ from rewrites.pairs import Sides, find_sides, make_pair, partner_name
 from rewrites.recovery import recover
 from rewrites.scopes import Scopes
 from rewrites.source import Chunk, InputError, Source, Text, bad_source, whole_file
+
+_HUNK = re.compile(r"(?m)^@@ -\d[\d,]* \+\d[\d,]* @@")
 
 
 def claims_in_text(text: str, file: str) -> Iterator[Claim | BadInput]:
@@ -24,6 +27,9 @@ def claims_in_file(source: Source) -> Iterator[Claim | BadInput]:
         chunks = whole_file(source).split()
     except InputError as error:
         yield bad_source(source, error)
+        return
+    if any(_HUNK.search(chunk.text) for chunk in chunks):
+        yield bad_source(source, InputError("this is a patch, which `mlir-refine review` checks"))
         return
     # A bad directive for a whole chunk is found once for each pair, and told once.
     told = set()
@@ -43,6 +49,9 @@ def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
     if module is None:
         return
     found = list(find_sides(module))
+    if not found and not rejections:
+        for stray in (each for each in find_directives(chunk) if each.keyword == "EXPECT"):
+            yield chunk.bad_input(InputError("this EXPECT has no @src and @tgt pair", stray.line))
     owners: list[tuple[Span, Sides | None]] = []
     owners += [(span, None) for rejection in rejections for _, span in rejection.functions]
     owners += [(side.span, sides) for sides in found if isinstance(sides, tuple) for side in sides]

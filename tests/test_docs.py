@@ -25,7 +25,7 @@ def test_the_readme_shows_the_real_counterexample(monkeypatch):
     monkeypatch.chdir(ROOT)
     example = Path("docs/fmix-to-fma.mlir")
     assert example.read_text() in README
-    shown = re.search(r"\$ mlir-refine check .*?\n(.*?)```", README, re.DOTALL)[1]
+    shown = re.search(r"\$ mlir-refine check .*?\n(.*?)  \.\.\.\n```", README, re.DOTALL)[1]
     assert proofs.render(proofs.check(example, timeout=60)).startswith(shown)
 
 
@@ -44,7 +44,7 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page(document):
         ("rewrites.md", "| {} bits |", limits.MAX_INTEGER_WIDTH),
         ("rewrites.md", "splat | {} |", limits.MAX_CONSTANT_ELEMENTS),
         ("rewrites.md", "family | {} |", limits.MAX_INSTANCES),
-        ("rewrites.md", "past {} elements", MAX_ELEMENTS),
+        ("proved.md", "| {} elements in", MAX_ELEMENTS),
         ("proved.md", "| {} members", limits.MAX_AGGREGATE_MEMBERS),
         ("proved.md", "| {} ops executed", MAX_EXECUTED_OPS),
     ],

@@ -28,8 +28,10 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
     try:
         given = {field.name: getattr(arguments, field.name) for field in fields(Options)}
         options = Options(**{name: value for name, value in given.items() if value is not None})
+        readings = _inputs(arguments, options)
+        _spare_inputs(arguments, readings)
         _make_folders(arguments)
-        run = Run(_inputs(arguments, options), options)
+        run = Run(readings, options)
     except (ValueError, OSError) as error:
         complain(str(error))
         return _BAD_USAGE
@@ -56,6 +58,13 @@ def _inputs(arguments: Namespace, options: Options) -> list[inputs.Reading]:
             program, flags = arguments.mlir_opt, arguments.flags
             return inputs.of_passes(arguments.paths, program, flags, options.timeout)
     return inputs.of_patch(arguments.patch, arguments.checkout)
+
+
+def _spare_inputs(arguments: Namespace, readings: Sequence[inputs.Reading]) -> None:
+    for _, path in arguments.reports:
+        given = (each for one in readings for each in one.arguments if isinstance(each, Path))
+        if path.is_file() and any(each.exists() and path.samefile(each) for each in given):
+            raise ValueError(f"the report {path} would replace an input")
 
 
 def _make_folders(arguments: Namespace) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,10 +37,13 @@ class Identity(NamedTuple):
 class _Earlier:
     verdict: Verdict
     expect: str | None
+    has_crashed: bool
     instances: dict[str, Verdict]
 
     def excuses(self, result: Result) -> bool:
         if result.unexpected and (self.verdict, self.expect) != (result.verdict, result.expect):
+            return False
+        if result.cause is Cause.CRASH and not self.has_crashed:
             return False
         return _BADNESS[result.verdict] <= _BADNESS[self.verdict] and all(
             _BADNESS[now.verdict] <= _BADNESS[self.instances.get(now.label, Verdict.PROVED)]
@@ -72,7 +75,8 @@ class Baseline:
         for old in report["results"]:
             flags = tuple(old["pass_flags"])
             instances = {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())}
-            earlier = _Earlier(Verdict(old["verdict"]), old.get("expect"), instances)
+            has_crashed = old.get("cause") == Cause.CRASH
+            earlier = _Earlier(Verdict(old["verdict"]), old.get("expect"), has_crashed, instances)
             for file in _spellings(old["file"], folder):
                 identity = Identity(file, flags, old["name"], old["source_hash"])
                 self._results[identity].append(earlier)
@@ -82,12 +86,18 @@ class Baseline:
             for file in _spellings(bad["file"], folder)
         }
 
-    def excuses(self, result: Result) -> bool:
+    def _matching(self, result: Result) -> list[_Earlier]:
         identities = (
             Identity(file, result.pass_flags, result.name, result.source_hash)
             for file in _spellings(result.location.file)
         )
-        return any(old.excuses(result) for key in identities for old in self._results.get(key, ()))
+        return [old for key in identities for old in self._results.get(key, ())]
+
+    def excuses(self, result: Result) -> bool:
+        return any(old.excuses(result) for old in self._matching(result))
+
+    def has_any_of(self, results: Iterable[Result]) -> bool:
+        return any(map(self._matching, results))
 
     def knows(self, bad: BadInput) -> bool:
         message = _without_lines(bad.message)

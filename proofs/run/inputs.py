@@ -5,6 +5,7 @@ import pickle
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias
@@ -81,8 +82,8 @@ def of_files(paths: Iterable[StrPath]) -> list[Reading]:
 def of_catalog(name: str) -> list[Reading]:
     """The folders whose name holds `name`, or else the files whose path does."""
     files = _expand([CATALOG])
-    chosen = [file for file in files if name in file.parent.name] or [
-        file for file in files if name in file.relative_to(CATALOG).as_posix()
+    chosen = [file for file in files if fnmatch(file.parent.name, f"*{name}*")] or [
+        file for file in files if fnmatch(file.relative_to(CATALOG).as_posix(), f"*{name}*")
     ]
     if not chosen:
         folders = ", ".join(sorted({file.parent.name for file in files}))
@@ -101,7 +102,8 @@ def of_passes(
     paths: Sequence[StrPath], mlir_opt: str | None, flags: Sequence[str] | None, timeout: float
 ) -> list[Reading]:
     if mlir_opt is not None and not shutil.which(mlir_opt):
-        raise ValueError(f"cannot run '{mlir_opt}': no such program")
+        why = "it is not an executable file" if Path(mlir_opt).exists() else "no such program"
+        raise ValueError(f"cannot run '{mlir_opt}': {why}")
     if isinstance(flags, str):
         raise ValueError(f"flags must be a list, such as {flags.split()}")
     how = (mlir_opt, tuple(flags) if flags else None, max(timeout, _SHORTEST_LAUNCH))

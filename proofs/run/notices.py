@@ -1,17 +1,22 @@
-"""The sentence on what a run was given but could not check."""
+"""The sentence on what a run was given but could not check or use."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from proofs.result import Report, Result
+from proofs.run.gate import Baseline
 from proofs.run.inputs import Reading
 from rewrites.claim import Verdict
 
 _MOST_FILES = 5
+_FOREIGN_BASELINE = (
+    "None of these results is in the baseline: it has other files, flags or functions, or comes "
+    "from a version of MLIR that prints them differently."
+)
 
 
-def with_notice(report: Report, empty: Sequence[Reading]) -> Report:
+def with_notice(report: Report, empty: Sequence[Reading], baseline: Baseline | None) -> Report:
     """`empty` are the inputs in which nothing was found, good or bad."""
     if report.interrupted:
         return report
@@ -22,6 +27,8 @@ def with_notice(report: Report, empty: Sequence[Reading]) -> Report:
         return replace(report, notice=f"There is nothing to check: {because}.")
     if not others and all(map(_is_unreadable_file, report.results)):
         return replace(report, results=(), notice=_sentence(report.results[0].reason))
+    if baseline and not all(report.results) and not baseline.has_any_of(report.results):
+        return replace(report, notice=_FOREIGN_BASELINE)
     if empty:
         files = ", ".join(reading.file for reading in empty[:_MOST_FILES])
         more = f" and {len(empty) - _MOST_FILES} more" * (len(empty) > _MOST_FILES)

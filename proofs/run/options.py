@@ -34,6 +34,9 @@ class Options:
         for name in "readings", "subgroup_sizes", "solvers", "allow":
             if isinstance(value := getattr(self, name), str | int):
                 raise ValueError(f"{name} must be a list, such as [{value!r}]")
+        for name in "timeout", "jobs", "memory", "unroll", "shard":
+            if isinstance(getattr(self, name), str):
+                raise ValueError(f"{name} must be given in numbers, not as text")
         _require_among("reading", [name.removeprefix("no-") for name in self.readings], [*Switch])
         _require_among("subgroup size", self.subgroup_sizes, SUBGROUP_SIZES)
         _require_among("solver", self.solvers, Settings.solvers)

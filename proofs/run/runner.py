@@ -221,4 +221,5 @@ class Run:
             interrupted=self._interrupted,
             left_to_other_shards=self._left_to_other_shards,
         )
-        return with_notice(report, [one.reading for one in self._inputs if one.is_empty])
+        empty = [one.reading for one in self._inputs if one.is_empty]
+        return with_notice(report, empty, self._baseline)

@@ -1,6 +1,7 @@
 """The MLIR that comes with the package. It is loaded on first use, which takes a moment."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -91,6 +92,12 @@ def parse(code: str, first_line: int = 1, *, may_respell: bool = True) -> Any:
 @cache
 def knows_dialect(dialect: str) -> bool:
     return bool(context().is_dialect_loaded(dialect))
+
+
+def knows_op(name: str) -> bool:
+    with suppress(InputError):  # loads the op's dialect
+        parse(f'"{name}"() : () -> ()')
+    return bool(context().is_registered_operation(name))
 
 
 @cache

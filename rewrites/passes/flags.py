@@ -83,7 +83,10 @@ def _flags(arguments: Sequence[str]) -> Iterator[tuple[str, str, str]]:
         if argument.startswith("@"):
             raise InputError(f"refused {argument}: it reads more flags from a file")
         if not re.match(r"--?[^-]", argument) or "\0" in argument:
-            raise InputError(f"refused {argument!r}: only flags and the test itself may be given")
+            raise InputError(
+                f"refused {argument!r}: only flags and the test itself may be given "
+                "(a pass is written --NAME, and options of mlir-refine go before the --)"
+            )
         name, equals, value = argument.lstrip("-").partition("=")
         if not equals and name in _TAKES_A_VALUE:
             value = next(remaining, "")

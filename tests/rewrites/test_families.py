@@ -35,6 +35,7 @@ def test_lines_multiply_and_ill_typed_instances_are_skipped():
         "vector<2xf32>, arith.addf",
     ]
     assert (claim.combination, claim.skipped) == (Combination.FAMILY, 3)
+    assert claim.notes[0].startswith("the first ill-typed instance is at i1, arith.addf: ")
     source = claim.pairs[2].source
     assert list(map(str, source.entry.argument_types)) == ["vector<2xf32>", "i16"]
     assert [(op.name, op.location.line) for op in source.ops()][1] == ("arith.addf", 7)
@@ -59,6 +60,11 @@ def test_other_pairs_neither_join_nor_spoil_a_family():
     ("lines", "words"),
     [
         (["!T in f16, f32"], "no valid instance"),
+        (["!T in i8, i1-i7"], "cannot read 'i1-i7'"),
+        (["!T in i8, il6"], "cannot read 'il6'"),
+        (["!T in i8", "!TT in i8, vector<4i8>"], "cannot read 'vector<4i8>'"),
+        (["arith.addi in arith.addi, arith.sub"], "no op arith.sub"),
+        (["arith.addi in arith.addi, arth.subi"], "no op arth.subi"),
         (["!T in i1..i1000", "!TT in i1..i101"], "101,000 instances"),
         (["!T in i1..i999999999"], "limit is 100,000"),
         (["!T in i8..i1"], "rising range"),

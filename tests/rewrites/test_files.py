@@ -144,6 +144,11 @@ def test_any_directive_gives_a_claim_or_a_located_error(lines):
         ("FORALL !T in i1..i8", "FORALL"),
         ("forall: arith.addi in arith.muli", "FORALL"),
         ("EXPECTED: refuted", "EXPECT"),
+        ("FORAL: !T in i1..i8", "FORALL"),
+        ("EXPCT: refuted", "EXPECT"),
+        ("SUBGROUP-SZE: 32", "SUBGROUP-SIZE"),
+        ("RESULT: refuted", None),
+        ("subgroup size 32", None),
         ("READINGS: nans-equal", "READING"),
         ("SUBGROUP_SIZE: 32", "SUBGROUP-SIZE"),
         ("for all x in the range, expected: 5", None),
@@ -154,3 +159,13 @@ def test_a_misspelt_directive_is_not_taken_for_a_comment(comment, meant):
     *errors, claim = read(f"\n// {comment}\n{pair()}")
     wanted = [f"f.mlir:2: this directive is misspelt; write `// {meant}: ...`"] if meant else []
     assert (list(map(str, errors)), claim.name) == (wanted, "src")
+
+
+def test_an_expectation_of_no_pair_is_an_error():
+    bad, claim = read(f"\n// EXPECT: refuted\n{function('source')}// -----\n{pair()}")
+    assert (str(bad), claim.name) == ("f.mlir:2: this EXPECT has no @src and @tgt pair", "src")
+
+
+def test_a_patch_is_sent_to_review():
+    (bad,) = read("--- a/f.mlir\n+++ b/f.mlir\n@@ -1 +1,2 @@\n+// -----\n")
+    assert "mlir-refine review" in bad.message

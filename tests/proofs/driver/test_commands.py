@@ -8,6 +8,7 @@ import pytest
 
 import proofs
 from proofs.cli import main
+from proofs.run.inputs import of_catalog
 
 
 def test_bad_files_cost_no_other_and_order_is_the_inputs(desk):
@@ -154,3 +155,29 @@ def test_the_api_names_what_is_wrong_with_a_call():
         proofs.opt("a.mlir", flags="--cse")
     with pytest.raises(ValueError, match="'xml' is not a format"):
         proofs.render(proofs.Report(results=()), "xml")
+
+
+def test_a_report_does_not_replace_an_input(desk):
+    before = Path(desk.write("a.mlir", "proved")).read_text()
+    done = desk.run("check", ".", "--report", "text=a.mlir")
+    assert (done.returncode, Path("a.mlir").read_text()) == (2, before)
+    assert "would replace an input" in done.stderr
+
+
+def test_a_baseline_that_has_none_of_the_results_is_pointed_out(desk):
+    desk.run("check", desk.write("a.mlir", "refuted"), "--report", "a.json")
+    assert proofs.check("a.mlir", baseline="a.json").notice == ""
+    report = proofs.check(desk.write("b.mlir", "refuted"), baseline="a.json")
+    assert report.notice.startswith("None of these results is in the baseline")
+
+
+@pytest.mark.parametrize("keyword", [{"shard": "1/2"}, {"memory": "2G"}])
+def test_a_keyword_spelt_as_its_flag_is_a_value_error(keyword):
+    with pytest.raises(ValueError, match="in numbers"):
+        proofs.check_text("", **keyword)
+
+
+def test_a_name_in_the_catalogue_may_have_wildcards():
+    files = [Path(reading.file).name for reading in of_catalog("proof-1-*")]
+    assert files
+    assert all(file.startswith("proof-1-") for file in files)

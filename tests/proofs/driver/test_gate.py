@@ -56,6 +56,8 @@ def test_standing(given, allow, wanted):
         (result("bounded"), result("unsupported"), "inconclusive"),
         (result("proved"), result("unknown", cause=Cause.TIMEOUT), "warning"),
         (result("proved"), result("unknown", cause=Cause.CRASH), "inconclusive"),
+        (result("refuted"), result("unknown", cause=Cause.CRASH), "inconclusive"),
+        (result("unknown", cause=Cause.CRASH), result("unknown", cause=Cause.CRASH), "known"),
         (result("refuted", expect="refuted"), result("proved", expect="refuted"), "failed"),
         (result("refuted", expect="proved"), result("refuted", expect="proved"), "known"),
         (family("refuted", i1="refuted"), family("refuted", i1="refuted", i2="proved"), "known"),
