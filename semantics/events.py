@@ -50,9 +50,14 @@ def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Val
 def stop(run: Run, mask: Mask) -> None:
     """End the program if the mask has a lane. That is observable, and nothing after it is."""
     op = replace(run.op, operands=(), results=())  # only the stopping is seen
-    for lane, guard in enumerate(mask):
-        _record(run, op, "a failed check", lane, guard, ())
-    run.outcome.stopped |= any_of(mask)
+    stops = any_of(mask)
+    if run.world.lanes > 1 and run.mask != run.entry_mask and stops is not FALSE:
+        run.doubt("nothing says how far the other lanes get when a check fails in a branch")
+        if run.world.replaying:  # so it shows just one of the possible runs
+            run.world.facts.append(FALSE)
+    for lane, is_active in enumerate(run.entry_mask):
+        _record(run, op, "a failed check", lane, is_active & stops, ())
+    run.outcome.stopped |= stops
 
 
 def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]:

@@ -63,7 +63,7 @@ def _entry_mask(world: World) -> Mask:
 
 
 def _arguments(world: World, function: Function) -> list[Lanes]:
-    is_kernel = any(function.attributes.get(name) for name in KERNEL)
+    is_kernel = any(name in function.attributes for name in KERNEL)
     arguments = []
     for number, type in enumerate(function.argument_types):
         attributes = function.argument_attributes[number]

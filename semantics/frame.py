@@ -84,6 +84,14 @@ class Frame:
         run.op, run.mask, run.iteration, self._defined = before
         return exits
 
+    def run_trip(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Lanes]:
+        """Run a region of a structured loop. Gives the values that its terminator passes on."""
+        returned = len(self.returns)
+        exits = self.run_region(region, arguments, mask)
+        if len(self.returns) > returned:
+            raise Unsupported("return", f"from inside {self.run.op.name}")
+        return self.joined(exits, [value.type for value in region[-1].ops[-1].operands])
+
     def joined(self, edges: Sequence[Edge], types: Sequence[Type]) -> list[Lanes]:
         """Each lane's values from the edge that it took."""
         if not edges:  # every lane had UB, returned or ran past the bound

@@ -2,7 +2,7 @@
 
 from semantics.errors import Unsupported
 from semantics.events import is_observable
-from semantics.ir import Attributes, Function, Program
+from semantics.ir import Attributes, Function, Op, Program
 from semantics.registry import FUNCTION_ATTRIBUTES, Level, all_ops, semantics_of
 
 NOUNDEF = "llvm.noundef"
@@ -17,6 +17,7 @@ _INERT_ON_FUNCTIONS = {
     *("workgroup_attributions", "spirv.entry_point_abi", "spirv.target_env"),
 }
 _INERT_ON_VALUES = {"llvm.signext", "llvm.zeroext", "llvm.inreg"}
+_REPLACEABLE = (frozenset({"weak"}), frozenset({"linkonce"}))
 
 
 def check_support(program: Program) -> None:
@@ -30,6 +31,10 @@ def check_support(program: Program) -> None:
             _refuse(function, attributes, _INERT_ON_VALUES | on_arguments)
         for attributes in function.result_attributes:
             _refuse(function, attributes, _INERT_ON_VALUES | {NOUNDEF})
+        linkage = function.attributes.get("linkage") or function.attributes.get("llvm.linkage")
+        if function.name in program.callees and linkage in _REPLACEABLE:
+            name = f"@{function.name}, which the linker may replace"
+            raise Unsupported("call", f"to {name}", function.location)
     if not program.entry.body:
         raise Unsupported(
             "function", f"@{program.entry.name} without a body", program.entry.location
@@ -38,6 +43,8 @@ def check_support(program: Program) -> None:
         semantics = semantics_of(op)
         if semantics is None and not is_observable(op):
             raise Unsupported("op", op.name, op.location)
+        if semantics and not op.registered and not _is_well_formed(op, semantics.arity):
+            raise Unsupported("op", f"{op.name} with these operands or results", op.location)
         try:
             if semantics:
                 semantics.keywords(op)
@@ -46,9 +53,24 @@ def check_support(program: Program) -> None:
             raise
 
 
+def _is_well_formed(op: Op, arity: int | None) -> bool:
+    """MLIR verifies nothing about an op that it does not know."""
+    return len(op.results) == 1 and arity in (None, len(op.operands)) and not op.regions
+
+
+def check_extensions(source: Function, target: Function) -> None:
+    """A caller that relies on one extension of an integer would see the other."""
+    pairs = (
+        *zip(source.argument_attributes, target.argument_attributes, strict=False),
+        *zip(source.result_attributes, target.result_attributes, strict=False),
+    )
+    if any({*old, *new} >= {"llvm.signext", "llvm.zeroext"} for old, new in pairs):
+        raise Unsupported("change", "between llvm.signext and llvm.zeroext", target.location)
+
+
 def _refuse(function: Function, attributes: Attributes, allowed: set[str]) -> None:
-    for name in attributes:
-        if name not in allowed:
+    for name, value in attributes.items():
+        if name not in allowed or (name in (NOUNDEF, UNIFORM, *KERNEL) and value is not True):
             raise Unsupported("attribute", name, function.location)
 
 

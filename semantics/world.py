@@ -175,7 +175,8 @@ class World:
         if not isinstance(type, ShapedType):
             return element(type, site)
         if self.is_summarised(type):
-            axes = (None,) if type.shape is None else type.shape
+            # Of two axes come empty shapes that differ, as an unranked tensor may have.
+            axes = (None, None) if type.shape is None else type.shape
             sizes = tuple(
                 size(site.part(f"size{axis}")) if stated is None else constant(stated, SIZE_BITS)
                 for axis, stated in enumerate(axes)

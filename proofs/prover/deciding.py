@@ -14,7 +14,7 @@ from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair, Verdict
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.readings import Assumption, Switch
-from semantics.support import check_support, sees_lanes
+from semantics.support import check_extensions, check_support, sees_lanes
 from semantics.terms.term import forget_terms
 from semantics.world import World
 
@@ -27,6 +27,7 @@ def decide(pair: Pair, settings: Settings) -> Decision:
     try:
         check_support(pair.source)
         check_support(pair.target)
+        check_extensions(pair.source.entry, pair.target.entry)
         return _Prover(pair, settings).decide()
     except Unsupported as error:
         reason = f"{error} is not supported"

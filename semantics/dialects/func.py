@@ -27,6 +27,8 @@ def call(
     function = program.callees.get(callee)
     if function is None:
         raise Unsupported("call", f"to @{callee}, which is not a function of this file")
+    if cconv and cconv != function.attributes.get("CConv", cconv):
+        raise Unsupported("call", f"to @{callee} by another calling convention than its own")
     if not function.body:
         if any(function.argument_attributes) or any(function.result_attributes):
             raise Unsupported("call", f"to @{callee}, whose declaration has attributes")

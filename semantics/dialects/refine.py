@@ -5,7 +5,7 @@ from dataclasses import replace
 from semantics.errors import Unsupported
 from semantics.registry import elementwise
 from semantics.run import Run
-from semantics.terms import Symbol, always_zero, ite
+from semantics.terms import TRUE, Symbol, always_zero, any_of, ite
 from semantics.types import IndexType, ShapedType, Type
 from semantics.values import Int, Scalar
 
@@ -19,8 +19,8 @@ def arbitrary_function(
     run: Run, *operands: Scalar, name: str, propagates_poison: bool = False
 ) -> Scalar:
     """Any pure elementwise function. It may make poison, but it has no UB."""
-    if len(run.op.results) != 1 or not operands:
-        raise Unsupported("op", f"{run.op.name} without operands or exactly one result")
+    if not operands:
+        raise Unsupported("op", f"{run.op.name} without operands")
     shapes = {_shape(v.type) for v in run.op.operands} - {None} or {None}
     if shapes != {_shape(run.result_type)}:
         raise Unsupported("op", f"{run.op.name} on differing shapes")
@@ -34,6 +34,7 @@ def arbitrary_function(
     world = run.world
     bits = world.apply(Symbol(signature), run.result_width, *arguments)
     poison = world.apply(Symbol(f"{signature} poison", always_zero), 1, *arguments).bit(0)
-    for operand in operands if propagates_poison else ():
-        poison |= operand.poison
+    # An undef that is taken for poison is really any value, on which F may give anything.
+    passes_on = TRUE if propagates_poison else run.poison_may_be_undef
+    poison |= passes_on & any_of(operand.poison for operand in operands)
     return world.scalar(run.element_type, bits, poison)

@@ -84,7 +84,7 @@ def counted_loop(
             break
         with frame.iteration(trip):
             index = tuple(Int(counter.resized(width)) for counter in counters)
-            carried = _results(frame, frame.run_region(body, [index, *carried], mask))
+            carried = frame.run_trip(body, [index, *carried], mask)
         counters = [counter + stride for counter, stride in zip(counters, steps, strict=True)]
         for lane, kept in enumerate(widened([counter.resized(width) for counter in counters])):
             run.enter_lane(lane)
@@ -101,12 +101,12 @@ def while_loop(frame: Frame, *initial: Lanes) -> list[Lanes]:
     mask, carried, exits = run.mask, list(initial), []
     for trip in count():
         with frame.iteration(trip):
-            condition, *passed = frame.run_region(test, carried, mask)[0].values
+            condition, *passed = frame.run_trip(test, carried, mask)
             mask, done = split_on(run, condition, mask)
             frame.diverge(mask, done)
             exits += [] if is_empty(done) else [Edge(Leave.REGION, done, passed)]
             if is_empty(mask) or trip == run.world.unroll:
                 break
-            carried = list(frame.run_region(body, passed, mask)[0].values)
+            carried = frame.run_trip(body, passed, mask)
     frame.cut_off(mask)
     return _results(frame, exits)

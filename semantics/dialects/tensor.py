@@ -47,7 +47,8 @@ def cast(run: Run, tensor: Value) -> Value:
     if run.world.is_extent_tensor(run.result_type):
         return convert_shape(run, tensor)
     source, type = _numbers(run, tensor), run.result_type
-    assert isinstance(type, ShapedType)
+    if not isinstance(type, ShapedType):
+        raise Unsupported("type", str(type))
     if type == run.op.operands[0].type:
         return source
     if run.world.is_summarised(type) != source.is_summary:

@@ -44,9 +44,9 @@ def reflect_bounds(
     smin: int | None = None,
     smax: int | None = None,
 ) -> Int:
-    if [result.type for result in run.op.results] != [run.op.operands[0].type]:
+    if run.result_type != run.op.operands[0].type:
         raise Unsupported("op", f"{run.op.name} other than from a type to the same")
     run.assume(BOUNDS)
     is_outside = ~_within(a.bits, umin, umax, smin, smax)
-    run.undefined_if(~a.poison & is_outside, "the value is outside the stated bounds")
+    run.undefined_unless_poison(is_outside, a.poison, "the value is outside the stated bounds")
     return a

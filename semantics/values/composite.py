@@ -23,7 +23,7 @@ class Shaped(Value):
 
     elements: tuple[Scalar, ...]
     is_summary: bool = False
-    sizes: tuple[Term, ...] = ()  # of a summary's axes; an unranked tensor has one for them all
+    sizes: tuple[Term, ...] = ()  # of a summary's axes; an unranked tensor has two for them all
     shapeless: Term = FALSE  # when it is poison as a whole, so that dynamic sizes mean nothing
     is_dynamic: bool = False  # its type leaves some size open
 

@@ -239,3 +239,24 @@ test_of_cases_that_are_equal_in_32_bits_the_first_wins = table(
     ),
     switches=["index-32"],
 )
+
+
+FOR = "scf.for %i = %a to %b step %b : i32 {{\n{}}}\n"
+WHILE = "scf.while : () -> () {{\n{}scf.condition(%c)\n}} do {{\nscf.yield\n}}\n"
+RETURN = early_return("%c", "%a")
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (FOR.format(RETURN), "unsupported"),
+        (WHILE.format(RETURN), "unsupported"),
+        (RETURN + WHILE.format(""), "proved"),
+    ],
+)
+def test_a_return_inside_or_before_a_structured_loop(lines, expected):
+    function = (
+        'spirv.func @{}(%a: i32, %b: i32) -> i32 "None" {{\n%c = spirv.Constant true\n'
+        "{}spirv.ReturnValue %a : i32\n}}\n"
+    )
+    assert verdict(function.format("src", lines) + function.format("tgt", "")) == expected

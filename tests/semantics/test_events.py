@@ -95,3 +95,27 @@ test_each_active_lane_has_its_events = table(
     (get("%g") + FIRST.format("%g"), DIFFERS, get("%g") + use("%g")),
     subgroup_sizes=(2,),
 )
+
+
+LANES = "%id = gpu.lane_id;"
+CHECK = 'cf.assert {}, "holds";'
+ARMS = CHECK.format("%b"), use("%x")
+
+test_a_failed_check_stops_every_lane = table(
+    "(%a: i1 {llvm.noundef}, %b: i1 {llvm.noundef}, %x: i8)",
+    (
+        LANES + "%c = andi %a, %b;" + CHECK.format("%c"),
+        SAME,
+        LANES + CHECK.format("%a") + CHECK.format("%b"),
+    ),
+    (LANES + CHECK.format("%a"), DIFFERS, LANES + CHECK.format("%b")),
+    (LANES + when("%a", *ARMS), SAME, LANES + when("%a", *ARMS)),
+    (LANES + when("%a", *ARMS), DIFFERS, LANES + when("%a", "", use("%x"))),
+    (
+        LANES + when("%a", *ARMS),
+        "unknown",
+        LANES + "%n = xori %a, %true;" + when("%n", *ARMS[::-1]),
+    ),
+    subgroup_sizes=(2,),
+    timeout=3,
+)

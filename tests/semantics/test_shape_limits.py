@@ -8,6 +8,7 @@ from semantics.errors import Unsupported
 from semantics.terms import all_of, constant
 from semantics.terms.traversal import Evaluator
 from semantics.types import NamedType
+from semantics.values import Shaped
 from semantics.world import Site, World
 from tests.pairs import decision, pair, verdict
 from tests.semantics.shapes import BAD_SIZE, ERROR, SHAPE, SIZE, TYPES, UNKNOWN, claim
@@ -182,7 +183,7 @@ def test_how_a_reshaped_tensor_is_shown():
     assert values["%u"].text == "of shape [2, 3]"
 
 
-def test_an_unranked_tensor_is_a_list_unless_its_shape_matters():
+def test_an_unranked_tensor_has_the_shape_that_is_shown():
     found, values = shown("u0!", "u1 = math.absf u0; s = shape_of u0; u1", "u0")
     assert values["%s"].text == str(list(found.inputs[0].shape))
 
@@ -217,10 +218,22 @@ def test_elementwise_ops_between_extents_and_other_tensors(size, expected):
 
 
 def test_a_replay_pads_an_unranked_tensor_with_ones():
-    shape = shape_of_unranked(World(model={("rank of a tensor", (5,)): 2}), constant(5, 64))
-    assert shape.known(lambda term: term.payload)[0].text == "[1, 5]"
+    tensor = Shaped((), True, (constant(4, 64), constant(5, 64)))
+    shape = shape_of_unranked(World(model={("rank of a tensor", (4, 5)): 3}), tensor)
+    assert shape.known(lambda term: term.payload)[0].text == "[1, 4, 5]"
 
 
 def test_a_replay_never_guesses_a_position():
     with pytest.raises(Unsupported):
         Positions(World(model={})).somewhere(POSITION.eq(9), None)
+
+
+def test_a_reshaped_tensor_keeps_its_shape_past_a_loop():
+    source = (
+        "%t = arith.constant dense<0.0> : tensor<6xf32>; p = [2, 3]; b1 = true;"
+        "cf.br ^loop(%b0 : i1);"
+        f"^loop(%b2: i1):;"
+        f"%u = tensor.reshape %t(%p) : (tensor<6xf32>, {TYPES['p']}) -> {TYPES['u']};"
+        "cf.cond_br %b2, ^end, ^loop(%b1 : i1); ^end:; s = shape_of u"
+    )
+    assert verdict(claim("b0", source, "s = [2, 3]")) == "proved"

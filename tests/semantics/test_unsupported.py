@@ -49,6 +49,13 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
         ('%x = "refine.function"(%v) {name = "F"} : (vector<4xi8>) -> vector<2x2xi8>', "shapes"),
         ('%x = "refine.function"(%a) {name = "F"} : (i32) -> vector<2xi8>', "shapes"),
         ('%x = "test.reflect_bounds"(%a) : (i32) -> i8', "test.reflect_bounds"),
+        ('%x = tensor.cast %g : tensor<2xi8> to tensor<2xi8, "sparse">', "sparse"),
+        ('"test.with_bounds"() {umin = 0, umax = 1, smin = 0, smax = 1} : () -> ()', "with_bounds"),
+        ('%x = "test.reflect_bounds"() : () -> i8', "reflect_bounds"),
+        (
+            '%x = "test.reflect_bounds"(%b) ({ "test.end"() : () -> () }) : (i8) -> i8',
+            "reflect_bounds",
+        ),
         ("%x = arith.addi %a, %a {saturate} : i32", "saturate"),
         ("%x = arith.index_cast %a {lossless = true} : i32 to index", "lossless"),
         ("%x = arith.andi %a, %a {overflowFlags = #arith.overflow<nsw>} : i32", "overflowFlags"),
@@ -98,6 +105,8 @@ def test_dead_code_counts(op):
     [
         ("(%a: i32 {llvm.signext}) -> (i32 {llvm.zeroext})", "proved"),
         ("(%a: i32) -> i32 attributes {llvm.emit_c_interface}", "proved"),
+        ("(%a: i32 {refine.uniform = false}) -> i32", "unsupported"),
+        ('(%a: i32) -> i32 attributes {kernel = "matmul"}', "unsupported"),
         ("(%a: i32 {my.range = 3}) -> i32", "unsupported"),
         ("(%a: i32) -> (i32 {my.range = 3})", "unsupported"),
         ("(%a: i32) -> i32 attributes {my.mode}", "unsupported"),
@@ -152,3 +161,32 @@ def test_another_dialects_flags_are_not_taken_for_an_old_spelling():
         verdict(pair(SIGNATURE, *(FIRST_LINE + line.format(each) for each in flags)))
         == "unsupported"
     )
+
+
+@pytest.mark.parametrize(
+    ("linkage", "convention", "expected"),
+    [
+        ("linkonce_odr", "", "proved"),
+        ("fastcc", "fastcc", "proved"),
+        ("", "fastcc", "unsupported"),
+        ("weak", "", "unsupported"),
+        ("linkonce", "", "unsupported"),
+    ],
+)
+def test_how_a_callee_is_linked_and_called(linkage, convention, expected):
+    callee = f"llvm.func {linkage} @f(%a: i32) -> i32 {{ llvm.return %a : i32 }}\n"
+    call = f"%r = llvm.call {convention} @f(%a) : (i32) -> i32"
+    assert verdict(callee + pair("(%a: i32) -> i32", call, "return %a")) == expected
+
+
+@pytest.mark.parametrize("header", ["(%a: i8 {}) -> (i8)", "(%a: i8) -> (i8 {})"])
+@pytest.mark.parametrize(("new", "expected"), [("{llvm.zeroext}", "unsupported"), ("", "proved")])
+def test_an_extension_may_not_become_the_other(header, new, expected):
+    sides = {"src": "{llvm.signext}", "tgt": new}.items()
+    text = "".join(f"func.func @{n}{header.format(a)} {{ return %a : i8 }}\n" for n, a in sides)
+    assert verdict(text) == expected
+
+
+def test_a_weak_function_is_checked_itself():
+    function = "llvm.func weak @{}(%a: i8) -> i8 {{ llvm.return %a : i8 }}\n"
+    assert verdict(function.format("src") + function.format("tgt")) == "proved"

@@ -20,8 +20,7 @@ def require_signature(run: Run, operands: list[tuple[Type, ...]], result: Type) 
     """MLIR does not know these ops, so it has verified nothing about them."""
     op = run.op
     if (
-        op.regions
-        or [each.type for each in op.results] != [result]
+        run.result_type != result
         or len(op.operands) != len(operands)
         or any(each.type not in types for each, types in zip(op.operands, operands, strict=True))
     ):

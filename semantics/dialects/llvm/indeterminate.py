@@ -10,7 +10,7 @@ from semantics.events import is_observable
 from semantics.frame import Frame
 from semantics.ir import Op, walk
 from semantics.readings import Assumption
-from semantics.registry import control, per_lane
+from semantics.registry import control, per_lane, semantics_of
 from semantics.run import Run
 from semantics.terms import BOOL, FALSE, Term, truth
 from semantics.values import Aggregate, Float, Int, Lanes, Shaped, Value, as_scalar, where
@@ -35,7 +35,8 @@ def _is_only_moved(frame: Frame) -> bool:
     pending, seen = list(frame.run.op.results), set(frame.run.op.results)
 
     def observes(op: Op) -> bool:
-        return is_observable(op) or (op.name in _RETURNS and not frame.callers)
+        is_event = is_observable(op) and semantics_of(op) is None
+        return is_event or (op.name in _RETURNS and not frame.callers)
 
     while pending:
         held = pending.pop()
@@ -48,11 +49,21 @@ def _is_only_moved(frame: Frame) -> bool:
     return True
 
 
+def _may_be_steered(frame: Frame) -> bool:
+    """Whether a choice could say where an undef goes, and so differ at each end of the bracket."""
+    entry, *others = frame.run.function.body
+    if others or frame.callers or any(op.regions for op in entry.ops):
+        return True
+    constants = (r for op in entry.ops if op.name.lower().endswith("constant") for r in op.results)
+    steady = {*entry.arguments, *constants}
+    return any(op.name in _INDEXED_MOVES and op.operands[-1] not in steady for op in entry.ops)
+
+
 def _counts_as_poison(frame: Frame) -> Term:
     run = frame.run
     if run.world.replaying:
         return truth(run.is_source)
-    if _is_only_moved(frame):
+    if _is_only_moved(frame) and not (run.is_source and _may_be_steered(frame)):
         # Such an undef is the same end of the bracket on both sides, so one can refine another.
         return run.world.free(Site("undef"), BOOL, Role.POISON)
     # The plain value is tried too, because some ops have UB on a value and none on poison.
@@ -65,7 +76,7 @@ def undef(frame: Frame) -> list[Lanes]:
     run.assume(UNDEF)
     run.doubt("an undef may differ at every use")
     poison = _counts_as_poison(frame)
-    if not run.is_source:
+    if not run.is_source or run.world.replaying:
         run.poison_may_be_undef |= poison
 
     def in_lane(lane: int) -> Value:

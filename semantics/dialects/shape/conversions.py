@@ -41,9 +41,10 @@ def rank_of(run: Run, shape: Shape) -> Int:
     return Int(shape.rank.resized(run.world.index_width), shape.poison)
 
 
-def _refuse_error(run: Run, is_error: Term, type: Type) -> None:
-    run.assume(NO_ROOM_FOR_ERRORS, is_error)
-    run.undefined_if(is_error, f"the result is an error, which {type} cannot hold")
+def _refuse_error(run: Run, is_error: Term, poison: Term, type: Type) -> None:
+    run.assume(NO_ROOM_FOR_ERRORS, is_error & ~poison)
+    why = f"the result is an error, which {type} cannot hold"
+    run.undefined_unless_poison(is_error, poison, why)
 
 
 def shape_result(run: Run, shape: Shape, number: int = 0) -> Value:
@@ -53,11 +54,11 @@ def shape_result(run: Run, shape: Shape, number: int = 0) -> Value:
         return shape
     if not (isinstance(type, ShapedType) and run.world.is_extent_tensor(type)):
         raise Unsupported("type", f"{type} in {run.op.name}")
-    _refuse_error(run, shape.error & ~shape.poison, type)
+    _refuse_error(run, shape.error, shape.poison, type)
     if type.shape == (None,):
         return replace(shape, error=FALSE)
     (length,) = run.world.shape_of(type)
-    run.undefined_if(shape.rank.ne(length) & ~shape.poison, f"the rank is not {length}")
+    run.undefined_unless_poison(shape.rank.ne(length), shape.poison, f"the rank is not {length}")
     return Shaped(tuple(shape.extent_at(position(n)) for n in reversed(range(length))))
 
 
@@ -65,7 +66,7 @@ def size_result(run: Run, size: Size) -> Value:
     """The size, in the type of the op's result."""
     if run.result_type == SIZE:
         return size
-    _refuse_error(run, size.error & ~size.has_poison(), run.result_type)
+    _refuse_error(run, size.error, size.has_poison(), run.result_type)
     return size.number
 
 
@@ -81,5 +82,5 @@ def size_to_index(run: Run, size: Value) -> Value:
 
 @per_lane("shape.index_to_size")
 def index_to_size(run: Run, number: Int) -> Size:
-    run.undefined_if(number.is_negative & ~number.poison, "the index is negative")
+    run.undefined_unless_poison(number.is_negative, number.poison, "the index is negative")
     return Size(number)

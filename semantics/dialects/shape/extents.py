@@ -58,7 +58,7 @@ def shape_of_tensor(run: Run, tensor: Value) -> Shape:
     if not (isinstance(tensor, Shaped) and isinstance(type, ShapedType)) or type.scalable:
         raise Unsupported("type", f"{type} in {run.op.name}")
     if type.shape is None:
-        return shape_of_unranked(world, *tensor.sizes).poisoned(tensor.shapeless)
+        return shape_of_unranked(world, tensor).poisoned(tensor.shapeless)
     extents = [Int(size.resized(world.index_width)) for size in world.sizes_of(tensor, type)]
     return Shape.listing(world, extents).poisoned(tensor.shapeless)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from semantics.dialects.shape.positions import NEAR, POSITION, POSITION_BITS, Positions, position
 from semantics.dialects.shape.values import SHAPE, SIZE, WITNESS, Shape, Size, Witness
 from semantics.readings import Assumption, Switch
-from semantics.terms import BOOL, FALSE, Symbol, Term, ite
+from semantics.terms import BOOL, FALSE, Symbol, Term, all_of, ite
 from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
 from semantics.world import MAKERS, Role, Site, World
@@ -68,26 +68,30 @@ def _any_list(world: World, site: Site) -> Shape:
     return _listed(world, world.free(site.part("rank"), min(RANK_BITS, bits), Role.SIZE), extent)
 
 
-class _Unranked(dict[Term, Shape]):
-    """The shapes of the unranked tensors met so far, by size."""
+class _Unranked(dict[tuple[Term, ...], Shape]):
+    """The shapes of the unranked tensors met so far, by their sizes."""
 
 
-def shape_of_unranked(world: World, size: Term) -> Shape:
-    """An unranked tensor's one size stands for its shape, so each determines the other."""
+def shape_of_unranked(world: World, tensor: Shaped) -> Shape:
+    """An unranked tensor's two sizes stand for its shape, so each determines the other."""
     known: _Unranked = world.shared.setdefault(_Unranked, _Unranked())
-    if size not in known:
-        shape = _function_of(world, size)
-        world.facts += [size.eq(other) | ~shape.equals(known[other]) for other in known]
-        known[size] = shape
-    return known[size]
+    if (sizes := tensor.sizes) not in known:
+        shape = _function_of(world, sizes)
+        is_empty = shape.positions.somewhere(shape.extent.bits.eq(0), shape.longest)
+        world.facts.append(is_empty.ne(tensor.is_inhabited))
+        for others, other in known.items():
+            world.facts.append(all_of(map(Term.eq, sizes, others)) | ~shape.equals(other))
+        known[sizes] = shape
+    return known[sizes]
 
 
-def _function_of(world: World, size: Term) -> Shape:
+def _function_of(world: World, sizes: tuple[Term, ...]) -> Shape:
+    """Unless a model says otherwise, the shape is the two sizes."""
     bits = _natural_bits(world)
-    rank = world.apply(Symbol("rank of a tensor", lambda size: 1), min(RANK_BITS, bits), size)
-    extents = Symbol("extent of a tensor", lambda size, place: 1 if place else size)
+    rank = world.apply(Symbol("rank of a tensor", lambda *_: 2), min(RANK_BITS, bits), *sizes)
+    extents = Symbol("extent of a tensor", lambda a, b, place: {0: b, 1: a}.get(place, 1))
     return _listed(
-        world, rank, lambda place: world.apply(extents, bits, size, place).resized(bits + 1)
+        world, rank, lambda place: world.apply(extents, bits, *sizes, place).resized(bits + 1)
     )
 
 

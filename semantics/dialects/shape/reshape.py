@@ -8,7 +8,7 @@ from semantics.errors import Unsupported
 from semantics.ir import walk
 from semantics.registry import per_lane
 from semantics.run import Run
-from semantics.terms import any_of
+from semantics.terms import FALSE, any_of
 from semantics.types import ShapedType
 from semantics.values import Int, Shaped, Value
 
@@ -29,7 +29,9 @@ def reshape(run: Run, tensor: Value, extents: Value) -> Outline:
     if not (isinstance(type, ShapedType) and users <= {"shape.shape_of", "shape.dim"}):
         raise Unsupported("op", f"{run.op.name} whose elements are used")
     old, new = shape_of_tensor(run, tensor), _stated_shape(run, extents)
-    run.guard &= ~(poison := old.poison | new.has_poison())
+    poison = old.poison | new.has_poison()
+    run.undefined_unless_poison(FALSE, poison, "an extent is undef")
+    run.guard &= ~poison
     is_negative = new.positions.somewhere(new.extent.is_negative, new.longest)
     run.undefined_if(is_negative, "an extent is negative")
     counts = [shape.positions.product(shape.extent.bits, shape.longest) for shape in (old, new)]

@@ -37,8 +37,8 @@ def multiply(run: Run, a: Value, b: Value) -> Value:
 
 def _floor_divide(run: Run, a: Int, b: Int) -> Int:
     if run.result_type == SIZE:
-        is_negative = (a.is_negative & ~a.poison) | (b.is_negative & ~b.poison)
-        run.undefined_if(is_negative, "an operand is negative")
+        for x in a, b:
+            run.undefined_unless_poison(x.is_negative, x.poison, "an operand is negative")
     return division.signed_floor_divide(run, a, b)
 
 
@@ -78,7 +78,7 @@ def reduce_extents(frame: Frame, operand: Lanes, *initial: Lanes) -> list[Lanes]
             extents = tuple(map(as_size, extents))
         with frame.iteration(trip):
             axis = (index(run.world, trip),) * len(mask)
-            carried = list(frame.run_region(body, [axis, extents, *carried], mask)[0].values)
+            carried = frame.run_trip(body, [axis, extents, *carried], mask)
     if longest is None:
         frame.cut_off(mask)
     return frame.joined(exits, [result.type for result in op.results])

@@ -58,7 +58,7 @@ class Shape(Value):
         return self.error.eq(other.error) & (self.error | alike)
 
     def merged(self, condition: Term, other: Shape) -> Shape:
-        return Shape(
+        return type(self)(
             self._shared_positions(other),
             ite(condition, self.rank, other.rank),
             where(condition, self.extent, other.extent),

@@ -1,0 +1,54 @@
+"""An undef is bracketed between a value and poison, though some ops treat poison apart."""
+
+from tests.semantics.tables import SAME, table
+
+UNDEF = "%u = llvm.mlir.undef : i8;"
+ANY = UNDEF + "%d = subi %u, %u;"
+ONLY_ZERO = '%z = "test.reflect_bounds"({}) {{umin = 0 : ui8, umax = 0 : ui8}} : (i8) -> i8;'
+SAME_UNDEF = UNDEF + '%a = "test.reflect_bounds"(%u) : (i8) -> i8;'
+AS_INDEX = ANY + "%i = index_cast %d : i8 to index;"
+RESHAPED = (
+    AS_INDEX + "%t = constant 0 : tensor<1xi8>; %n = addi %i, 1 : index;"
+    "%by = tensor.from_elements %n : tensor<1xindex>;"
+    "%s = tensor.reshape %t(%by) : (tensor<1xi8>, tensor<1xindex>) -> tensor<?xi8>;"
+    "%w = shape.const_witness true;"
+)
+
+
+def function_of(operand):
+    return f'%r = "refine.function"({operand}) {{name = "F"}} : (i8) -> i8;'
+
+
+test_neither_end_decides_these = table(
+    "(%x: i8) -> i8",
+    (SAME_UNDEF + "andi %a, 0", "unknown", SAME_UNDEF + "subi %a, %a"),
+    ("return %x", "unknown", ANY + ONLY_ZERO.format("%d") + "return %x"),
+    ("return %x", "unknown", AS_INDEX + "%s = shape.index_to_size %i; return %x"),
+    ("return %x", "unknown", RESHAPED + "return %x"),
+    (ANY + ONLY_ZERO.format("%d") + "0", "unknown", "1"),
+    (ANY + function_of("%d"), "unknown", function_of("%c1_i8")),
+    timeout=3,
+)
+
+CHOICE = "%p = ub.poison; %f = llvm.freeze %p : i8; %c = trunci %f : i8 to i1;"
+BY_BRANCH = "cf.cond_br %c, ^a, ^b; ^a: ; return %u, %u : i8, i8; ^b: ; return %f, %p"
+
+test_a_choice_may_not_differ_at_the_two_ends = table(
+    "(%x: i8) -> (i8, i8)",
+    (UNDEF + CHOICE + BY_BRANCH, "unknown", UNDEF + "%p = ub.poison; return %u, %p"),
+    timeout=3,
+)
+
+V = "vector<2xi8>"
+INSERTED = f"%v = llvm.mlir.undef : {V}; llvm.insertelement %x, %v[{{}} : i8] : {V}"
+
+test_an_index_that_no_choice_gives = table(
+    f"(%x: i8, %i: i8) -> {V}",
+    (INSERTED.format("%i"), SAME, INSERTED.format("%i")),
+    (
+        "%j = andi %i, 1;" + INSERTED.format("%j"),
+        "unknown",
+        "%j = andi %i, 1;" + INSERTED.format("%j"),
+    ),
+    timeout=3,
+)
