@@ -33,7 +33,7 @@ class Identity(NamedTuple):
     source_hash: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Earlier:
     verdict: Verdict
     expect: str | None
@@ -56,6 +56,7 @@ class Baseline:
 
     def __init__(self, path: Path) -> None:
         self._results: dict[Identity, list[_Earlier]] = defaultdict(list)
+        self._used: set[_Earlier] = set()
         try:
             self._load(json.loads(path.read_text(encoding="utf-8-sig")))
         except OSError as error:
@@ -94,7 +95,12 @@ class Baseline:
         return [old for key in identities for old in self._results.get(key, ())]
 
     def excuses(self, result: Result) -> bool:
-        return any(old.excuses(result) for old in self._matching(result))
+        """An entry excuses one result, so that a namesake cannot hide behind it."""
+        fitting = [old for old in self._matching(result) if old.excuses(result)]
+        unused = [old for old in fitting if old not in self._used]
+        if unused:
+            self._used.add(min(unused, key=lambda old: _BADNESS[old.verdict]))
+        return bool(unused)
 
     def has_any_of(self, results: Iterable[Result]) -> bool:
         return any(map(self._matching, results))

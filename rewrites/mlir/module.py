@@ -11,14 +11,14 @@ from functools import cached_property
 from rewrites.claim import Listing
 from rewrites.mlir.attributes import read_attribute
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
-from rewrites.mlir.lexing import SSA_NAME, STRING, without_locations
+from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, unquote, without_locations
 from rewrites.mlir.lifting import Lifter, attribute_text
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
 from semantics.ir import Function, Program
 
 FUNCTION_KINDS = frozenset({"func.func", "gpu.func", "llvm.func", "spirv.func"})
-_CALLS = frozenset({"func.call", "llvm.call", "spirv.FunctionCall"})
+CALLS = frozenset({"func.call", "llvm.call", "spirv.FunctionCall"})
 
 Scope = tuple[str, ...]  # the enclosing modules, each by its name or its place among the unnamed
 
@@ -31,7 +31,9 @@ class Module:
         self.generic = generic
         self.knows_dialect = knows_dialect
         self.top = parse_generic(generic)
-        self.symbols = {(found.scope, found.name): found for found in self._find(self.top, ())}
+        self.unnamed_scopes = 0
+        self.globals: dict[str, list[Definition]] = {}
+        self.symbols = {(each.scope, each.name): each for each in self._find((self.top,), ())}
 
     def is_registered(self, op_name: str) -> bool:
         dialect = op_name.partition(".")[0]
@@ -54,15 +56,19 @@ class Module:
         """The functions that have a body, in the order written."""
         return [symbol for symbol in self.symbols.values() if symbol.has_body]
 
-    def _find(self, parent: RawOp, scope: Scope) -> Iterator[Definition]:
+    def _find(self, enclosing: tuple[RawOp, ...], scope: Scope) -> Iterator[Definition]:
         unnamed = 0
-        for op in parent.children():
+        for op in enclosing[-1].children():
             if op.name in FUNCTION_KINDS:
-                yield Definition(self, op, scope, _symbol(op, "sym_name"))
+                yield Definition(self, op, enclosing, scope, _symbol(op, "sym_name"))
+            elif "global" in op.name.lower():
+                found = Definition(self, op, enclosing, scope, _symbol(op, "sym_name"))
+                self.globals.setdefault(found.name, []).append(found)
             elif op.regions:
                 name = _symbol(op, "sym_name")
                 unnamed += not name
-                yield from self._find(op, (*scope, name or f"#{unnamed}"))
+                self.unnamed_scopes += not name
+                yield from self._find((*enclosing, op), (*scope, name or f"#{unnamed}"))
 
 
 @dataclass(eq=False)
@@ -71,6 +77,7 @@ class Definition:
 
     module: Module
     op: RawOp
+    enclosing: tuple[RawOp, ...]  # the outermost first
     scope: Scope
     name: str
 
@@ -88,7 +95,7 @@ class Definition:
 
     @cached_property
     def callees(self) -> list[Definition]:
-        calls = (op for op in self.op.descendants() if op.name in _CALLS)
+        calls = (op for op in self.op.descendants() if op.name in CALLS)
         keys = dict.fromkeys((self.scope, _symbol(call, "callee")) for call in calls)
         return [self.module.symbols[key] for key in keys if key in self.module.symbols]
 
@@ -141,6 +148,13 @@ class Definition:
         text = without_locations(self.module.generic[self.op.start : self.op.end])
         pattern = rf"(?P<string>{STRING})|(?P<value>{SSA_NAME})| *+\n *| ++(?=[,)]|$)"
         return re.sub(pattern, tidy, text)
+
+    @property
+    def globals(self) -> list[str]:
+        """The text of those that it names."""
+        known = self.module.globals
+        names = re.findall(SYMBOL, self.generic) if known else ()
+        return [each.generic for name in names for each in known.get(unquote(name[1:]), ())]
 
     @property
     def hash(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from rewrites.mlir.lifting import attribute_text
-from rewrites.mlir.module import Definition, Module
+from rewrites.mlir.module import CALLS, Definition, Module
 from rewrites.mlir.syntax import RawOp
 from rewrites.mlir.types import split_signature
 
@@ -14,7 +14,7 @@ OBSERVER = "refine.observe"
 def with_observers(module: Module, *, spare_results: bool = True) -> Module:
     """The module with an observer after each unused result.
 
-    Without `spare_results`, an op with some result in use is left as it is.
+    Without `spare_results`, a call or an op with some result in use is left as it is.
     """
     insertions, ids = [], count()
     for definition in module.definitions:
@@ -48,6 +48,6 @@ def _unused(definition: Definition, spare_results: bool) -> Iterator[tuple[RawOp
             for op in (op for block in region for op in block.ops[:-1]):
                 if used.issuperset(op.results) or not definition.module.is_registered(op.name):
                     continue
-                if spare_results or used.isdisjoint(op.results):
+                if spare_results or (used.isdisjoint(op.results) and op.name not in CALLS):
                     results = zip(op.results, split_signature(op.signature)[1], strict=True)
                     yield from ((op, name, type) for name, type in results if name not in used)

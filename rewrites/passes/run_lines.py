@@ -50,11 +50,14 @@ def opt_calls(run: RunLine) -> Iterator[list[Command]]:
         return
     for pipeline in _pipelines(run.text):
         reads_test = pipeline[0] == ["cat", "%s"]
-        calls = list(takewhile(_is_opt, pipeline[reads_test:]))
+        commands = [command for command in pipeline[reads_test:] if command[:1] != ["tee"]]
+        calls = list(takewhile(_is_opt, commands))
         if calls and not reads_test and "%s" not in calls[0]:
             raise InputError("this RUN line gives mlir-opt something other than the test (%s)")
         if calls:
             yield [[word for word in call[1:] if word not in ("%s", "-")] for call in calls]
+            if any(_is_opt(command) and command[1:] for command in commands[len(calls) :]):
+                raise InputError("the passes that follow another program here are not checked")
 
 
 def _substitute(command: str, definitions: dict[str, str], line: int) -> str:

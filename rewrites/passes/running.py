@@ -45,7 +45,7 @@ def outcomes(
     }
     results = _run(tool, stages, list(observed.values()))
     found = {plain: results[source] for plain, source in observed.items()}
-    # An observer on a spare result turns off the very patterns that drop such results.
+    # An observer on a spare result turns off the very patterns that drop such results or calls.
     retries = {
         plain: source
         for module in modules

@@ -64,10 +64,16 @@ def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
         try:
             layers = _directives_by_line(excerpt)
             for case in changed_cases(excerpt, runs):
+                case.run_lines = _run_lines(top, case.prefixes)
                 claim = claim_of(case, file.path, file.notes)
                 yield with_directives(claim, layers.get(case.line, ()))
         except InputError as error:
             yield BadInput(Location(file.path, error.line or excerpt.start), error.message)
+
+
+def _run_lines(top: list[str], prefixes: frozenset[str]) -> str:
+    runs = "\n".join(line for line in top if "RUN:" in line).replace("\\\n", " ").split("\n")
+    return " ".join(run for run in runs if not prefixes or prefixes in prefix_sets([run]))
 
 
 def _directives_by_line(excerpt: Excerpt) -> dict[int, list[list[Directive]]]:

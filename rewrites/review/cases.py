@@ -43,6 +43,7 @@ class Case:
     callees: list[FunctionText] = field(default_factory=list)
     aliases: str = ""  # the definitions in its chunk, on one line
     prefixes: frozenset[str] = frozenset()  # empty unless the file has several sets of them
+    run_lines: str = ""  # those that check it, if the patch shows them
 
 
 def changed_cases(excerpt: Excerpt, runs: list[frozenset[str]]) -> list[Case]:
@@ -80,7 +81,9 @@ class _Layout:
         self.functions = list(self._functions(outline))
         self.defined = [function for function in self.functions if function.has_body]
         self.enclosing = {n: f for f in self.functions for n in range(f.first, f.last + 1)}
-        self.by_name = {(f.chunk, f.name): f for f in self.functions}
+        self.by_name: dict[tuple[int, str], list[FunctionText]] = defaultdict(list)
+        for function in self.functions:
+            self.by_name[function.chunk, function.name].append(function)
         self.aliases: dict[int, str] = defaultdict(str)
         for alias in ALIAS_DEFINITION.finditer(outline.code):
             start, end = outline.statement(alias.start(1))
@@ -158,8 +161,8 @@ class _Layout:
         )
         close = [f for f in near if f and word[1] in f.name and f not in taken]
         exact = [f for f in close if f.name == word[1]]
-        same_chunk = self.by_name.get((self.chunks[heading.line], word[1]))
-        return next((f for f in [*exact, same_chunk, *close] if f and f not in taken), None)
+        same_chunk = self.by_name[self.chunks[heading.line], word[1]]
+        return next((f for f in [*exact, *same_chunk, *close] if f and f not in taken), None)
 
     def _unlabelled_owner(self, each: Directive, owner: Case | None) -> FunctionText | None:
         if inside := self.enclosing.get(each.line):
@@ -183,11 +186,12 @@ class _Layout:
         return self.defined[at - 1] if at else None
 
     def _callees(self, function: FunctionText) -> list[FunctionText]:
+        """Namesakes from other modules come too, so that MLIR refuses the test as ambiguous."""
         reached, names = [function], {function.name}
         for caller in reached:
             for name in SYMBOL.findall(caller.code):
-                if name not in names and (callee := self.by_name.get((function.chunk, name))):
-                    reached.append(callee)
+                if name not in names:
+                    reached += self.by_name[function.chunk, name]
                     names.add(name)
         return reached[1:]
 

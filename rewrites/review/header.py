@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rewrites.mlir.lexing import BRACKETS, split_commas
-from rewrites.review.spelling import JOIN, MARK, VALUE, Mention, Speller
+from rewrites.review.spelling import JOIN, MARK, VALUE, Mention, Speller, TooLoose
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def read_header(
         arguments = tuple(map(_stated, (item.type for item in items), arguments))
     else:
         lead = text[: tokens[0].start()] if tokens else ""
+        if len(items) > len(arguments) or _is_whole_list(items, lead):
+            raise TooLoose("its CHECK lines give it another number of arguments")
         positions = _place(items, lead, arguments, used)
     bound = {item.mention.key: at for item, at in zip(items, positions, strict=False)}
     return Signature(arguments, _results(text, source.results)), bound
@@ -74,6 +76,12 @@ def _end_of_type(text: str) -> int:
             return token.start()
         depth += (token.lastgroup == "open") - (token.lastgroup == "close")
     return len(text)
+
+
+def _is_whole_list(items: list[_Item], lead: str) -> bool:
+    if not lead.endswith("(") or any(item.mention.greedy for item in items):
+        return False
+    return all(item.after.strip(" ") == "," for item in items[:-1]) and items[-1].after[:1] == ")"
 
 
 def _place(items: list[_Item], lead: str, types: tuple[str, ...], used: set[str]) -> list[int]:

@@ -6,11 +6,12 @@ still be an observable event, or the branch that guards a listed op.
 
 from collections import Counter
 
+from rewrites.mlir.module import CALLS
 from rewrites.review.spelling import TooLoose
 from rewrites.review.statements import Listed
 from semantics.ir import Function, Op, walk
 
-_CALLS = ("func.call", "llvm.call", "spirv.FunctionCall")
+_OBSERVABLE = {*CALLS, "cf.assert", "shape.assuming", "vector.print"}
 
 
 def refuse_partial_listing(source: Function, target: Function, listed: Listed) -> None:
@@ -30,7 +31,7 @@ def refuse_partial_listing(source: Function, target: Function, listed: Listed) -
 
 
 def _events(function: Function) -> list[Op]:
-    return [op for op in walk(function.body) if not op.registered or op.name in _CALLS]
+    return [op for op in walk(function.body) if not op.registered or op.name in _OBSERVABLE]
 
 
 def _regions(function: Function) -> int:

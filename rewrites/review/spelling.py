@@ -79,5 +79,6 @@ class Speller:
             return Mention(token, matches_any=False)
         wildcards = [piece for piece in pieces if isinstance(piece, Wildcard)]
         greedy = any(re.search(r"(?<![\\\[])\.[*+]", piece.regex) for piece in wildcards)
-        key = pieces[0].name if len(pieces) == 1 else ""
+        name = pieces[0].name if len(pieces) == 1 else ""
+        key = name and re.sub(MARK, lambda _: name, token[1:])  # `%[[C]]_0` is not `%[[C]]`
         return Mention(key, bool(wildcards) or not key, greedy)

@@ -88,6 +88,7 @@ class _Reader:
         self.speller = Speller()
         self.values = {f"%arg{at}": name for at, name in enumerate(listed.arguments)}
         self.names = set(listed.arguments)
+        self.groups: set[str] = set()  # the names that stand for several results
         self.numbers = count()
 
     def read(self, source: Function) -> Listed:
@@ -177,6 +178,8 @@ class _Reader:
                 declared.append(self._define(token["value"]))
                 return declared[-1]
             value = self._operand(directive, token["value"])
+            if value in self.groups and not token["index"]:
+                raise TooLoose("does not say which of several results it uses", directive)
             return value if value.startswith(OPEN) else value + (token["index"] or "")
 
         pattern = rf"{STRING}|(?P<value>{VALUE.pattern})(?P<index>#\d+)?"
@@ -203,7 +206,10 @@ class _Reader:
     def _result(self, written: str) -> str:
         token, _, size = written.partition(":")
         token = token if token.startswith("%") else self.speller.as_value(token)
-        return self._define(token) + (f":{size}" if size.isdecimal() else "")
+        name = self._define(token)
+        if size not in ("", "1"):
+            self.groups.add(name)
+        return name + (f":{size}" if size.isdecimal() else "")
 
     def _define(self, token: str) -> str:
         key = self.speller.mention(token).key

@@ -23,7 +23,7 @@ def stage(*arguments):
     [
         ("// RUN: mlir-opt %s -cse | FileCheck %s", [[["-cse"]]]),
         ("// RUN: mlir-opt -a \\\n// RUN:  -b='x y|z' %s 2>&1 | tee %t", [[["-a", "-b=x y|z"]]]),
-        ("// RUN: mlir-opt %s -a|mlir-opt -b | sed x | mlir-opt -c", [[["-a"], ["-b"]]]),
+        ("// RUN: mlir-opt %s -a|mlir-opt -b | sed x", [[["-a"], ["-b"]]]),
         ("// RUN: mlir-opt -a < %s > %t && cat %s | mlir-opt-22 -b", [[["-a"]], [["-b"]]]),
         ("// DEFINE: %{p} = -a\n// DEFINE: %{o} = mlir-opt %{p}\n// RUN: %{o} %s", [[["-a"]]]),
         ("// RUN: not mlir-opt %s -a\n// RUN: mlir-translate %s\n// NO-RUN: mlir-opt %s", []),

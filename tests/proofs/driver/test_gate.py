@@ -106,3 +106,11 @@ def test_a_baseline_serves_other_folders_and_checkouts(tmp_path, monkeypatch, fo
     monkeypatch.chdir(tmp_path / folder)
     now = replace(result("refuted"), location=Location(file.format(root=tmp_path), 3))
     assert standing(now, [], Baseline(path)) == wanted
+
+
+def test_an_entry_of_the_baseline_excuses_one_result(tmp_path):
+    path = tmp_path / "baseline.json"
+    path.write_text(render(Report(results=(result("refuted"), result("unknown"))), "json"))
+    baseline = Baseline(path)
+    found = [standing(result(now), [], baseline) for now in ("unknown", "refuted", "refuted")]
+    assert found == ["known", "known", "failed"]

@@ -1,0 +1,77 @@
+"""CHECK lines that could be taken for another program than FileCheck accepts."""
+
+import pytest
+
+from rewrites.review import claims_from_patch
+from rewrites.source import Text
+from semantics.readings import Switch
+
+
+def review(body, *checks, before="", type="i8"):
+    lines = "".join(f"// CHECK{check}\n" for check in ("-LABEL: @f", *checks))
+    function = f"func.func @f(%a: {type}, %b: {type}) -> {type} {{\n{body}\nreturn %r : {type}\n}}"
+    (claim,) = claims_from_patch(Text(f"{before}\n{lines}{function}", "t.mlir"), None)
+    return claim
+
+
+DOUBLE = "%r = arith.addi %a, %a : i8"
+
+
+def test_a_capture_with_a_suffix_is_another_value():
+    (pair,) = review(
+        DOUBLE,
+        ": %[[C:.*]] = arith.constant 1 : i8",
+        ": %[[C]]_0 = arith.constant 2 : i8",
+        ": %[[R:.*]] = arith.muli %arg0, %[[C]] : i8",
+        ": return %[[R]] : i8",
+    ).pairs
+    one, _, product, _ = pair.target.ops()
+    assert product.operands[1] == one.results[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "checks", "words"),
+    [
+        (
+            DOUBLE,
+            [
+                ': %[[R:.*]]:2 = "arith.mului_extended"(%arg0, %arg1) : (i8, i8) -> (i8, i8)',
+                ": return %[[R]]",
+            ],
+            "which of several results",
+        ),
+        (DOUBLE, ["-SAME: (%arg0: i8) -> i8", "-NEXT: return %arg0"], "number of arguments"),
+        (f"vector.print %a : i8\n{DOUBLE}", [": return %arg0"], "each vector.print"),
+        (
+            f'%c = arith.cmpi eq, %a, %b : i8\ncf.assert %c, "x"\n{DOUBLE}',
+            [": return %arg0"],
+            "each cf.assert",
+        ),
+    ],
+)
+def test_no_target_is_guessed(body, checks, words):
+    settled = review(body, *checks).settled
+    assert settled.verdict == "unknown"
+    assert words in settled.reason
+
+
+def test_a_callee_is_not_taken_from_another_module():
+    callee = "func.func private @g(%x: i8) -> i8 {\nreturn %x : i8\n}\n"
+    test = "// CHECK-LABEL: @f\n// CHECK-NEXT: return %arg0\n"
+    test += "func.func @f(%a: i8) -> i8 {\n%r = call @g(%a) : (i8) -> i8\nreturn %r : i8\n}\n"
+    text = f"module @a {{\n{callee}{test}}}\nmodule @b {{\n{callee}}}\n"
+    (claim,) = claims_from_patch(Text(text, "t.mlir"), None)
+    assert claim.settled.verdict == "unsupported"
+
+
+@pytest.mark.parametrize(("option", "is_narrow"), [("=index-bitwidth=32", True), ("", False)])
+def test_the_run_line_gives_the_width_of_an_index(option, is_narrow):
+    claim = review(
+        "%i = arith.index_cast %a : i64 to index\n%r = arith.index_cast %i : index to i64",
+        ": %[[T:.*]] = llvm.trunc %arg0 : i64 to i32",
+        ": %[[R:.*]] = llvm.sext %[[T]] : i32 to i64",
+        ": return %[[R]] : i64",
+        before=f"// RUN: mlir-opt %s \\\n// RUN: --convert-arith-to-llvm{option} | FileCheck %s",
+        type="i64",
+    )
+    assert (Switch.INDEX_32 in claim.switches) == is_narrow
