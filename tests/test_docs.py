@@ -48,6 +48,7 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page(document):
         ("proved.md", "| {} members", limits.MAX_AGGREGATE_MEMBERS),
         ("proved.md", "| {} ops executed", MAX_EXECUTED_OPS),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_stated_limit_is_the_real_one(page, words, limit):
     assert words.format(f"{limit:,}") in (ROOT / "docs" / page).read_text()

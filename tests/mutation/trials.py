@@ -121,7 +121,7 @@ class Trials:
         by_line = self._reaching[mutant.path]
         tests = set().union(*(by_line[line] for line in mutant.statement))
         if self._is_imported(mutant):  # it may fill a table, which is read without running it
-            tests = (tests or set().union(*by_line.values()) or set(self._cost)) | self._readers
+            tests = tests | self._readers if tests else set(self._cost)
         own = {f"test_{part}" for part in mutant.path.with_suffix("").parts}
         spent, turn, routes = Counter(), {}, self._routes[mutant.path]
         for test in sorted(tests, key=self._cost.get):

@@ -1,6 +1,7 @@
 """Unregistered ops and calls to declarations: both sides must perform the same ones."""
 
-from tests.semantics.tables import DIFFERS, NARROWS_TO, SAME, table
+from tests.pairs import decision, verdict
+from tests.semantics.tables import DIFFERS, NARROWS_TO, SAME, table, text_of
 
 
 def use(value, name="use", attributes=""):
@@ -100,9 +101,11 @@ test_each_active_lane_has_its_events = table(
 LANES = "%id = gpu.lane_id;"
 CHECK = 'cf.assert {}, "holds";'
 ARMS = CHECK.format("%b"), use("%x")
+SWAPPED = LANES + when("%a", *ARMS), LANES + "%n = xori %a, %true;" + when("%n", *ARMS[::-1])
+CHECKED_SIGNATURE = "(%a: i1 {llvm.noundef}, %b: i1 {llvm.noundef}, %x: i8)"
 
 test_a_failed_check_stops_every_lane = table(
-    "(%a: i1 {llvm.noundef}, %b: i1 {llvm.noundef}, %x: i8)",
+    CHECKED_SIGNATURE,
     (
         LANES + "%c = andi %a, %b;" + CHECK.format("%c"),
         SAME,
@@ -111,11 +114,15 @@ test_a_failed_check_stops_every_lane = table(
     (LANES + CHECK.format("%a"), DIFFERS, LANES + CHECK.format("%b")),
     (LANES + when("%a", *ARMS), SAME, LANES + when("%a", *ARMS)),
     (LANES + when("%a", *ARMS), DIFFERS, LANES + when("%a", "", use("%x"))),
-    (
-        LANES + when("%a", *ARMS),
-        "unknown",
-        LANES + "%n = xori %a, %true;" + when("%n", *ARMS[::-1]),
-    ),
     subgroup_sizes=(2,),
     timeout=3,
 )
+
+
+def test_a_check_that_fails_in_a_branch_is_in_doubt_only_among_lanes():
+    def judged(lanes):
+        return decision(text_of(CHECKED_SIGNATURE, *SWAPPED), subgroup_sizes=(lanes,), timeout=3)
+
+    assert "the other lanes" in judged(2).reason
+    dropped = text_of(CHECKED_SIGNATURE, when("%a", CHECK.format("%b")), when("%a", ""))
+    assert (judged(1).verdict, verdict(dropped)) == ("proved", "refuted")

@@ -220,3 +220,13 @@ test_a_selected_sum_has_the_bits_of_a_sum = table(
         "select %p, %i, %j : i16",
     ),
 )
+
+
+test_only_an_add_that_allows_it_is_fused = table(
+    "(%a: f32, %b: f32) -> f32",
+    (
+        "%m = mulf %a, %a fastmath<contract>; spirv.FAdd %m, %b : f32",
+        DIFFERS,
+        "math.fma %a, %a, %b",
+    ),
+)

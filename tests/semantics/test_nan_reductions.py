@@ -28,6 +28,11 @@ test_minima = table(
         "%one = constant 1.0 : f16; %three = constant 3.0 : f16; select %c, %one, %three : f16",
     ),
     (
+        NAN + NUMBERS + LAST_ALONE + masked("%m", "%k, %n"),
+        SAME,
+        NUMBERS + LAST_ALONE + masked("%m", "%k"),
+    ),
+    (
         f"%k = constant [2.0, 3.0, 0x7D00] : {V}; %m = constant true : vector<3xi1>;"
         + masked("%m", "%k"),
         "proved",

@@ -140,4 +140,6 @@ test_the_size_of_a_poison_tensor_decides_nothing = table(
         "%p = ub.poison; %s = addi %p, %x; divui %s, %y",
     ),
     ("%p = ub.poison; divui %p, %p", "vacuous", "return %x"),
+    ("%p = ub.poison; %q = divui %p, %y; return %x", NARROWS_TO, "return %x"),
+    ("%p = ub.poison; %q = divui %y, %p; return %x", "refuted", "return %y"),
 )

@@ -5,8 +5,8 @@ import pytest
 from tests.pairs import verdict
 from tests.semantics.tables import table, text_of
 
-ONE = "vector<1xf16>"
-SPREAD = "%e{0} = vector.extract %{0}[0] : f16 from vector<1xf16>;"
+TWO = "vector<2xf16>"
+SPREAD = "%e{0} = vector.extract %{0}[1] : f16 from vector<2xf16>;"
 SPREAD += "%v{0} = vector.broadcast %e{0} : f16 to {1};"
 
 
@@ -15,7 +15,7 @@ def test_a_choice_that_is_extracted_and_broadcast(size, expected):
     type = f"vector<{size}xf16>"
     source = f"%s = addf %a, %b; {SPREAD.format('s', type)} return %vs"
     target = f"{SPREAD.format('a', type)}{SPREAD.format('b', type)} addf %va, %vb : {type}"
-    text = text_of(f"(%a: {ONE}, %b: {ONE}) -> {type}", source, target)
+    text = text_of(f"(%a: {TWO}, %b: {TWO}) -> {type}", source, target)
     assert verdict(text, timeout=3) == expected
 
 

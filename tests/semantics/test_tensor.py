@@ -97,3 +97,8 @@ def test_a_dynamic_size_is_any_index_that_is_not_negative(predicate, bound, swit
     source += f"%r = arith.cmpi {predicate}, %n, %bound : index"
     text = pair(f"(%t: {DYNAMIC}) -> i1", source, "%r = arith.constant true")
     assert verdict(text, switches=switches) == expected
+
+
+def test_an_encoding_is_refused_among_distinct_elements_too():
+    body = f'{MADE}%e = tensor.cast %t : {GRID} to tensor<2x2xi8, "sparse">\nreturn %n1'
+    assert verdict(pair("() -> i8", body, body)) == "unsupported"

@@ -113,3 +113,7 @@ def test_forgotten_terms_are_made_anew():
     forget_terms()
     assert variable("x", 8) is not old
     assert constant(1, BOOL) is TRUE
+
+
+def test_a_symbol_is_the_same_whatever_its_typical_values():
+    assert Symbol("f", lambda: 1) == Symbol("f", lambda: 2)

@@ -31,11 +31,26 @@ test_neither_end_decides_these = table(
 )
 
 CHOICE = "%p = ub.poison; %f = llvm.freeze %p : i8; %c = trunci %f : i8 to i1;"
+IN_A_REGION = "scf.if %c {};"
 BY_BRANCH = "cf.cond_br %c, ^a, ^b; ^a: ; return %u, %u : i8, i8; ^b: ; return %f, %p"
 
 test_a_choice_may_not_differ_at_the_two_ends = table(
     "(%x: i8) -> (i8, i8)",
     (UNDEF + CHOICE + BY_BRANCH, "unknown", UNDEF + "%p = ub.poison; return %u, %p"),
+    (
+        UNDEF + CHOICE + IN_A_REGION + "return %u, %u",
+        "unknown",
+        UNDEF + CHOICE + IN_A_REGION + "return %u, %u",
+    ),
+    timeout=3,
+)
+
+USE = '"test.use"({}) : (i8) -> ();'
+
+test_an_event_may_see_an_undef = table(
+    "(%x: i8)",
+    (UNDEF + USE.format("%u"), SAME, UNDEF + USE.format("%u")),
+    (SAME_UNDEF + USE.format("%a"), "unknown", SAME_UNDEF + USE.format("%a")),
     timeout=3,
 )
 

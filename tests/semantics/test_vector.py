@@ -289,3 +289,9 @@ def test_a_signalling_nan_may_swallow_any_element_of_a_minimum():
     source = dense("[2.0, 3.0, 0x7D00]", "vector<3xf16>", "v")
     source += "%r = vector.reduction <minnumf>, %v : vector<3xf16> into f16"
     assert verdict(pair("() -> f16", source, scalar(3.0, "f16"))) == "proved"
+
+
+def test_a_mask_around_nothing_gives_its_value():
+    source = f"%r = vector.mask %m {{ vector.yield %v : {ROW} }} : vector<4xi1> -> {ROW}"
+    signature = f"(%v: {ROW}, %m: vector<4xi1>) -> {ROW}"
+    assert verdict(pair(signature, "return %v", source)) == "proved"

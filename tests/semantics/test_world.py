@@ -1,13 +1,16 @@
 """How inputs, choices and lanes are laid out, below the level of a verdict."""
 
+from dataclasses import replace
+
 import pytest
 
 from semantics.errors import Unsupported
 from semantics.executor import execute
+from semantics.fastmath import straying
 from semantics.formats import F16
 from semantics.run import Run
 from semantics.terms import BOOL, FALSE, TRUE, variable
-from semantics.terms.traversal import variables
+from semantics.terms.traversal import Evaluator, variables
 from semantics.types import IntType, ShapedType
 from semantics.values import Float, Int, where
 from semantics.world import World
@@ -44,6 +47,23 @@ def test_a_source_has_no_choice_between_equal_options():
 def test_a_float_from_bits_has_those_very_bits():
     bits = variable("x", 16)
     assert Float.from_bits(bits, F16).bits is bits
+
+
+def test_each_op_is_counted_once(monkeypatch):
+    monkeypatch.setattr("semantics.frame.MAX_EXECUTED_OPS", 2)
+    assert executed("(%a: i8) -> i8", "addi %a, %a").source.results
+
+
+def test_a_number_beside_a_product_is_itself_times_one():
+    x, y = (Float.from_bits(variable(name, 16), F16) for name in "xy")
+    merged = where(A, replace(x, factors=(x.number, x.number)), y)
+    assert Evaluator(*merged.factors).of_roots({"a": 0, "y": 0x4200}) == [0x4200, 0x3C00]
+
+
+def test_a_straying_function_does_not_commute_unless_told():
+    whether, bits = straying("f", 8, [variable("x", 8), variable("y", 8)])
+    assert not bits.payload.commutes
+    assert not Evaluator(whether)({})
 
 
 def test_only_a_replay_keeps_a_trace():
