@@ -17,7 +17,7 @@ LOWERING_SWITCHES = {Switch.NANS_EQUAL: True, Switch.SPIRV_POISON: True}
 
 
 def counterpart(source: Definition, module: Module) -> Definition | None:
-    """The function of that name: a converted copy, the one in the same place, or the only one."""
+    """The function of that name: the only one, the one in the same place, or its converted copy."""
     candidates, namesakes = module.by_name.get(source.name, []), source.module.by_name[source.name]
     if len(candidates) == len(namesakes) == 1:
         return candidates[0]
@@ -25,12 +25,15 @@ def counterpart(source: Definition, module: Module) -> Definition | None:
     if is_numbered and module.unnamed_scopes != source.module.unnamed_scopes:
         return None
     in_place = module.symbols.get((source.scope, source.name))
+    if not in_place or not is_unchanged(source, in_place):
+        return in_place
     places = {each.scope for each in namesakes}
     copies = [each for each in candidates if each.has_body and each.scope not in places]
+    copies = [each for each in copies if not is_unchanged(source, each)]
     if len(namesakes) > 1:  # a copy's module is named after the original's
         own = "".join(source.scope[-1:])
         copies = [each for each in copies if own and "".join(each.scope).endswith(own)]
-    if in_place and copies:
+    if copies:
         return copies[0] if len(copies) == 1 else None
     return in_place
 

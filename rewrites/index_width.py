@@ -26,14 +26,15 @@ def index_widths(source: Definition, target: Program, flags: str) -> set[int]:
                 return {width} if width in asked else {width, *asked}
     if asked:
         return asked
-    if _gains("spirv.", before, target) and _SPIRV_FLAG.search(flags):
+    lowered_to = ("spirv.", "llvm.") if "spirv-to-llvm" in flags else "spirv."
+    if _gains(lowered_to, before, target) and _SPIRV_FLAG.search(flags):
         return {64 if _WIDE_SPIRV_INDEX.search(flags) else 32}
     layouts = (_INDEX_LAYOUT.search(op.attributes) for op in reversed(source.enclosing))
     layout = next(filter(None, layouts), None) if _gains("llvm.", before, target) else None
     return {int(layout[1]) if layout else 64}
 
 
-def _gains(dialect: str, source: Program, target: Program) -> bool:
+def _gains(dialect: str | tuple[str, ...], source: Program, target: Program) -> bool:
     old, new = ({op.name for op in side.ops()} for side in (source, target))
     return any(name.startswith(dialect) for name in new - old)
 

@@ -64,16 +64,18 @@ def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
         try:
             layers = _directives_by_line(excerpt)
             for case in changed_cases(excerpt, runs):
-                case.run_lines = _run_lines(top, case.prefixes)
+                case.run_line = _run_line(top, case.prefixes)
                 claim = claim_of(case, file.path, file.notes)
                 yield with_directives(claim, layers.get(case.line, ()))
         except InputError as error:
             yield BadInput(Location(file.path, error.line or excerpt.start), error.message)
 
 
-def _run_lines(top: list[str], prefixes: frozenset[str]) -> str:
+def _run_line(top: list[str], prefixes: frozenset[str]) -> str:
+    """The one that feeds these CHECK lines. If several do, no one of them speaks for the target."""
     runs = "\n".join(line for line in top if "RUN:" in line).replace("\\\n", " ").split("\n")
-    return " ".join(run for run in runs if not prefixes or prefixes in prefix_sets([run]))
+    feeding = [run for run in runs for own in prefix_sets([run]) if prefixes in (own, frozenset())]
+    return feeding[0] if len(feeding) == 1 else ""
 
 
 def _directives_by_line(excerpt: Excerpt) -> dict[int, list[list[Directive]]]:

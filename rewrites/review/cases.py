@@ -43,7 +43,7 @@ class Case:
     callees: list[FunctionText] = field(default_factory=list)
     aliases: str = ""  # the definitions in its chunk, on one line
     prefixes: frozenset[str] = frozenset()  # empty unless the file has several sets of them
-    run_lines: str = ""  # those that check it, if the patch shows them
+    run_line: str = ""  # the one that checks it, if the patch shows it
 
 
 def changed_cases(excerpt: Excerpt, runs: list[frozenset[str]]) -> list[Case]:

@@ -83,7 +83,7 @@ def _with_targets(claim: Claim, case: Case, source: Definition, listed: Listed) 
             (draft, read_target(case, listed, draft, file, observed.observers(draft)))
             for draft in drafts
         ]
-    lowering = claim_of_change(claim, source, targets[0][1], case.run_lines)
+    lowering = claim_of_change(claim, source, targets[0][1], case.run_line)
     if isinstance(lowering, Claim) and lowering.pairs:
         claim = replace(claim, switches=lowering.switches)
 

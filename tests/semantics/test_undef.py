@@ -57,13 +57,30 @@ test_an_event_may_see_an_undef = table(
 V = "vector<2xi8>"
 INSERTED = f"%v = llvm.mlir.undef : {V}; llvm.insertelement %x, %v[{{}} : i8] : {V}"
 
-test_an_index_that_no_choice_gives = table(
-    f"(%x: i8, %i: i8) -> {V}",
-    (INSERTED.format("%i"), SAME, INSERTED.format("%i")),
-    (
-        "%j = andi %i, 1;" + INSERTED.format("%j"),
-        "unknown",
-        "%j = andi %i, 1;" + INSERTED.format("%j"),
+RETURNED = f"%w = llvm.mlir.undef : {V}; return %w"
+WHILE = "scf.while : () -> () {{ scf.condition({}) }} do {{ scf.yield }};"
+NAN_BITS = "%y = bitcast %h : i16 to f16; %n = addf %y, %y : f16; %b = bitcast %n : f16 to i16;"
+
+
+def branching(condition):
+    return f"cf.cond_br {condition}, ^a, ^b(%f : i8); ^a: cf.br ^b(%f : i8); ^b(%g: i8): ;"
+
+
+test_only_a_choice_that_steers_parts_two_undefs = table(
+    f"(%x: i8, %i: i8, %h: i16, %k: i1) -> {V}",
+    *(
+        (CHOICE + lines, expected, CHOICE + lines)
+        for lines, expected in [
+            (INSERTED.format("%i"), "proved"),
+            ("%j = andi %i, 1;" + INSERTED.format("%j"), "proved"),
+            ("%j = andi %f, 1;" + INSERTED.format("%j"), "unknown"),
+            (NAN_BITS + "%j = trunci %b : i16 to i8;" + INSERTED.format("%j"), "unknown"),
+            (branching("%k") + RETURNED, "proved"),
+            (branching("%c") + RETURNED, "unknown"),
+            ("scf.if %k {};" + RETURNED, "proved"),
+            (WHILE.format("%false") + RETURNED, "proved"),
+            ("%z = andi %c, %false : i1;" + WHILE.format("%z") + RETURNED, "unknown"),
+        ]
     ),
     timeout=3,
 )

@@ -4,15 +4,17 @@ An undef may differ at every use, even through derived values, which one term ca
 bracketed: between one plain value, which allows less, and poison, which allows more.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from semantics.events import is_observable
 from semantics.frame import Frame
-from semantics.ir import Op, walk
+from semantics.ir import Op, Variable, walk
 from semantics.readings import Assumption
-from semantics.registry import control, per_lane, semantics_of
+from semantics.registry import Level, control, per_lane, semantics_of
 from semantics.run import Run
 from semantics.terms import BOOL, FALSE, Term, truth
+from semantics.types import IndexType, IntType
 from semantics.values import Aggregate, Float, Int, Lanes, Shaped, Value, as_scalar, where
 from semantics.world import Role, Site
 
@@ -51,12 +53,29 @@ def _is_only_moved(frame: Frame) -> bool:
 
 def _may_be_steered(frame: Frame) -> bool:
     """Whether a choice could say where an undef goes, and so differ at each end of the bracket."""
-    entry, *others = frame.run.function.body
-    if others or frame.callers or any(op.regions for op in entry.ops):
-        return True
-    constants = (r for op in entry.ops if op.name.lower().endswith("constant") for r in op.results)
-    steady = {*entry.arguments, *constants}
-    return any(op.name in _INDEXED_MOVES and op.operands[-1] not in steady for op in entry.ops)
+    body = frame.run.function.body
+    steady = set(body[0].arguments)
+    for op in walk(body):
+        if _makes_no_choice(op) and steady.issuperset(op.operands):
+            steady.update(op.results)
+        if not steady.issuperset(_steering_operands(op)):
+            return True
+    return bool(frame.callers)
+
+
+def _makes_no_choice(op: Op) -> bool:
+    semantics = semantics_of(op)
+    is_integral = all(isinstance(v.type, IntType | IndexType) for v in (*op.operands, *op.results))
+    is_arithmetic = semantics is not None and semantics.level is Level.ELEMENT and is_integral
+    return is_arithmetic or op.name.lower().endswith("constant")
+
+
+def _steering_operands(op: Op) -> Sequence[Variable]:
+    if op.name in _INDEXED_MOVES:
+        return op.operands[-1:]
+    if len(op.successors) > 1 or op.name == "scf.condition":
+        return op.operands[:1]
+    return op.operands if op.regions else ()
 
 
 def _counts_as_poison(frame: Frame) -> Term:

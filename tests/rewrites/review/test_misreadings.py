@@ -64,14 +64,24 @@ def test_a_callee_is_not_taken_from_another_module():
     assert claim.settled.verdict == "unsupported"
 
 
-@pytest.mark.parametrize(("option", "is_narrow"), [("=index-bitwidth=32", True), ("", False)])
-def test_the_run_line_gives_the_width_of_an_index(option, is_narrow):
+NARROW = "--convert-arith-to-llvm=index-bitwidth=32"
+
+
+@pytest.mark.parametrize(
+    ("commands", "is_narrow"),
+    [
+        (["mlir-opt %s \\", f"{NARROW} | FileCheck %s", "mlir-opt %s --cse"], True),
+        (["mlir-opt %s --cse | FileCheck %s", f"mlir-opt %s {NARROW}"], False),
+        (["mlir-opt %s --cse | FileCheck %s", f"mlir-opt %s {NARROW} | FileCheck %s"], False),
+    ],
+)
+def test_the_run_line_gives_the_width_of_an_index(commands, is_narrow):
     claim = review(
         "%i = arith.index_cast %a : i64 to index\n%r = arith.index_cast %i : index to i64",
         ": %[[T:.*]] = llvm.trunc %arg0 : i64 to i32",
         ": %[[R:.*]] = llvm.sext %[[T]] : i32 to i64",
         ": return %[[R]] : i64",
-        before=f"// RUN: mlir-opt %s \\\n// RUN: --convert-arith-to-llvm{option} | FileCheck %s",
+        before="\n".join(f"// RUN: {command}" for command in commands),
         type="i64",
     )
     assert (Switch.INDEX_32 in claim.switches) == is_narrow
