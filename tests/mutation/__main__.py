@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import random
 import shutil
@@ -30,7 +31,7 @@ TESTS = (
 )
 LIBRARIES = ("bitwuzla", "gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes", "networkx", "z3")
 TARGET = 0.95
-EXAMINED = Path(__file__).with_name("survivors.toml")
+SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
 KILLERS = Path(".mutation.json").resolve()  # by mutant, the test that last killed it
 
 
@@ -41,9 +42,13 @@ def arguments():
     parser.add_argument("--sample", type=int, help="try only so many mutants, drawn at random")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--resume", action="store_true", help="skip those killed in earlier runs")
-    parser.add_argument("--seconds", type=float, default=20, help="of tests for each mutant")
+    parser.add_argument("--seconds", type=float, default=5, help="of tests for a listed survivor")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     return parser.parse_args()
+
+
+def is_listed(mutant):
+    return mutant.change in SURVIVORS.get(mutant.scope, ())
 
 
 def remembered():
@@ -60,10 +65,13 @@ def measure(options):
     known, killers, fates = remembered(), {}, {}
     if options.resume:
         mutants = [mutant for mutant in mutants if not known.get(mutant.name)]
-    trials = Trials(paths, options.jobs, options.seconds)
+    trials = Trials(paths, options.jobs)
+
+    def budget_of(mutant):
+        return options.seconds if is_listed(mutant) else math.inf
 
     def try_all():
-        for mutant, fate, test in trials.fates(mutants, known):
+        for mutant, fate, test in trials.fates(mutants, known, budget_of):
             fates[mutant], killers[mutant.name] = fate, None if fate == "survived" else test
             print(f"{fate} {mutant.path}:{mutant.line} {mutant.name}", flush=True)
 
@@ -75,11 +83,10 @@ def measure(options):
 
 
 def is_good(fates):
-    examined = tomllib.loads(EXAMINED.read_text(encoding="utf-8"))
     remarks = [
         f"{'not examined' if fate == 'survived' else 'listed, but killed'}: {mutant.name}"
         for mutant, fate in fates.items()
-        if (fate == "survived") != (mutant.change in examined.get(mutant.scope, ()))
+        if (fate == "survived") != is_listed(mutant)
     ]
     counts = Counter(fates.values())
     score = 1 - counts["survived"] / max(counts.total(), 1)

@@ -51,9 +51,9 @@ class _Loop:
 class Trials:
     """The tests are collected once, and each mutant meets them in a fork."""
 
-    def __init__(self, paths, jobs, seconds):
+    def __init__(self, paths, jobs):
         self._paths = {str(path.resolve()): path for path in paths}
-        self._jobs, self._budget = jobs, seconds
+        self._jobs = jobs
         self._cost, self._reaching = {}, defaultdict(lambda: defaultdict(set))
 
     def run(self, tests, use):
@@ -113,7 +113,7 @@ class Trials:
     def _is_imported(self, mutant):
         return any(line in self._run_on_import[mutant.path] for line in mutant.statement)
 
-    def _tests_for(self, mutant, killer, nearby):
+    def _tests_for(self, mutant, killer, nearby, budget):
         """The cheapest of each kind in turn, until the budget is spent. Killers come early.
 
         Tests are of a kind if they share a file, and run the same lines of the mutant's module.
@@ -132,7 +132,7 @@ class Trials:
         turn |= {killer: 0} if killer in self._cost else {}
         ordered = sorted(turn, key=turn.get)
         starts = accumulate(map(self._cost.get, ordered), initial=0)
-        return [test for test, start in zip(ordered, starts, strict=False) if start < self._budget]
+        return [test for test, start in zip(ordered, starts, strict=False) if start < budget]
 
     def _try(self, mutant, tests, tell):
         def meet(items):
@@ -154,13 +154,13 @@ class Trials:
             if pytest.main([*PYTEST, file], [_Loop(meet)]) != pytest.ExitCode.OK:
                 sys.exit(1)
 
-    def fates(self, mutants, killers):
+    def fates(self, mutants, killers, budget_of):
         """Each mutant, its fate, and its last test. `killers` has the tests to try first."""
         nearby, controls = defaultdict(set), {}
 
         def work(mutant, tell):
-            tests = self._tests_for(mutant, killers.get(mutant.name), nearby[mutant.scope])
-            self._try(mutant, tests, tell)
+            killer, budget = killers.get(mutant.name), budget_of(mutant)
+            self._try(mutant, self._tests_for(mutant, killer, nearby[mutant.scope], budget), tell)
 
         for mutant, status, test in in_forks(work, mutants, self._jobs):
             if test is None:

@@ -6,6 +6,7 @@ UNDEF = "%u = llvm.mlir.undef : i8;"
 ANY = UNDEF + "%d = subi %u, %u;"
 ONLY_ZERO = '%z = "test.reflect_bounds"({}) {{umin = 0 : ui8, umax = 0 : ui8}} : (i8) -> i8;'
 SAME_UNDEF = UNDEF + '%a = "test.reflect_bounds"(%u) : (i8) -> i8;'
+OF_UNDEF = UNDEF + '%a = "refine.function"(%u) {name = "F", propagates_poison} : (i8) -> i8;'
 AS_INDEX = ANY + "%i = index_cast %d : i8 to index;"
 RESHAPED = (
     AS_INDEX + "%t = constant 0 : tensor<1xi8>; %n = addi %i, 1 : index;"
@@ -21,6 +22,8 @@ def function_of(operand):
 
 test_neither_end_decides_these = table(
     "(%x: i8) -> i8",
+    (UNDEF + "addi %u, %x", "unknown", UNDEF + "addi %u, %x"),
+    (OF_UNDEF + "andi %a, 0", "unknown", OF_UNDEF + "subi %a, %a"),
     (SAME_UNDEF + "andi %a, 0", "unknown", SAME_UNDEF + "subi %a, %a"),
     ("return %x", "unknown", ANY + ONLY_ZERO.format("%d") + "return %x"),
     ("return %x", "unknown", AS_INDEX + "%s = shape.index_to_size %i; return %x"),
@@ -59,6 +62,7 @@ INSERTED = f"%v = llvm.mlir.undef : {V}; llvm.insertelement %x, %v[{{}} : i8] : 
 
 RETURNED = f"%w = llvm.mlir.undef : {V}; return %w"
 WHILE = "scf.while : () -> () {{ scf.condition({}) }} do {{ scf.yield }};"
+ROUNDED = "%y = bitcast %h : i16 to f16; %j = llvm.intr.lround(%y) : (f16) -> i8;"
 NAN_BITS = "%y = bitcast %h : i16 to f16; %n = addf %y, %y : f16; %b = bitcast %n : f16 to i16;"
 
 
@@ -75,6 +79,9 @@ test_only_a_choice_that_steers_parts_two_undefs = table(
             ("%j = andi %i, 1;" + INSERTED.format("%j"), "proved"),
             ("%j = andi %f, 1;" + INSERTED.format("%j"), "unknown"),
             (NAN_BITS + "%j = trunci %b : i16 to i8;" + INSERTED.format("%j"), "unknown"),
+            (ROUNDED + INSERTED.format("%j"), "unknown"),
+            (INSERTED.format("%i").replace("%x", "%f"), "proved"),
+            (UNDEF + INSERTED.format("%i").replace("%x", "%u"), "proved"),
             (branching("%k") + RETURNED, "proved"),
             (branching("%c") + RETURNED, "unknown"),
             ("scf.if %k {};" + RETURNED, "proved"),
