@@ -43,7 +43,7 @@ class _Loop:
 
     def pytest_runtestloop(self, session):
         if session.testsfailed:
-            sys.exit("the tests cannot be collected")
+            pytest.exit("the tests cannot be collected")
         self._use({item.nodeid: item for item in session.items})
         return True
 
@@ -98,7 +98,7 @@ class Trials:
         files = dict.fromkeys(map(_file_of, self._items))
         for file, status, told in in_forks(self._trace, files, self._jobs):
             if status:
-                sys.exit(f"{told or file} fails without a mutant")
+                pytest.exit(f"{told or file} fails without a mutant")
             costs, lines = told
             self._cost |= costs
             for path in lines:
@@ -180,4 +180,4 @@ class Trials:
 
         for (_, test), status, _ in in_forks(work, controls, self._jobs):
             if status:
-                sys.exit(f"{test} fails without a mutant")
+                pytest.exit(f"{test} fails without a mutant")

@@ -112,7 +112,7 @@ def test_visiting_every_extent_needs_a_bound(arguments, body, expected):
 
 
 def test_a_reduction_of_a_shape_sees_sizes():
-    step = "z5 = max z2 z2; i4 = size_to_index z5"
+    step = "i5 = 0; z5 = max z2 z2; i4 = size_to_index z5"
     text = claim("", "s = [4, 5];" + reduced("s", "z2", step=step), "i = 5")
     assert verdict(text, unroll=10**9) == "proved"
 
