@@ -17,7 +17,7 @@ from rewrites.review.cases import changed_cases
 from rewrites.review.claims import claim_of
 from rewrites.review.diffs import read_hunks
 from rewrites.review.excerpts import Excerpt, PatchedFile, patched_files
-from rewrites.review.filecheck import prefix_sets
+from rewrites.review.filecheck import filecheck_calls
 from rewrites.scopes import Scopes
 from rewrites.source import Chunk, InputError, Source, bad_source, whole_file
 from semantics.ir import Location
@@ -59,22 +59,22 @@ def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
                 yield Claim(Location(file.path, number), Path(file.path).name, settled=settled)
                 return
     top = [line.text for each in file.excerpts if each.starts_file for line in each.lines]
-    runs = prefix_sets(top)
+    calls = filecheck_calls(top)
+    runs = list(dict.fromkeys(prefixes for prefixes, _ in calls))
     for excerpt in file.excerpts:
         try:
             layers = _directives_by_line(excerpt)
             for case in changed_cases(excerpt, runs):
-                case.run_line = _run_line(top, case.prefixes)
+                case.run_line = _run_line(calls, case.prefixes)
                 claim = claim_of(case, file.path, file.notes)
                 yield with_directives(claim, layers.get(case.line, ()))
         except InputError as error:
             yield BadInput(Location(file.path, error.line or excerpt.start), error.message)
 
 
-def _run_line(top: list[str], prefixes: frozenset[str]) -> str:
+def _run_line(calls: list[tuple[frozenset[str], str]], prefixes: frozenset[str]) -> str:
     """The one that feeds these CHECK lines. If several do, no one of them speaks for the target."""
-    runs = "\n".join(line for line in top if "RUN:" in line).replace("\\\n", " ").split("\n")
-    feeding = [run for run in runs for own in prefix_sets([run]) if prefixes in (own, frozenset())]
+    feeding = [command for own, command in calls if not prefixes or own == prefixes]
     return feeding[0] if len(feeding) == 1 else ""
 
 

@@ -55,16 +55,19 @@ class Directive:
         return f"line {self.line}, `{self.text}`"
 
 
-def prefix_sets(lines: list[str]) -> list[frozenset[str]]:
-    """The prefixes of each call of FileCheck on the RUN lines."""
+def filecheck_calls(lines: list[str]) -> list[tuple[frozenset[str], str]]:
+    """The prefixes of each call of FileCheck, and the RUN line that makes it."""
     commands = [line.partition("RUN:")[2].strip() for line in lines if "RUN:" in line]
     script = "\n".join(commands).replace("\\\n", " ")
-    found = [
-        frozenset(",".join(PREFIX_OPTION.findall(options)).split(",")) - {""}
-        or frozenset({"CHECK"})
-        for options in re.findall(r"\bFileCheck\b([^|&;\n]*)", script)
+    return [
+        (
+            frozenset(",".join(PREFIX_OPTION.findall(options)).split(",")) - {""}
+            or frozenset({"CHECK"}),
+            command,
+        )
+        for command in script.split("\n")
+        for options in re.findall(r"\bFileCheck\b([^|&;]*)", command)
     ]
-    return list(dict.fromkeys(found))
 
 
 def read_directive(number: int, line: str, prefixes: frozenset[str] | None) -> Directive | None:
