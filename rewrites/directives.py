@@ -47,7 +47,8 @@ def misspelt_directives(chunk: Chunk) -> Iterator[InputError]:
     for match, line, _ in _matching_comments(chunk, _LOOKALIKE):
         word, keyword = match["word"], (match.lastgroup or "").replace("_", "-")
         is_near = get_close_matches(word.upper(), [keyword], cutoff=0.8)
-        is_prose = not word.isupper() and word.upper().replace(" ", "") not in (keyword, "READINGS")
+        spellings = (keyword, "READINGS", "FOR-ALL", "FOR_ALL")
+        is_prose = not word.isupper() and word.upper().replace(" ", "") not in spellings
         if is_near and not is_prose and not _DIRECTIVE.fullmatch(match[0]):
             yield InputError(f"this directive is misspelt; write `// {keyword}: ...`", line)
 

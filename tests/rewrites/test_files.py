@@ -144,6 +144,8 @@ def test_any_directive_gives_a_claim_or_a_located_error(lines):
         ("FORALL !T in i1..i8", "FORALL"),
         ("forall: arith.addi in arith.muli", "FORALL"),
         ("EXPECTED: refuted", "EXPECT"),
+        ("for-all: !T in i1..i8", "FORALL"),
+        ("for_all !T in i1..i8", "FORALL"),
         ("FORAL: !T in i1..i8", "FORALL"),
         ("EXPCT: refuted", "EXPECT"),
         ("SUBGROUP-SZE: 32", "SUBGROUP-SIZE"),
