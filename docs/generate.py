@@ -4,9 +4,9 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from semantics.formats import FORMATS
+from semantics.execution.registry import all_ops
+from semantics.floats.formats import FORMATS
 from semantics.readings import SWITCH_MEANINGS, Assumption
-from semantics.registry import all_ops
 
 GENERATED = "<!-- Written by docs/generate.py. -->"
 

@@ -9,7 +9,7 @@ from proofs.run import inputs
 from proofs.run.inputs import StrPath
 from proofs.run.options import Options
 from proofs.run.runner import Run
-from rewrites.source import Text
+from rewrites.text import Text
 
 
 class Keywords(TypedDict, total=False):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from semantics.formats import FloatFormat
+from semantics.floats.formats import FloatFormat
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import re
 from proofs.prover import decide
 from proofs.settings import Settings
 from rewrites.claim import Claim
-from rewrites.files import claims_in_text
+from rewrites.files.claims import claims_in_text
 from semantics.readings import Switch
 
 

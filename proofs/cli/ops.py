@@ -2,9 +2,9 @@
 
 import json
 
-from semantics.formats import FORMATS
+from semantics.execution.registry import all_ops
+from semantics.floats.formats import FORMATS
 from semantics.readings import SWITCH_MEANINGS
-from semantics.registry import all_ops
 
 _TYPES = ("iN", "siN", "uiN", "index", *FORMATS, "vector", "tensor")
 _SHAPE_TYPES = ("!shape.shape", "!shape.size", "!shape.witness")

@@ -13,10 +13,10 @@ from proofs.solvers.answers import Deadline, Undecided
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair, Verdict
 from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.execution.support import check_extensions, check_support, sees_lanes
+from semantics.execution.world import World
 from semantics.readings import Assumption, Switch
-from semantics.support import check_extensions, check_support, sees_lanes
 from semantics.terms.term import forget_terms
-from semantics.world import World
 
 FEW_LANES = (2, 4)
 FEW_LANES_SECONDS = 0.3

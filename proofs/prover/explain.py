@@ -8,11 +8,11 @@ from proofs.prover.query import Observation, Violation
 from proofs.prover.replay import Replay
 from rewrites.claim import Pair
 from semantics.concrete import Element, KnownFloat, KnownText, Poison
+from semantics.execution.outcome import Outcome, Step
 from semantics.ir import Location, Op, Variable
-from semantics.outcome import Outcome, Step
+from semantics.ir.types import ShapedType
 from semantics.terms import Term
 from semantics.terms.traversal import under_model
-from semantics.types import ShapedType
 from semantics.values import Lanes, Mask, Shaped, Value
 
 

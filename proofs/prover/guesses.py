@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from proofs.prover.query import Query
-from semantics.outcome import Choice
+from semantics.execution.outcome import Choice
 from semantics.terms import BOOL, Term, constant
 from semantics.terms.traversal import Rewriter, by_age
 

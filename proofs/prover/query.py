@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from proofs.counterexample import Failure
-from semantics.conversion import converted
 from semantics.errors import Unsupported
-from semantics.events import NO_EVENTS, lowered_spelling
-from semantics.executor import Execution
-from semantics.outcome import Event, Hazard
+from semantics.execution.conversion import converted
+from semantics.execution.events import NO_EVENTS, lowered_spelling
+from semantics.execution.executor import Execution
+from semantics.execution.outcome import Event, Hazard
+from semantics.execution.world import World
 from semantics.readings import Switch
 from semantics.terms import FALSE, Term, all_of
 from semantics.values import Aggregate, Float, Mismatch, Shaped, Value, scalars_of
-from semantics.world import World
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,10 +12,10 @@ from proofs.prover.shrink import shrink
 from proofs.solvers.answers import Undecided
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair
-from semantics.formats import FloatFormat, Rounding
+from semantics.execution.world import Role, World
+from semantics.floats.formats import FloatFormat, Rounding
 from semantics.terms import TRUE, Model, Term, all_of
 from semantics.terms.traversal import Evaluator
-from semantics.world import Role, World
 
 MAX_FALSE_ALARMS = 80
 POLISH_SECONDS = 0.5

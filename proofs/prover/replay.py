@@ -9,10 +9,10 @@ from proofs.prover.query import Query, Violation, refinement_query
 from proofs.prover.search import CAN_MATCH, independent_groups
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair
-from semantics.executor import execute
+from semantics.execution.executor import execute
+from semantics.execution.world import World
 from semantics.terms import FALSE, TRUE, Model, Term, constant
 from semantics.terms.traversal import Evaluator, substitute, subterms, variables
-from semantics.world import World
 
 MAX_CASES = 2_500
 

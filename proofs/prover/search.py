@@ -14,7 +14,7 @@ from proofs.prover.query import Query
 from proofs.solvers.answers import Undecided
 from proofs.strategies.ladder import Ladder
 from semantics.errors import NeedsEveryElement
-from semantics.outcome import Choice
+from semantics.execution.outcome import Choice
 from semantics.terms import FALSE, Model, Term, all_of, any_of, constant
 from semantics.terms.traversal import Evaluator, Rewriter, subterms, under_model, variables
 from semantics.values import EVERY, Aggregate, Shaped, Value

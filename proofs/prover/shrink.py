@@ -6,9 +6,9 @@ from functools import cache
 from random import Random
 
 from proofs.solvers.answers import Deadline
-from semantics.formats import FloatFormat
+from semantics.execution.world import Leaf, Role
+from semantics.floats.formats import FloatFormat
 from semantics.terms import Model, Term
-from semantics.world import Leaf, Role
 
 ROUND_ATTEMPTS = 300
 

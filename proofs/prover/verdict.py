@@ -9,9 +9,9 @@ from proofs.prover.search import Search
 from proofs.solvers.answers import Undecided
 from proofs.strategies.ladder import Ladder
 from rewrites.claim import Pair, Verdict
-from semantics.executor import execute
+from semantics.execution.executor import execute
+from semantics.execution.world import World
 from semantics.terms import FALSE, TRUE, all_of
-from semantics.world import World
 
 
 @dataclass(frozen=True)

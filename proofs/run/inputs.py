@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import rewrites
 from rewrites.claim import BadInput, Claim, Listing, Pair
-from rewrites.source import InputError, Source, Text, read_text
+from rewrites.text import InputError, Source, Text, read_text
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -72,7 +72,9 @@ def _pack(pair: Pair) -> PackedPair:
 
 
 def of_source(source: Source) -> Reading:
-    return Reading("rewrites.files", "claims_in_file", (source,), "no @src and @tgt pair was found")
+    return Reading(
+        "rewrites.files.claims", "claims_in_file", (source,), "no @src and @tgt pair was found"
+    )
 
 
 def of_files(paths: Iterable[StrPath]) -> list[Reading]:
@@ -95,7 +97,7 @@ def of_catalog(name: str) -> list[Reading]:
 def of_comparison(before: StrPath, after: StrPath) -> list[Reading]:
     sources = (_source(Path(before)), _source(Path(after)))
     if_empty = "no function is defined in both files"
-    return [Reading("rewrites.compare", "claims_from_comparison", sources, if_empty)]
+    return [Reading("rewrites.changes.compare", "claims_from_comparison", sources, if_empty)]
 
 
 def of_passes(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofs.settings import Settings
 from rewrites.claim import Claim, Verdict
-from rewrites.directives import SUBGROUP_SIZES
+from rewrites.files.directives import SUBGROUP_SIZES
 from semantics.readings import Switch
 
 INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)

@@ -1,6 +1,6 @@
 """Terms as standard SMT-LIB, with no operator that is private to one solver."""
 
-from semantics.formats import FloatFormat, Rounding
+from semantics.floats.formats import FloatFormat, Rounding
 from semantics.terms import BOOL, Sort, Term
 from semantics.terms.traversal import subterms
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from semantics.formats import F16, F32, F64, F128, FloatFormat, Rounding
-from semantics.packing import pack, rounded_to_odd, rounds_twice_harmlessly, unpack
+from semantics.floats.formats import F16, F32, F64, F128, FloatFormat, Rounding
+from semantics.floats.packing import pack, rounded_to_odd, rounds_twice_harmlessly, unpack
 from semantics.terms import Sort, Term, constant, make
 
 _EXACT = {"ite", "fp.neg", "fp.abs", "fp.rem", "extreme"}

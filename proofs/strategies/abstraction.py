@@ -1,6 +1,6 @@
 """Costly ops as unknown functions with a few true facts. No model then means none before."""
 
-from semantics.formats import FloatFormat
+from semantics.floats.formats import FloatFormat
 from semantics.terms import Symbol, Term, all_of, call, fp
 from semantics.terms.traversal import Rewriter, subterms
 

@@ -4,8 +4,8 @@ Each op rounds its exact result once, so two ops with the same exact result, the
 same sign of zero agree in every format and rounding mode. The comments give what else is needed.
 """
 
-from semantics.formats import FloatFormat, Rounding
-from semantics.packing import rounds_twice_harmlessly
+from semantics.floats.formats import FloatFormat, Rounding
+from semantics.floats.packing import rounds_twice_harmlessly
 from semantics.terms import Term, constant, fp, ite, make
 
 _CLASSES = ("fp.isNaN", "fp.isInfinite", "fp.isZero")

@@ -16,9 +16,9 @@ from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript, suits_integers
 from proofs.strategies.rewriting import NORMALISING, Rewriting, weight
 from proofs.strategies.sampling import Sampler, every_model
+from semantics.execution.world import Leaf
 from semantics.terms import FALSE, Model, Term, any_of
 from semantics.terms.traversal import Evaluator
-from semantics.world import Leaf
 
 # Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
 FIRST_SAMPLES, FIRST_STEPS = 32, 60_000

@@ -5,10 +5,10 @@ from itertools import count, product
 from random import Random
 
 from proofs.strategies.normalising import conjuncts
-from semantics.formats import FloatFormat
+from semantics.execution.world import Leaf, Role, Site
+from semantics.floats.formats import FloatFormat
 from semantics.terms import BOOL, Model, Term
 from semantics.terms.traversal import Evaluator, subterms
-from semantics.world import Leaf, Role, Site
 
 MAX_EXHAUSTIVE_STEPS = 20_000
 FRESH_SAMPLES = 32

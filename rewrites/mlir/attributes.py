@@ -9,10 +9,10 @@ from rewrites.limits import MAX_CONSTANT_ELEMENTS
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS
 from rewrites.mlir.lexing import STRING, SYMBOL, split_commas, unquote
 from rewrites.mlir.types import read_type
-from rewrites.source import OverLimit
-from semantics.formats import FloatFormat
+from rewrites.text import OverLimit
+from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute, Dense, FloatBits, OpaqueAttribute
-from semantics.types import IndexType, IntType, ShapedType, Type
+from semantics.ir.types import IndexType, IntType, ShapedType, Type
 
 _ENTRY = re.compile(rf"({STRING}|[^ ]+)(?: = (.*))?", re.DOTALL)
 _SCALAR = r"0x[0-9A-Fa-f]+|-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|true|false"

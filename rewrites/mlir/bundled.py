@@ -9,7 +9,7 @@ from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import respell
-from rewrites.source import Chunk, InputError
+from rewrites.text import Chunk, InputError
 
 _LINE = re.compile(r'"-":(\d+):\d+')
 

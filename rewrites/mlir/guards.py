@@ -5,7 +5,7 @@ import re
 from rewrites.limits import MAX_FILE_BYTES, MAX_NESTING
 from rewrites.mlir.lexing import ALIAS, BRACKETS
 from rewrites.mlir.outline import Outline, Span
-from rewrites.source import TOO_LARGE, OverLimit
+from rewrites.text import TOO_LARGE, OverLimit
 
 _TOKEN = re.compile(rf"{BRACKETS}|{ALIAS}|(?P<signs>(?:-\s*+){{{MAX_NESTING}}})")
 

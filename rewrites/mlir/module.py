@@ -10,9 +10,9 @@ from functools import cached_property
 
 from rewrites.claim import Listing
 from rewrites.mlir.attributes import read_attribute
+from rewrites.mlir.building import Lifter, attribute_text
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, unquote, without_locations
-from rewrites.mlir.lifting import Lifter, attribute_text
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
 from semantics.ir import Function, Program

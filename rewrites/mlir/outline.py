@@ -15,7 +15,7 @@ from rewrites.mlir.lexing import (
     without_comments,
     without_locations,
 )
-from rewrites.source import Chunk
+from rewrites.text import Chunk
 
 Span = tuple[int, int]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from rewrites.mlir.lexing import SSA_NAME, STRING, closing, split_commas, unquote
 from rewrites.mlir.outline import expand_results
-from rewrites.source import InputError
+from rewrites.text import InputError
 
 Position = tuple[int, int]  # line and column in the text that MLIR read; zeros if unknown
 

@@ -14,7 +14,7 @@ from rewrites.mlir import bundled
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
-from rewrites.source import SPLIT_MARKER, Chunk, InputError, OverLimit, TimedOut
+from rewrites.text import SPLIT_MARKER, Chunk, InputError, OverLimit, TimedOut
 
 GENERIC_FORM = "--mlir-print-op-generic"
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from rewrites.limits import MAX_AGGREGATE_MEMBERS, MAX_INTEGER_WIDTH
 from rewrites.mlir.lexing import STRING, closing, split_commas
-from rewrites.source import OverLimit
-from semantics.formats import FORMATS
-from semantics.types import AggregateType, IndexType, IntType, NamedType, ShapedType, Type
+from rewrites.text import OverLimit
+from semantics.floats.formats import FORMATS
+from semantics.ir.types import AggregateType, IndexType, IntType, NamedType, ShapedType, Type
 
 Signature = tuple[tuple[Type, ...], tuple[Type, ...]]
 

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from rewrites.changes import claim_of_change, unknown, with_directives
+from rewrites.changes.claims import claim_of_change, unknown, with_directives
 from rewrites.claim import BadInput, Claim
+from rewrites.files.scopes import Scopes
+from rewrites.lit.run_lines import find_run_lines, opt_calls
 from rewrites.mlir.module import Module, short_hash
 from rewrites.mlir.outline import Outline, Span
+from rewrites.mlir.recovery import Rejection, recover
 from rewrites.mlir.tool import Tool, find_tool
 from rewrites.passes.flags import Stage, scripted_pass, trusted_stage, untrusted_stage
 from rewrites.passes.observers import observer_ids
-from rewrites.passes.run_lines import find_run_lines, opt_calls
 from rewrites.passes.running import Outcome, outcomes
-from rewrites.recovery import Rejection, recover
-from rewrites.scopes import Scopes
-from rewrites.source import (
+from rewrites.text import (
     SPLIT_MARKER,
     Chunk,
     InputError,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rewrites.mlir.module import Module
 from rewrites.mlir.tool import Tool
-from rewrites.source import SPLIT_MARKER, InputError
+from rewrites.text import SPLIT_MARKER, InputError
 
 # These say how a test is checked or printed. We choose that ourselves.
 _DROPPED = re.compile(

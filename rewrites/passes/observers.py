@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from rewrites.mlir.lifting import attribute_text
+from rewrites.mlir.building import attribute_text
 from rewrites.mlir.module import CALLS, Definition, Module
 from rewrites.mlir.syntax import RawOp
 from rewrites.mlir.types import split_signature

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rewrites.changes import counterpart, is_unchanged
+from rewrites.changes.claims import counterpart, is_unchanged
 from rewrites.claim import AFTER_THE_PASSES
 from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.outline import Outline
@@ -11,7 +11,7 @@ from rewrites.mlir.skew import without_defaults
 from rewrites.mlir.tool import GENERIC_FORM, Tool
 from rewrites.passes.flags import Stage
 from rewrites.passes.observers import observer_ids, with_observers
-from rewrites.source import Chunk, InputError
+from rewrites.text import Chunk, InputError
 
 
 @dataclass(frozen=True)

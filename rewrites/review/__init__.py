@@ -9,17 +9,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rewrites.changes import with_directives
+from rewrites.changes.claims import with_directives
 from rewrites.claim import BadInput, Claim, Settled, Verdict
-from rewrites.directives import Directive
+from rewrites.files.directives import Directive
+from rewrites.files.scopes import Scopes
 from rewrites.mlir.outline import Outline
-from rewrites.review.cases import changed_cases
 from rewrites.review.claims import claim_of
-from rewrites.review.diffs import read_hunks
-from rewrites.review.excerpts import Excerpt, PatchedFile, patched_files
-from rewrites.review.filecheck import filecheck_calls
-from rewrites.scopes import Scopes
-from rewrites.source import Chunk, InputError, Source, bad_source, whole_file
+from rewrites.review.filecheck.patterns import filecheck_calls
+from rewrites.review.patch.cases import changed_cases
+from rewrites.review.patch.diffs import read_hunks
+from rewrites.review.patch.excerpts import Excerpt, PatchedFile, patched_files
+from rewrites.text import Chunk, InputError, Source, bad_source, whole_file
 from semantics.ir import Location
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # from `git diff --color`

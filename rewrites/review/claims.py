@@ -3,22 +3,22 @@
 import re
 from dataclasses import replace
 
-from rewrites.changes import LOWERING_SWITCHES, claim_of_change, unknown
+from rewrites.changes.claims import LOWERING_SWITCHES, claim_of_change, unknown
 from rewrites.claim import Claim, Combination, Settled, Verdict
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Definition
 from rewrites.mlir.outline import Outline
-from rewrites.review import unused
-from rewrites.review.cases import Case
-from rewrites.review.completions import Draft, complete
-from rewrites.review.endings import source_suffixes
-from rewrites.review.notes import first_few, label, loose_notes, open_lines, taken_notes
-from rewrites.review.omissions import refuse_partial_listing
-from rewrites.review.sides import make_pair, read_source, read_target
-from rewrites.review.spelling import TooLoose
-from rewrites.review.statements import Listed, read_listed
-from rewrites.review.unused import Observed
-from rewrites.source import Chunk, InputError
+from rewrites.review.filecheck.notes import first_few, label, loose_notes, open_lines, taken_notes
+from rewrites.review.filecheck.spelling import TooLoose
+from rewrites.review.patch.cases import Case
+from rewrites.review.reconstruct import unused
+from rewrites.review.reconstruct.completions import Draft, complete
+from rewrites.review.reconstruct.endings import source_suffixes
+from rewrites.review.reconstruct.omissions import refuse_partial_listing
+from rewrites.review.reconstruct.sides import make_pair, read_source, read_target
+from rewrites.review.reconstruct.statements import Listed, read_listed
+from rewrites.review.reconstruct.unused import Observed
+from rewrites.text import Chunk, InputError
 from semantics.ir import Function, Location, walk
 
 ORIGIN = (

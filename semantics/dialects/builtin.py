@@ -1,8 +1,8 @@
 """The casts that a partial lowering leaves behind."""
 
-from semantics.conversion import converted
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.conversion import converted
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.values import Value
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from semantics.events import stop
-from semantics.frame import Edge, Frame
+from semantics.execution.events import stop
+from semantics.execution.frame import Edge, Frame
+from semantics.execution.registry import branch, control
+from semantics.execution.run import Run
 from semantics.ir import Attribute, Dense
 from semantics.readings import Assumption
-from semantics.registry import branch, control
-from semantics.run import Run
 from semantics.terms import Term, all_of, truth
 from semantics.values import Int, Lanes, Mask
 

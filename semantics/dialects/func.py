@@ -1,11 +1,11 @@
 """Calls and returns, in every kind of function."""
 
-from semantics import executor
 from semantics.errors import Unsupported
-from semantics.events import perform_event
-from semantics.frame import Edge, Frame, Leave
+from semantics.execution import executor
+from semantics.execution.events import perform_event
+from semantics.execution.frame import Edge, Frame, Leave
+from semantics.execution.registry import branch, control
 from semantics.ir import Attribute
-from semantics.registry import branch, control
 from semantics.values import Lanes
 
 

@@ -1,9 +1,9 @@
 """The `index` ops that have no twin in `arith`."""
 
 from semantics.dialects.arith import integer
-from semantics.flags import case_of
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.ir.flags import case_of
 from semantics.values import Int
 
 

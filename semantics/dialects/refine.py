@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from semantics.errors import Unsupported
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.ir.types import IndexType, ShapedType, Type
 from semantics.terms import TRUE, Symbol, always_zero, any_of, ite
-from semantics.types import IndexType, ShapedType, Type
 from semantics.values import Int, Scalar
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import count
 
 from semantics.dialects.cf import deciding, split, split_on, switch_masks
-from semantics.frame import Edge, Frame, Leave, is_empty
+from semantics.execution.frame import Edge, Frame, Leave, is_empty
+from semantics.execution.registry import branch, control
 from semantics.ir import Attribute, Region
-from semantics.registry import branch, control
 from semantics.terms import Term
 from semantics.values import Int, Lanes, Mask
 

@@ -5,12 +5,12 @@ from semantics.dialects.shape.extents import extent_along
 from semantics.dialects.shape.values import Shape, Size
 from semantics.dialects.vector.positions import OUT_OF_BOUNDS, extract_at, insert_at
 from semantics.errors import Unsupported
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.execution.world import SIZE_BITS
+from semantics.ir.types import ShapedType, Type
 from semantics.terms import FALSE, Term, any_of, constant, ite
-from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
-from semantics.world import SIZE_BITS
 
 
 @per_lane("tensor.extract")

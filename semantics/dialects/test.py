@@ -1,10 +1,10 @@
 """The ops with which MLIR's tests feed and question its integer range analysis."""
 
 from semantics.errors import Unsupported
-from semantics.events import lowered_spelling
+from semantics.execution.events import lowered_spelling
+from semantics.execution.registry import elementwise, per_lane
+from semantics.execution.run import Run
 from semantics.readings import Assumption
-from semantics.registry import elementwise, per_lane
-from semantics.run import Run
 from semantics.terms import TRUE, Term, all_of, constant
 from semantics.values import Int, Value, scalars_of
 

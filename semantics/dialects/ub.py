@@ -1,9 +1,9 @@
 """The `ub` dialect, and preconditions."""
 
-from semantics.frame import Edge, Frame
+from semantics.execution.frame import Edge, Frame
+from semantics.execution.registry import branch, per_lane
+from semantics.execution.run import Run
 from semantics.ir import Attribute
-from semantics.registry import branch, per_lane
-from semantics.run import Run
 from semantics.terms import TRUE
 from semantics.values import Int, Value
 

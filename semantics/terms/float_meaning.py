@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
-from semantics.formats import FloatFormat, Rounding, shift_rounding
+from semantics.floats.formats import FloatFormat, Rounding, shift_rounding
 
 
 @dataclass(frozen=True)

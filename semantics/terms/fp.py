@@ -1,6 +1,6 @@
 """Constructors for float terms. `=` on them tells the zeros apart, and NaN equals NaN."""
 
-from semantics.formats import FloatFormat, Rounding
+from semantics.floats.formats import FloatFormat, Rounding
 from semantics.terms.term import BOOL, Term, constant, make
 
 NEAREST = Rounding.NEAREST_EVEN

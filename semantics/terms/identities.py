@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from semantics.formats import FloatFormat
+from semantics.floats.formats import FloatFormat
 from semantics.terms import fp
 from semantics.terms.term import BOOL, FALSE, IDENTITIES, TRUE, Sort, Term, ite, make
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from semantics.formats import FloatFormat
+from semantics.floats.formats import FloatFormat
 from semantics.terms.float_meaning import float_meaning
 
 Meaning = Callable[..., int]

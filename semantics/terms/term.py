@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NoReturn, TypeAlias, cast
 
-from semantics.formats import FloatFormat
+from semantics.floats.formats import FloatFormat
 from semantics.terms.meaning import meaning_of
 from semantics.terms.symbols import Symbol
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from semantics.concrete import Element, KnownFloat, Poison
-from semantics.formats import FloatFormat, Specials
-from semantics.packing import unpack
+from semantics.floats.formats import FloatFormat, Specials
+from semantics.floats.packing import unpack
 from semantics.terms import FALSE, Term, concat, constant, fp, ite
 from semantics.values.value import Evaluate, Mismatch, Value, where
 

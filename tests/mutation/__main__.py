@@ -23,10 +23,11 @@ MUTATED = ("semantics", "proofs/prover/query.py")
 TESTS = (
     "tests/semantics",
     "tests/oracles",
-    "tests/proofs/prover",
+    "tests/proofs/kernel",
+    "tests/proofs/search",
     "tests/proofs/reports",
     "tests/proofs/strategies",
-    "tests/rewrites/test_reader.py",
+    "tests/rewrites/mlir/test_reader.py",
     "tests/test_docs.py",
 )
 LIBRARIES = ("bitwuzla", "gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes", "networkx", "z3")

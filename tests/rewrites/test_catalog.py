@@ -5,9 +5,9 @@ import pytest
 import proofs
 from proofs.run.inputs import CATALOG
 from rewrites.claim import Verdict
-from rewrites.files import claims_in_text
+from rewrites.files.claims import claims_in_text
 from rewrites.mlir.dialects import has_elementwise_trait
-from semantics.registry import all_ops
+from semantics.execution.registry import all_ops
 
 DIVISIONS = {
     f"arith.{name}"

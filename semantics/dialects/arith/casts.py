@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from semantics import floats
-from semantics.fastmath import apply_flags, float_op
-from semantics.floats import CONTRACTION, NEAREST, any_nan, computed, sort_of
-from semantics.formats import E8M0, FloatFormat, Rounding
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import CONTRACTION, NEAREST, any_nan, computed, sort_of
+from semantics.floats.fastmath import apply_flags, float_op
+from semantics.floats.formats import E8M0, FloatFormat, Rounding
 from semantics.readings import Assumption
-from semantics.registry import elementwise
-from semantics.run import Run
 from semantics.terms import Symbol, Term, any_of, constant, fp, truth
 from semantics.values import Float, Int, Scalar
 
@@ -85,7 +85,7 @@ def float_to_unsigned(run: Run, a: Float) -> Int:
 
 @float_op("arith.extf", "llvm.fpext")
 def extend_float(run: Run, a: Float, *, contract: bool = False) -> Float:
-    extended = floats.convert(run, a, run.result_format)
+    extended = arithmetic.convert(run, a, run.result_format)
     if not (contract and a.unrounded and a.unrounded.format == extended.format):
         return extended
     run.assume(CONTRACTION)
@@ -97,25 +97,25 @@ def extend_float(run: Run, a: Float, *, contract: bool = False) -> Float:
 def truncate_float(
     run: Run, a: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
-    truncated = floats.convert(run, a, run.result_format, rounding)
+    truncated = arithmetic.convert(run, a, run.result_format, rounding)
     return replace(truncated, unrounded=a) if contract else truncated
 
 
 @float_op("arith.convertf")
 def convert_float(run: Run, a: Float, *, rounding: Rounding = NEAREST) -> Float:
-    return floats.convert(run, a, run.result_format, rounding)
+    return arithmetic.convert(run, a, run.result_format, rounding)
 
 
 def _scale(run: Run, scale: Float, format: FloatFormat) -> Float:
-    return floats.convert(
-        run, scale if scale.format == E8M0 else floats.convert(run, scale, E8M0), format
+    return arithmetic.convert(
+        run, scale if scale.format == E8M0 else arithmetic.convert(run, scale, E8M0), format
     )
 
 
 @float_op("arith.scaling_extf")
 def scaling_extend(run: Run, a: Float, scale: Float) -> Float:
     format = run.result_format
-    return floats.multiply(run, floats.convert(run, a, format), _scale(run, scale, format))
+    return arithmetic.multiply(run, arithmetic.convert(run, a, format), _scale(run, scale, format))
 
 
 @elementwise("arith.scaling_truncf")
@@ -131,8 +131,8 @@ def scaling_truncate(
 
     def steps(a: Float, scale: Float) -> tuple[Float, Float, Float]:
         divisor = _scale(run, scale, a.format)
-        quotient = floats.divide(run, a, divisor)
-        return divisor, quotient, floats.convert(run, quotient, run.result_format, rounding)
+        quotient = arithmetic.divide(run, a, divisor)
+        return divisor, quotient, arithmetic.convert(run, quotient, run.result_format, rounding)
 
     values: tuple[Float, ...] = apply_flags(
         run, steps, [a, scale], fastmath, Symbol(f"scaling_truncf {rounding}")

@@ -1,8 +1,8 @@
 """Integer division and remainder."""
 
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
 from semantics.readings import Assumption, Switch
-from semantics.registry import elementwise
-from semantics.run import Run
 from semantics.terms import FALSE, Term, ite, truth
 from semantics.values import Int
 

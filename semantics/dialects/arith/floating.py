@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from semantics import floats
-from semantics.fastmath import Leeway, float_op
-from semantics.floats import NEAREST, any_nan
-from semantics.formats import Rounding
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import NEAREST, any_nan
+from semantics.floats.fastmath import Leeway, float_op
+from semantics.floats.formats import Rounding
 from semantics.readings import Assumption
-from semantics.run import Run
 from semantics.terms import FALSE, TRUE, Term, fp, ite, truth
 from semantics.values import Float, Int, Mask, where
 
@@ -27,36 +27,36 @@ SIGNALLING_REDUCTION = Assumption(
 def add(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
-    return floats.add(run, a, b, rounding, contract=contract)
+    return arithmetic.add(run, a, b, rounding, contract=contract)
 
 
 @float_op("arith.subf", "llvm.fsub")
 def subtract(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
-    return floats.subtract(run, a, b, rounding, contract=contract)
+    return arithmetic.subtract(run, a, b, rounding, contract=contract)
 
 
 @float_op("arith.mulf", "llvm.fmul", leeway=Leeway.PRODUCT, commutes=True)
 def multiply(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
-    return floats.multiply(run, a, b, rounding, contract=contract)
+    return arithmetic.multiply(run, a, b, rounding, contract=contract)
 
 
 @float_op("arith.divf", "llvm.fdiv", leeway=Leeway.DIVISION)
 def divide(run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST) -> Float:
-    return floats.divide(run, a, b, rounding)
+    return arithmetic.divide(run, a, b, rounding)
 
 
 @float_op("arith.remf", "llvm.frem", leeway=Leeway.APPROXIMATE)
 def remainder(run: Run, a: Float, b: Float) -> Float:
-    return any_nan(run, a.format, floats.truncated_remainder(a.number, b.number))
+    return any_nan(run, a.format, arithmetic.truncated_remainder(a.number, b.number))
 
 
 @float_op("arith.negf", "llvm.fneg")
 def negate(run: Run, a: Float) -> Float:
-    return floats.negate(a)
+    return arithmetic.negate(a)
 
 
 @float_op("arith.flush_denormals")

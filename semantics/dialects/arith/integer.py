@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
 from semantics.terms import FALSE, Term
 from semantics.values import Int
 

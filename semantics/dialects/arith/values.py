@@ -3,16 +3,16 @@
 from itertools import cycle
 
 from semantics.errors import Unsupported
-from semantics.fastmath import apply_flags
-from semantics.formats import FloatFormat
+from semantics.execution.broadcasting import on_each_element
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.execution.world import Site
+from semantics.floats.fastmath import apply_flags
+from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute, Dense, FloatBits
-from semantics.lifting import on_each_element
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.ir.types import AggregateType, IntType, ShapedType, Type
 from semantics.terms import Symbol, constant
-from semantics.types import AggregateType, IntType, ShapedType, Type
 from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value, where
-from semantics.world import Site
 
 
 def constant_of(run: Run, type: Type, value: Attribute) -> Value:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from semantics.errors import Unsupported
+from semantics.execution.registry import FUNCTION_ATTRIBUTES
+from semantics.execution.run import Run
 from semantics.readings import Assumption
-from semantics.registry import FUNCTION_ATTRIBUTES
-from semantics.run import Run
 
 IEEE_MODE = "gcn.ieee"
 READINGS = "gcn.assume"

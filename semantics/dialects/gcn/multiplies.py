@@ -14,15 +14,15 @@ from semantics.dialects.gcn.environment import (
     flushing_of,
 )
 from semantics.errors import Unsupported
-from semantics.fastmath import apply_flags
-from semantics.floats import any_nan
-from semantics.formats import BF16, F32, Rounding
-from semantics.packing import rounded_to_odd
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.floats.arithmetic import any_nan
+from semantics.floats.fastmath import apply_flags
+from semantics.floats.formats import BF16, F32, Rounding
+from semantics.floats.packing import rounded_to_odd
+from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption
-from semantics.registry import per_lane
-from semantics.run import Run
 from semantics.terms import Symbol, Term, any_of, fp, ite
-from semantics.types import ShapedType, Type
 from semantics.values import Float, Shaped
 
 HIGH_HALF_KEPT = Assumption(

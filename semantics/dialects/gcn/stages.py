@@ -3,11 +3,11 @@
 from semantics.dialects.gcn import environment
 from semantics.dialects.gcn.environment import Flushing, reading_of
 from semantics.errors import Unsupported
-from semantics.formats import BF16, FloatFormat
+from semantics.execution.run import Run
+from semantics.floats.formats import BF16, FloatFormat
+from semantics.ir.types import Type
 from semantics.readings import Assumption
-from semantics.run import Run
 from semantics.terms import FALSE, Term, constant, fp, ite
-from semantics.types import Type
 from semantics.values import Float
 
 DEFAULT_ENVIRONMENT = Assumption(

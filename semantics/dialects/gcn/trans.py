@@ -6,10 +6,10 @@ from collections.abc import Callable
 from semantics.dialects.gcn import stages
 from semantics.dialects.gcn.environment import TRANS_DENORMALS, flushing_of
 from semantics.dialects.math import transcendental
-from semantics.floats import any_nan
-from semantics.formats import BF16, F32, FloatFormat
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.floats.arithmetic import any_nan
+from semantics.floats.formats import BF16, F32, FloatFormat
 from semantics.terms import Term, fp, ite
 from semantics.values import Float
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from semantics.errors import Unsupported
-from semantics.flags import case_of
+from semantics.execution.registry import across_lanes
+from semantics.execution.run import Run
+from semantics.ir.flags import case_of
 from semantics.readings import Assumption
-from semantics.registry import across_lanes
-from semantics.run import Run
 from semantics.terms import FALSE, Term, all_of, any_of, concat, constant, ite, truth
 from semantics.values import Int, Lanes, Mask, Value, where
 

@@ -10,12 +10,12 @@ from itertools import combinations, islice
 from math import prod
 from typing import TypeAlias
 
-from semantics.fastmath import straying
+from semantics.execution.run import Run
+from semantics.execution.world import World
+from semantics.floats.fastmath import straying
 from semantics.readings import Assumption
-from semantics.run import Run
 from semantics.terms import FALSE, Term, all_of, fp, ite
 from semantics.values import Mask
-from semantics.world import World
 
 ANY_ORDER = Assumption("reduction-order", "A subgroup reduces floats in any order.")
 MAX_LISTED = 4

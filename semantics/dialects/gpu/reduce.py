@@ -8,10 +8,10 @@ from semantics.dialects.gpu.exchange import require
 from semantics.dialects.gpu.orders import in_any_order
 from semantics.dialects.vector.reduction import combined, combiner, neutral
 from semantics.errors import Unsupported
-from semantics.flags import case_of
-from semantics.floats import any_nan
-from semantics.registry import across_lanes
-from semantics.run import Run
+from semantics.execution.registry import across_lanes
+from semantics.execution.run import Run
+from semantics.floats.arithmetic import any_nan
+from semantics.ir.flags import case_of
 from semantics.terms import TRUE, Term, all_of, any_of, fp, ite, truth
 from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of
 

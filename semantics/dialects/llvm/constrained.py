@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from semantics import floats
 from semantics.dialects.llvm.floating import multiply_add
 from semantics.errors import Unsupported
-from semantics.floats import NEAREST, computed, sort_of
-from semantics.formats import Rounding
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import NEAREST, computed, sort_of
+from semantics.floats.formats import Rounding
 from semantics.terms import fp
 from semantics.values import Float, Int, Scalar
 
@@ -27,7 +27,7 @@ def _constrained(name: str, compute: Callable[..., Float]) -> None:
 
 
 def _convert(run: Run, a: Float, rounding: Rounding) -> Float:
-    return floats.convert(run, a, run.result_format, rounding)
+    return arithmetic.convert(run, a, run.result_format, rounding)
 
 
 def _square_root(run: Run, a: Float, rounding: Rounding) -> Float:
@@ -44,11 +44,11 @@ def _from_integer(run: Run, a: Int, rounding: Rounding, *, signed: bool) -> Floa
     )
 
 
-_constrained("fadd", floats.add)
-_constrained("fsub", floats.subtract)
-_constrained("fmul", floats.multiply)
-_constrained("fdiv", floats.divide)
-_constrained("fma", floats.fma)
+_constrained("fadd", arithmetic.add)
+_constrained("fsub", arithmetic.subtract)
+_constrained("fmul", arithmetic.multiply)
+_constrained("fdiv", arithmetic.divide)
+_constrained("fma", arithmetic.fma)
 _constrained("fmuladd", multiply_add)
 _constrained("fptrunc", _convert)
 _constrained("fpext", _convert)

@@ -1,24 +1,24 @@
 """Float intrinsics."""
 
-from semantics import floats
 from semantics.dialects.arith.casts import fits_integer
 from semantics.dialects.llvm.signatures import require_types
 from semantics.dialects.llvm.structs import struct_result
 from semantics.errors import Unsupported
-from semantics.fastmath import float_op
-from semantics.floats import NEAREST, any_nan, computed, sort_of
-from semantics.formats import F64, FORMATS, FloatFormat, Rounding
-from semantics.registry import all_ops, elementwise
-from semantics.run import Run
+from semantics.execution.registry import all_ops, elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import NEAREST, any_nan, computed, sort_of
+from semantics.floats.fastmath import float_op
+from semantics.floats.formats import F64, FORMATS, FloatFormat, Rounding
+from semantics.ir.types import AggregateType, IntType, ShapedType
 from semantics.terms import Term, any_of, fp, ite
-from semantics.types import AggregateType, IntType, ShapedType
 from semantics.values import Float, Int, where
 
 
 @float_op("llvm.intr.fmuladd")
 def multiply_add(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding = NEAREST) -> Float:
-    product = floats.multiply(run, a, b, rounding, contract=True)
-    return floats.add(run, product, c, rounding, contract=True)
+    product = arithmetic.multiply(run, a, b, rounding, contract=True)
+    return arithmetic.add(run, product, c, rounding, contract=True)
 
 
 @elementwise("llvm.intr.is.fpclass")

@@ -7,16 +7,16 @@ bracketed: between one plain value, which allows less, and poison, which allows 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from semantics.events import is_observable
-from semantics.frame import Frame
+from semantics.execution.events import is_observable
+from semantics.execution.frame import Frame
+from semantics.execution.registry import Level, control, per_lane, semantics_of
+from semantics.execution.run import Run
+from semantics.execution.world import Role, Site
 from semantics.ir import Op, Variable, walk
+from semantics.ir.types import IndexType, IntType
 from semantics.readings import Assumption
-from semantics.registry import Level, control, per_lane, semantics_of
-from semantics.run import Run
 from semantics.terms import BOOL, FALSE, Term, truth
-from semantics.types import IndexType, IntType
 from semantics.values import Aggregate, Float, Int, Lanes, Shaped, Value, as_scalar, where
-from semantics.world import Role, Site
 
 UNDEF = Assumption("undef", "An undef may differ at every use, and is less undefined than poison.")
 

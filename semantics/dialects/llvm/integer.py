@@ -7,8 +7,8 @@ from semantics.dialects.arith import integer
 from semantics.dialects.llvm.structs import struct_result
 from semantics.dialects.math import exact
 from semantics.errors import Unsupported
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
 from semantics.terms import Term, concat, constant, ite, truth
 from semantics.values import Int
 

@@ -6,8 +6,8 @@ from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.llvm.signatures import of_result_type, require_types
 from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import Flags, combined, neutral
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.terms import any_of
 from semantics.values import Float, Int, Scalar, Value, scalars_of, where
 

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from semantics.errors import Unsupported
-from semantics.run import Run
+from semantics.execution.run import Run
 from semantics.values import Aggregate, Float, Shaped, Value, as_scalar
 
 V = TypeVar("V", bound=Value)

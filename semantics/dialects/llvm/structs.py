@@ -6,8 +6,8 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from semantics.dialects.llvm.signatures import of_result_type
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.terms import any_of
 from semantics.values import Aggregate, Shaped, Value, scalars_of
 

@@ -6,9 +6,9 @@ from semantics.dialects.llvm.signatures import of_result_type, require_types
 from semantics.dialects.vector import building, positions, rearranging
 from semantics.dialects.vector.grid import Grid, Index, tabulate
 from semantics.errors import Unsupported
-from semantics.registry import per_lane
-from semantics.run import Run
-from semantics.types import ShapedType, Type
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.ir.types import ShapedType, Type
 from semantics.values import Aggregate, Int, Scalar, Shaped, Value, where
 
 per_lane("llvm.shufflevector")(rearranging.shuffle)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from semantics import floats
 from semantics.dialects.arith.floating import maximum, minimum
-from semantics.fastmath import Leeway, float_op
-from semantics.floats import NEAREST, any_nan, computed
-from semantics.formats import Rounding
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import NEAREST, any_nan, computed
+from semantics.floats.fastmath import Leeway, float_op
+from semantics.floats.formats import Rounding
 from semantics.readings import Assumption
-from semantics.registry import elementwise
-from semantics.run import Run
 from semantics.terms import fp, ite
 from semantics.values import Float, Int
 
@@ -73,7 +73,7 @@ def copy_sign(run: Run, a: Float, sign: Float) -> Float:
 
 @float_op("math.fma", "llvm.intr.fma")
 def fma(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding = NEAREST) -> Float:
-    return floats.fma(run, a, b, c, rounding)
+    return arithmetic.fma(run, a, b, c, rounding)
 
 
 @float_op("math.sqrt", "llvm.intr.sqrt", leeway=Leeway.APPROXIMATE)

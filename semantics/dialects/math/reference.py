@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from semantics.floats import sort_of
-from semantics.formats import FloatFormat
+from semantics.floats.arithmetic import sort_of
+from semantics.floats.formats import FloatFormat
 
 _MPFR_NAMES = {"rsqrt": "rec_sqrt"}
 _REACH = 17_000  # an exponent past that of every format, which yet keeps the integers here small

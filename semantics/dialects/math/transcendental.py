@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from semantics.dialects.math.reference import reference
-from semantics.fastmath import Leeway, float_op
-from semantics.floats import any_nan, sort_of
-from semantics.formats import FloatFormat
+from semantics.execution.run import Run
+from semantics.floats.arithmetic import any_nan, sort_of
+from semantics.floats.fastmath import Leeway, float_op
+from semantics.floats.formats import FloatFormat
 from semantics.readings import Assumption
-from semantics.run import Run
 from semantics.terms import FALSE, Symbol, Term, call, constant, fp, ite
 from semantics.values import Float, Int
 

@@ -9,8 +9,8 @@ from semantics.dialects.shape.conversions import as_shape, as_size, shape_result
 from semantics.dialects.shape.positions import Positions, position
 from semantics.dialects.shape.values import SIZE, Shape, Size, index, longest_of
 from semantics.errors import Unsupported
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.terms import Term, all_of, any_of, ite
 from semantics.terms.traversal import by_age
 from semantics.values import Int, Value

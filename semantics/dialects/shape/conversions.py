@@ -5,11 +5,11 @@ from dataclasses import replace
 from semantics.dialects.shape.positions import POSITION_BITS, position
 from semantics.dialects.shape.values import SHAPE, SIZE, Shape, Size
 from semantics.errors import Unsupported
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption
-from semantics.registry import per_lane
-from semantics.run import Run
 from semantics.terms import FALSE, Term
-from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
 
 NO_ROOM_FOR_ERRORS = Assumption(

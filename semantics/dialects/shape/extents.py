@@ -14,11 +14,11 @@ from semantics.dialects.shape.inputs import shape_of_unranked
 from semantics.dialects.shape.positions import POSITION, at
 from semantics.dialects.shape.values import Outline, Shape, Size, index
 from semantics.errors import Unsupported
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.ir import Dense
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.ir.types import ShapedType
 from semantics.terms import Term, any_of, constant, ite
-from semantics.types import ShapedType
 from semantics.values import Int, Shaped, Value, where
 
 UNKNOWN_EXTENT = 1 << 63  # MLIR's marker. The older -1 is an ordinary number, as it is to MLIR.

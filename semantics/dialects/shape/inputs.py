@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from semantics.dialects.shape.positions import NEAR, POSITION, POSITION_BITS, Positions, position
 from semantics.dialects.shape.values import SHAPE, SIZE, WITNESS, Shape, Size, Witness
+from semantics.execution.world import MAKERS, Role, Site, World
+from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption, Switch
 from semantics.terms import BOOL, FALSE, Symbol, Term, all_of, ite
-from semantics.types import ShapedType, Type
 from semantics.values import Int, Shaped, Value
-from semantics.world import MAKERS, Role, Site, World
 
 RANK_BITS = 48  # no memory holds a longer list, and sums of ranks do not wrap
 MAX_REPLAYED_RANK = 256

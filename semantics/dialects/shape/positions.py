@@ -9,9 +9,9 @@ from functools import reduce
 from operator import mul
 
 from semantics.errors import Unsupported
+from semantics.execution.world import Role, Site, World
 from semantics.terms import FALSE, Symbol, Term, always_zero, any_of, call, constant, variable
 from semantics.terms.traversal import substitute, variables
-from semantics.world import Role, Site, World
 
 POSITION_BITS = 64
 # Counts from the right, as broadcasting does. A term that reads it is a function of the position.

@@ -5,11 +5,11 @@ from semantics.dialects.shape.extents import shape_of_tensor
 from semantics.dialects.shape.positions import position
 from semantics.dialects.shape.values import Outline, Shape
 from semantics.errors import Unsupported
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.ir import walk
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.ir.types import ShapedType
 from semantics.terms import FALSE, any_of
-from semantics.types import ShapedType
 from semantics.values import Int, Shaped, Value
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from semantics.concrete import Element, KnownInt, KnownText, Poison
 from semantics.dialects.shape.positions import POSITION, Positions, at, position
+from semantics.execution.world import World
+from semantics.ir.types import NamedType
 from semantics.terms import FALSE, Term, ite
-from semantics.types import NamedType
 from semantics.values import Evaluate, Int, Mismatch, Value, where
-from semantics.world import World
 
 SHAPE = NamedType("!shape.shape")
 SIZE = NamedType("!shape.size")

@@ -4,11 +4,11 @@ from semantics.dialects.cf import split_on
 from semantics.dialects.scf import leave_region
 from semantics.dialects.shape.combining import are_equal, is_broadcastable
 from semantics.dialects.shape.values import Witness
-from semantics.events import stop
-from semantics.frame import Frame
+from semantics.execution.events import stop
+from semantics.execution.frame import Frame
+from semantics.execution.registry import branch, control, per_lane
+from semantics.execution.run import Run
 from semantics.readings import Assumption
-from semantics.registry import branch, control, per_lane
-from semantics.run import Run
 from semantics.terms import all_of, any_of, truth
 from semantics.values import Int, Lanes, Value
 

@@ -5,8 +5,8 @@ from semantics.dialects.llvm.integer import reverse_bits
 from semantics.dialects.math.exact import count_leading_zeros, count_ones, count_trailing_zeros
 from semantics.dialects.spirv.integer import without_wrapping
 from semantics.dialects.spirv.rules import undefined_where
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
 from semantics.terms import Term, ite
 from semantics.values import Int
 

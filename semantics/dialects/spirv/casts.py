@@ -1,14 +1,14 @@
 """Conversions between integer and float types."""
 
-from semantics import floats
 from semantics.dialects.arith import casts
 from semantics.dialects.llvm.integer import saturated
 from semantics.dialects.spirv.rules import unless_broken
 from semantics.dialects.vector.rearranging import bitcast
-from semantics.flags import case_of
-from semantics.formats import FORMATS, Rounding
-from semantics.registry import elementwise, per_lane
-from semantics.run import Run
+from semantics.execution.registry import elementwise, per_lane
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.formats import FORMATS, Rounding
+from semantics.ir.flags import case_of
 from semantics.terms import fp
 from semantics.values import Float, Int
 
@@ -39,7 +39,7 @@ def unsigned_to_float(run: Run, a: Int) -> Float:
 def convert_float(
     run: Run, a: Float, *, fp_rounding_mode: frozenset[str] = frozenset({"RTE"})
 ) -> Float:
-    return floats.convert(run, a, run.result_format, _ROUNDINGS[case_of(fp_rounding_mode)])
+    return arithmetic.convert(run, a, run.result_format, _ROUNDINGS[case_of(fp_rounding_mode)])
 
 
 def _to_integer(run: Run, a: Float, *, signed: bool) -> Int:
@@ -72,9 +72,9 @@ def saturate_to_signed(run: Run, a: Int) -> Int:
 
 @elementwise("spirv.INTEL.ConvertFToBF16")
 def float_to_bf16_bits(run: Run, a: Float) -> Int:
-    return Int(floats.convert(run, a, _BF16).bits)
+    return Int(arithmetic.convert(run, a, _BF16).bits)
 
 
 @elementwise("spirv.INTEL.ConvertBF16ToF")
 def bf16_bits_to_float(run: Run, a: Int) -> Float:
-    return floats.convert(run, Float.from_bits(a.bits, _BF16), run.result_format)
+    return arithmetic.convert(run, Float.from_bits(a.bits, _BF16), run.result_format)

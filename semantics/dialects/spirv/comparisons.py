@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from semantics.dialects.arith import floating, integer
 from semantics.dialects.math import exact
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
 from semantics.values import Int, Scalar
 
 _RELATIONS = {

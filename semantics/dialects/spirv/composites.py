@@ -6,10 +6,10 @@ from semantics.dialects.vector import positions, rearranging
 from semantics.dialects.vector.grid import Grid, Index
 from semantics.dialects.vector.reduction import combined
 from semantics.errors import Unsupported
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.ir.types import AggregateType, Type
 from semantics.terms import truth
-from semantics.types import AggregateType, Type
 from semantics.values import Aggregate, Int, Scalar, Shaped, Value, scalars_of
 
 

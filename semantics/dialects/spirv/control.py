@@ -1,10 +1,10 @@
 """Structured control flow and hints. Calls, returns and plain branches are in `func` and `cf`."""
 
 from semantics.dialects import cf, scf, ub
-from semantics.frame import Edge, Frame
+from semantics.execution.frame import Edge, Frame
+from semantics.execution.registry import branch, control, elementwise, per_lane
+from semantics.execution.run import Run
 from semantics.ir import Attribute, Dense
-from semantics.registry import branch, control, elementwise, per_lane
-from semantics.run import Run
 from semantics.values import Int, Lanes
 
 branch("spirv.mlir.merge")(scf.leave_region)

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from semantics import floats
 from semantics.dialects.arith import floating
 from semantics.dialects.math import exact
 from semantics.dialects.spirv.rules import PRECISION, undefined_where
-from semantics.floats import any_nan, computed, truncated_remainder
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import any_nan, computed, truncated_remainder
 from semantics.ir import Attribute
 from semantics.readings import Assumption
-from semantics.registry import elementwise
-from semantics.run import Run
 from semantics.terms import Term, fp, ite
 from semantics.values import Float
 
@@ -53,11 +53,11 @@ def modulo(run: Run, a: Float, b: Float) -> Float:
     return undefined_where(run, b.is_zero, result)
 
 
-_arithmetic("spirv.FAdd", floats.add)
-_arithmetic("spirv.FSub", floats.subtract)
-_arithmetic("spirv.FMul", floats.multiply)
-_arithmetic("spirv.VectorTimesScalar", floats.multiply)
-_arithmetic("spirv.FDiv", floats.divide)  # Vulkan gives it a precision for a zero divisor too
+_arithmetic("spirv.FAdd", arithmetic.add)
+_arithmetic("spirv.FSub", arithmetic.subtract)
+_arithmetic("spirv.FMul", arithmetic.multiply)
+_arithmetic("spirv.VectorTimesScalar", arithmetic.multiply)
+_arithmetic("spirv.FDiv", arithmetic.divide)  # Vulkan gives it a precision for a zero divisor too
 _arithmetic("spirv.FRem", remainder)
 _arithmetic("spirv.FMod", modulo)
 
@@ -66,14 +66,16 @@ elementwise("spirv.CL.fmod")(floating.remainder)
 
 
 def fusible_product(run: Run, a: Float, b: Float) -> Float:
-    return floats.multiply(run, a, b, contract=True)
+    return arithmetic.multiply(run, a, b, contract=True)
 
 
 @elementwise("spirv.GL.FMix")
 def gl_mix(run: Run, x: Float, y: Float, a: Float) -> Float:
     run.assume(GL_MIX)
-    rest = floats.subtract(run, Float.of(a.format, 1), a)
-    return floats.add(run, fusible_product(run, x, rest), fusible_product(run, y, a), contract=True)
+    rest = arithmetic.subtract(run, Float.of(a.format, 1), a)
+    return arithmetic.add(
+        run, fusible_product(run, x, rest), fusible_product(run, y, a), contract=True
+    )
 
 
 @elementwise("spirv.CL.mix")
@@ -81,8 +83,8 @@ def cl_mix(run: Run, x: Float, y: Float, a: Float) -> Float:
     run.assume(CL_MIX)
     zero, one = Float.of(a.format, 0).number, Float.of(a.format, 1).number
     is_outside = a.is_nan | fp.less(a.number, zero) | fp.less(one, a.number)
-    step = fusible_product(run, floats.subtract(run, y, x), a)
-    return undefined_where(run, is_outside, floats.add(run, x, step, contract=True))
+    step = fusible_product(run, arithmetic.subtract(run, y, x), a)
+    return undefined_where(run, is_outside, arithmetic.add(run, x, step, contract=True))
 
 
 @elementwise("spirv.GL.Fma")
@@ -90,7 +92,7 @@ def gl_fma(run: Run, a: Float, b: Float, c: Float, *, no_contraction: bool = Fal
     run.assume(GL_FMA)
     if no_contraction:
         return exact.fma(run, a, b, c)
-    return floats.add(run, fusible_product(run, a, b), c, contract=True)
+    return arithmetic.add(run, fusible_product(run, a, b), c, contract=True)
 
 
 @elementwise("spirv.CL.fma")

@@ -5,19 +5,19 @@ from functools import reduce
 from math import pi
 from typing import cast
 
-from semantics import floats
 from semantics.dialects.math.exact import square_root
 from semantics.dialects.spirv.floating import fusible_product
 from semantics.dialects.spirv.functions import clamp
 from semantics.dialects.spirv.rules import undefined_where
 from semantics.dialects.vector.grid import Grid
 from semantics.errors import Unsupported
-from semantics.fastmath import apply_flags
+from semantics.execution.registry import elementwise, per_lane
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.fastmath import apply_flags
+from semantics.ir.types import ShapedType
 from semantics.readings import Assumption
-from semantics.registry import elementwise, per_lane
-from semantics.run import Run
 from semantics.terms import Symbol, all_of, any_of, constant, fp
-from semantics.types import ShapedType
 from semantics.values import Float, Shaped, Value
 
 FORMULA = Assumption(
@@ -59,7 +59,7 @@ def _on_vectors(name: str) -> Callable[[Callable[..., Floats]], Callable[..., Fl
 @_on_vectors("spirv.Dot")
 def dot(run: Run, a: Floats, b: Floats) -> Floats:
     products = [fusible_product(run, x, y) for x, y in zip(a, b, strict=True)]
-    return [reduce(lambda total, term: floats.add(run, total, term, contract=True), products)]
+    return [reduce(lambda total, term: arithmetic.add(run, total, term, contract=True), products)]
 
 
 def length(run: Run, a: Floats) -> Floats:
@@ -76,14 +76,14 @@ def length_of(run: Run, a: Value) -> Value:
 
 @_on_vectors("spirv.GL.Distance")
 def distance(run: Run, a: Floats, b: Floats) -> Floats:
-    return length(run, [floats.subtract(run, x, y) for x, y in zip(a, b, strict=True)])
+    return length(run, [arithmetic.subtract(run, x, y) for x, y in zip(a, b, strict=True)])
 
 
 @_on_vectors("spirv.GL.Normalize")
 def normalize(run: Run, a: Floats) -> Floats:
     (size,) = length(run, a)
     is_null = all_of(x.is_zero for x in a)
-    return [undefined_where(run, is_null, floats.divide(run, x, size)) for x in a]
+    return [undefined_where(run, is_null, arithmetic.divide(run, x, size)) for x in a]
 
 
 @_on_vectors("spirv.GL.Cross")
@@ -93,7 +93,7 @@ def cross(run: Run, a: Floats, b: Floats) -> Floats:
 
     def minor(i: int, j: int) -> Float:
         left, right = fusible_product(run, a[i], b[j]), fusible_product(run, b[i], a[j])
-        return floats.subtract(run, left, right, contract=True)
+        return arithmetic.subtract(run, left, right, contract=True)
 
     return [minor(1, 2), minor(2, 0), minor(0, 1)]
 
@@ -101,10 +101,10 @@ def cross(run: Run, a: Floats, b: Floats) -> Floats:
 @_on_vectors("spirv.GL.Reflect")
 def reflect(run: Run, incident: Floats, normal: Floats) -> Floats:
     (along,) = dot(run, normal, incident)
-    twice = floats.multiply(run, Float.of(along.format, 2), along)
+    twice = arithmetic.multiply(run, Float.of(along.format, 2), along)
     pairs = zip(incident, normal, strict=True)
     return [
-        floats.subtract(run, i, fusible_product(run, twice, n), contract=True) for i, n in pairs
+        arithmetic.subtract(run, i, fusible_product(run, twice, n), contract=True) for i, n in pairs
     ]
 
 
@@ -112,7 +112,7 @@ def _scaled(name: str, factor: float) -> None:
     def formula(run: Run, a: Floats) -> Floats:
         format = a[0].format
         bits = constant(format.encode_ratio(*factor.as_integer_ratio()), format.width)
-        return [floats.multiply(run, a[0], Float.from_bits(bits, format))]
+        return [arithmetic.multiply(run, a[0], Float.from_bits(bits, format))]
 
     @elementwise(name)
     def apply(run: Run, a: Float) -> Float:
@@ -126,10 +126,12 @@ _scaled("spirv.GL.Radians", pi / 180)
 def _hermite(run: Run, operands: Floats) -> Floats:
     low, high, a = operands
     zero, one, two, three = (Float.of(a.format, number) for number in range(4))
-    ratio = floats.divide(run, floats.subtract(run, a, low), floats.subtract(run, high, low))
+    ratio = arithmetic.divide(
+        run, arithmetic.subtract(run, a, low), arithmetic.subtract(run, high, low)
+    )
     t = clamp(run, ratio, zero, one)
-    rest = floats.subtract(run, three, floats.multiply(run, two, t))
-    return [floats.multiply(run, floats.multiply(run, t, t), rest)]
+    rest = arithmetic.subtract(run, three, arithmetic.multiply(run, two, t))
+    return [arithmetic.multiply(run, arithmetic.multiply(run, t, t), rest)]
 
 
 @elementwise("spirv.GL.SmoothStep")

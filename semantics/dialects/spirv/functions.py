@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from semantics import floats
 from semantics.dialects.arith import floating
 from semantics.dialects.llvm.floating import binary_exponent, fraction_and_exponent, scale
 from semantics.dialects.llvm.structs import struct_result
 from semantics.dialects.math import exact, transcendental
 from semantics.dialects.spirv.rules import PRECISION, undefined_where
-from semantics.floats import any_nan
-from semantics.formats import Rounding
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import any_nan
+from semantics.floats.formats import Rounding
 from semantics.readings import Assumption
-from semantics.registry import elementwise
-from semantics.run import Run
 from semantics.terms import Term, constant, fp, ite
 from semantics.values import Float, Int, where
 
@@ -153,7 +153,7 @@ def sign(run: Run, a: Float) -> Float:
 @elementwise("spirv.GL.Fract")
 def fraction(run: Run, a: Float) -> Float:
     run.assume(PRECISION)
-    return floats.subtract(run, a, exact.floor(run, a))
+    return arithmetic.subtract(run, a, exact.floor(run, a))
 
 
 @elementwise("spirv.GL.Step")
@@ -164,7 +164,7 @@ def step(run: Run, edge: Float, a: Float) -> Float:
 @elementwise("spirv.CL.fdim")
 def positive_difference(run: Run, a: Float, b: Float) -> Float:
     is_positive = fp.less(b.number, a.number) | a.is_nan | b.is_nan
-    return where(is_positive, floats.subtract(run, a, b), Float.of(a.format, 0))
+    return where(is_positive, arithmetic.subtract(run, a, b), Float.of(a.format, 0))
 
 
 @elementwise("spirv.CL.ilogb")

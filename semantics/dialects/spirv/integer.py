@@ -7,8 +7,8 @@ from semantics.dialects.arith.division import require_divisible
 from semantics.dialects.llvm.structs import struct_result
 from semantics.dialects.math.exact import integer_absolute
 from semantics.dialects.spirv.rules import gives_poison, undefined_where, unless_broken
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
 from semantics.terms import Term, ite, truth
 from semantics.values import Int
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import cast
 
-from semantics import floats
 from semantics.dialects.arith import integer
 from semantics.dialects.llvm.integer import saturated
 from semantics.dialects.spirv.functions import clamp, round_either_way
 from semantics.dialects.spirv.rules import undefined_where
 from semantics.dialects.vector.grid import Grid, Index, tabulate
-from semantics.floats import NEAREST, any_nan
-from semantics.formats import F32, FORMATS
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
+from semantics.floats.arithmetic import NEAREST, any_nan
+from semantics.floats.formats import F32, FORMATS
 from semantics.ir import Attribute
-from semantics.registry import per_lane
-from semantics.run import Run
 from semantics.terms import Term, any_of, concat, fp
 from semantics.values import Float, Int, Value, where
 
@@ -71,7 +71,7 @@ def _floats_of(run: Run, vector: Value) -> Sequence[Float]:
 
 @per_lane("spirv.GL.PackHalf2x16")
 def pack_halves(run: Run, vector: Value) -> Int:
-    low, high = (floats.convert(run, x, _F16).bits for x in _floats_of(run, vector))
+    low, high = (arithmetic.convert(run, x, _F16).bits for x in _floats_of(run, vector))
     return Int(concat(high, low), vector.has_poison())
 
 
@@ -83,7 +83,7 @@ def unpack_halves(run: Run, packed: Int) -> Value:
     def element(index: Index) -> Float:
         half = Float.from_bits(_parts(packed, 16)[index[0]], _F16)
         flushed = Float.of(_F16, 0).with_sign(half.sign_bit)
-        return floats.convert(run, where(flushes & half.is_subnormal, flushed, half), F32)
+        return arithmetic.convert(run, where(flushes & half.is_subnormal, flushed, half), F32)
 
     return tabulate(run, element).poisoned(packed.poison)
 
@@ -95,7 +95,7 @@ def _within_one(run: Run, a: Float) -> Float:
 @per_lane("spirv.GL.PackSnorm4x8")
 def pack_normalized(run: Run, vector: Value) -> Int:
     elements = _floats_of(run, vector)
-    scaled = (floats.multiply(run, _within_one(run, x), Float.of(F32, 127)) for x in elements)
+    scaled = (arithmetic.multiply(run, _within_one(run, x), Float.of(F32, 127)) for x in elements)
     parts = [fp.to_integer(round_either_way(run, x).number, 8, signed=True) for x in scaled]
     packed = Int(concat(*reversed(parts)), vector.has_poison())
     return undefined_where(run, any_of(x.is_nan for x in elements), packed)
@@ -105,6 +105,8 @@ def pack_normalized(run: Run, vector: Value) -> Int:
 def unpack_normalized(run: Run, packed: Int) -> Value:
     def element(index: Index) -> Float:
         number = fp.from_integer(_parts(packed, 8)[index[0]], F32, NEAREST, signed=True)
-        return _within_one(run, floats.divide(run, any_nan(run, F32, number), Float.of(F32, 127)))
+        return _within_one(
+            run, arithmetic.divide(run, any_nan(run, F32, number), Float.of(F32, 127))
+        )
 
     return tabulate(run, element).poisoned(packed.poison)

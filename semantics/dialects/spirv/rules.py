@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
+from semantics.execution.run import Run
 from semantics.readings import Assumption, Switch
-from semantics.run import Run
 from semantics.terms import FALSE, Term, any_of
 from semantics.values import Scalar, Value
 

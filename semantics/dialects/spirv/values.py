@@ -1,11 +1,11 @@
 """Constants and selection."""
 
 from semantics.dialects.arith import values
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.execution.world import Site
 from semantics.ir import Attribute, Dense
-from semantics.registry import per_lane
-from semantics.run import Run
 from semantics.values import Value, as_scalar
-from semantics.world import Site
 
 per_lane("spirv.Constant")(values.constant_value)
 

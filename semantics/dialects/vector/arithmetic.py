@@ -1,11 +1,11 @@
 """Elementwise arithmetic."""
 
-from semantics import floats
-from semantics.registry import elementwise
-from semantics.run import Run
+from semantics.execution.registry import elementwise
+from semantics.execution.run import Run
+from semantics.floats import arithmetic
 from semantics.values import Float
 
 
 @elementwise("vector.fma")
 def fma(run: Run, a: Float, b: Float, c: Float) -> Float:
-    return floats.fma(run, a, b, c)
+    return arithmetic.fma(run, a, b, c)

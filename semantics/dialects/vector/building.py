@@ -2,12 +2,12 @@
 
 from semantics.dialects.vector.grid import Grid, Index, tabulate
 from semantics.errors import Unsupported
-from semantics.registry import per_lane
-from semantics.run import Run
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.execution.world import Site
+from semantics.ir.types import ShapedType
 from semantics.terms import all_of, any_of
-from semantics.types import ShapedType
 from semantics.values import Float, Int, Scalar, Shaped, Value
-from semantics.world import Site
 
 
 @per_lane("vector.splat", "tensor.splat")

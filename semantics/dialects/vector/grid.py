@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
 
-from semantics.run import Run
+from semantics.execution.run import Run
+from semantics.ir.types import ShapedType
 from semantics.terms import TRUE
-from semantics.types import ShapedType
 from semantics.values import Scalar, Shaped, Value, as_scalar, scalars_of
 
 Index: TypeAlias = tuple[int, ...]

@@ -8,13 +8,13 @@ from semantics.dialects.scf import leave_region
 from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import Masked, neutral
 from semantics.errors import Unsupported
-from semantics.flags import case_of
-from semantics.frame import Frame
+from semantics.execution.broadcasting import in_each_lane
+from semantics.execution.frame import Frame
+from semantics.execution.registry import all_ops, branch, control
+from semantics.execution.run import Run
 from semantics.ir import Block, Op
-from semantics.lifting import in_each_lane
+from semantics.ir.flags import case_of
 from semantics.readings import Assumption
-from semantics.registry import all_ops, branch, control
-from semantics.run import Run
 from semantics.values import Int, Lanes, Scalar, Shaped, Value, scalars_of
 
 branch("vector.yield")(leave_region)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from operator import add, sub
 
 from semantics.dialects.vector.grid import Grid, Index, indices, poison_element, tabulate
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
 from semantics.readings import Assumption
-from semantics.registry import per_lane
-from semantics.run import Run
 from semantics.terms import FALSE, Term, all_of, any_of
 from semantics.values import Int, Scalar, Value, where
 

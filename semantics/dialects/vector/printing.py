@@ -1,9 +1,9 @@
 """Output, which both sides must give alike."""
 
-from semantics.events import perform_event
-from semantics.frame import Frame
+from semantics.execution.events import perform_event
+from semantics.execution.frame import Frame
+from semantics.execution.registry import control
 from semantics.ir import Attribute
-from semantics.registry import control
 from semantics.values import Lanes
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from semantics.dialects.arith import casts
 from semantics.dialects.vector.grid import Grid, Index, poison_element, tabulate
-from semantics.lifting import on_each_element
+from semantics.execution.broadcasting import on_each_element
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.execution.world import Site
+from semantics.ir.types import ShapedType
 from semantics.readings import Assumption
-from semantics.registry import per_lane
-from semantics.run import Run
 from semantics.terms import any_of, concat
-from semantics.types import ShapedType
 from semantics.values import Scalar, Shaped, Value, scalars_of
-from semantics.world import Site
 
 LITTLE_ENDIAN = Assumption(
     "little-endian", "In a bitcast of a vector, the first element holds the lowest bits."

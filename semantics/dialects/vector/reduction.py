@@ -8,13 +8,13 @@ from typing import Any, cast
 from semantics.dialects.arith.floating import survivor
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.errors import Unsupported
-from semantics.fastmath import apply_flags
-from semantics.flags import case_of
-from semantics.floats import any_nan
-from semantics.formats import FloatFormat
+from semantics.execution.registry import all_ops, per_lane
+from semantics.execution.run import Run
+from semantics.floats.arithmetic import any_nan
+from semantics.floats.fastmath import apply_flags
+from semantics.floats.formats import FloatFormat
+from semantics.ir.flags import case_of
 from semantics.readings import Assumption
-from semantics.registry import all_ops, per_lane
-from semantics.run import Run
 from semantics.terms import TRUE, Symbol, Term, constant
 from semantics.values import Float, Int, Scalar, Value, where
 

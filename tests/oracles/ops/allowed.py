@@ -4,12 +4,12 @@ from enum import Enum
 from itertools import product
 
 from rewrites.mlir import bundled
-from rewrites.source import whole_text
-from semantics.executor import execute
+from rewrites.text import whole_text
+from semantics.execution.executor import execute
+from semantics.execution.world import World
 from semantics.terms import all_of, constant, variable
 from semantics.terms.traversal import Evaluator, substitute, variables
 from semantics.values import scalars_of
-from semantics.world import World
 
 POISON = "poison"  # in place of a row of results
 

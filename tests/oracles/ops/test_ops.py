@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from semantics.flags import flags_of
-from semantics.formats import Rounding
-from semantics.registry import all_ops
+from semantics.execution.registry import all_ops
+from semantics.floats.formats import Rounding
+from semantics.ir.flags import flags_of
 from tests.oracles.ops.allowed import Finding, programs_of
 from tests.oracles.ops.cases import Case
 from tests.oracles.ops.catalog import FLAGS_WITHOUT_ORACLE, OPS_WITHOUT_ORACLE, TABLES
@@ -73,7 +73,7 @@ def test_each_flag_and_rounding_mode_is_tried():
     untried = {
         f"{name}:{flag}"
         for name, semantics in all_ops().items()
-        for flag in semantics.flags
+        for flag in semantics.ir.flags
         for mode in (Rounding if flag == "rounding" else [None])
         if name not in excused(OPS_WITHOUT_ORACLE) and (semantics.apply, flag, mode) not in tried
     }

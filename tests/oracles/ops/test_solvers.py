@@ -14,7 +14,7 @@ from proofs.solvers.answers import Deadline
 from proofs.solvers.portfolio import Portfolio
 from semantics import terms
 from semantics.dialects.arith.casts import fits_integer
-from semantics.formats import FORMATS, Rounding
+from semantics.floats.formats import FORMATS, Rounding
 from semantics.terms import Symbol, Term, all_of, any_of, call, concat, fp, ite, variable
 from semantics.terms.traversal import Evaluator, subterms
 from semantics.values import Float

@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import event
 
-from semantics.executor import execute
+from semantics.execution.executor import execute
+from semantics.execution.world import Site, World
 from semantics.terms.traversal import Evaluator
 from semantics.values import scalars_of
-from semantics.world import Site, World
 from tests.oracles.programs.brute_force import outcome
 from tests.oracles.programs.generation import ACROSS_LANES, GRAPHS, STRUCTURED, Generator
 from tests.oracles.programs.integers import Undefined

@@ -8,7 +8,7 @@ from proofs.counterexample import Counterexample, Difference, Failure, Shown
 from proofs.result import Report, Result, Standing
 from rewrites.claim import BadInput, Listing, Verdict
 from semantics.concrete import KnownFloat, KnownInt, Poison
-from semantics.formats import F16
+from semantics.floats.formats import F16
 from semantics.ir import Location
 from semantics.readings import Assumption
 

@@ -14,7 +14,7 @@ from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
 from proofs.strategies.splitting import split_on_selects
-from semantics.formats import FloatFormat, Rounding
+from semantics.floats.formats import FloatFormat, Rounding
 from semantics.terms import BOOL, FALSE, all_of, any_of, concat, constant, fp, ite, make, variable
 from semantics.terms.traversal import Evaluator
 

@@ -12,8 +12,8 @@ from proofs.strategies.float_rules import float_rule
 from proofs.strategies.integer_rules import integer_rule
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
-from semantics.formats import BF16, F16, F32, FORMATS, FloatFormat, Rounding
-from semantics.packing import rounds_twice_harmlessly
+from semantics.floats.formats import BF16, F16, F32, FORMATS, FloatFormat, Rounding
+from semantics.floats.packing import rounds_twice_harmlessly
 from semantics.terms import BOOL, FALSE, concat, constant, fp, ite, make, variable
 from semantics.terms.traversal import Evaluator
 

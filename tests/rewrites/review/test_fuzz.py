@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from rewrites.claim import BadInput, Claim
 from rewrites.review import claims_from_patch
-from rewrites.review.diffs import read_hunks
-from rewrites.review.excerpts import patched_files
-from rewrites.source import Text
+from rewrites.review.patch.diffs import read_hunks
+from rewrites.review.patch.excerpts import patched_files
+from rewrites.text import Text
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rewrites.review import claims_from_patch
-from rewrites.source import Text
+from rewrites.text import Text
 from semantics.readings import Switch
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from rewrites.claim import BadInput, Verdict
 from rewrites.review import claims_from_patch
-from rewrites.source import Text
+from rewrites.text import Text
 
 PATH = "mlir/test/fold.mlir"
 RUN = "// RUN: mlir-opt %s --canonicalize | FileCheck %s\n\n"

@@ -3,10 +3,10 @@
 import pytest
 
 from rewrites.claim import Combination, Verdict
-from rewrites.files import claims_in_text
+from rewrites.files.claims import claims_in_text
 from rewrites.passes.observers import OBSERVER
 from rewrites.review import claims_from_patch
-from rewrites.source import Text
+from rewrites.text import Text
 from semantics.readings import Switch
 
 SUBTRACT = """func.func @f(%a: i8, %b: i8) -> i8 {

@@ -1,0 +1,85 @@
+"""The claim that a function's later version refines it. `opt` and `compare` both make it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rewrites.changes.index_width import index_widths
+from rewrites.changes.reproducers import standalone
+from rewrites.claim import BadInput, Claim, Pair, Settled, Verdict
+from rewrites.files.directives import Directive, apply_directives
+from rewrites.mlir.module import Definition, Module
+from rewrites.text import InputError
+from semantics.ir import Location
+from semantics.readings import Switch
+
+# Upstream's ordinary lowerings assume these.
+LOWERING_SWITCHES = {Switch.NANS_EQUAL: True, Switch.SPIRV_POISON: True}
+
+
+def counterpart(source: Definition, module: Module) -> Definition | None:
+    """The function of that name: the only one, the one in the same place, or its converted copy."""
+    candidates, namesakes = module.by_name.get(source.name, []), source.module.by_name[source.name]
+    if len(candidates) == len(namesakes) == 1:
+        return candidates[0]
+    is_numbered = any(name.startswith("#") for name in source.scope)
+    if is_numbered and module.unnamed_scopes != source.module.unnamed_scopes:
+        return None
+    in_place = module.symbols.get((source.scope, source.name))
+    if not in_place or not is_unchanged(source, in_place):
+        return in_place
+    places = {each.scope for each in namesakes}
+    copies = [each for each in candidates if each.has_body and each.scope not in places]
+    copies = [each for each in copies if not is_unchanged(source, each)]
+    if len(namesakes) > 1:  # a copy's module is named after the original's
+        own = "".join(source.scope[-1:])
+        copies = [each for each in copies if own and "".join(each.scope).endswith(own)]
+    if copies:
+        return copies[0] if len(copies) == 1 else None
+    return in_place
+
+
+def is_unchanged(source: Definition, target: Definition) -> bool:
+    before, after = (
+        [(each.generic, each.globals) for each in side.with_callees] for side in (source, target)
+    )
+    return before == after
+
+
+def unknown(claim: Claim, reason: str, *, timed_out: bool = False) -> Claim:
+    return replace(claim, settled=Settled(Verdict.UNKNOWN, reason, timed_out))
+
+
+def claim_of_change(
+    claim: Claim, source: Definition, target: Definition | None, flags: str = ""
+) -> Claim | BadInput:
+    if target is None or not target.has_body:
+        return unknown(claim, "the function is gone afterwards, or cannot be told from a namesake")
+    if is_unchanged(source, target):
+        return replace(claim, settled=Settled(Verdict.UNCHANGED))
+    try:
+        before, after = source.program, target.program
+    except InputError as error:
+        return BadInput(claim.location, error.message)
+    switches = dict(LOWERING_SWITCHES)
+    width, *others = sorted(index_widths(source, after, flags or " ".join(claim.pass_flags)))
+    if others:
+        return unknown(claim, f"the flags and the code make index both i{width} and i{others[0]}")
+    if width == 32:
+        switches[Switch.INDEX_32] = True
+    elif width != 64:
+        reason = f"index is lowered to i{width}; only 32 and 64 bits are supported"
+        return replace(claim, settled=Settled(Verdict.UNSUPPORTED, reason))
+    pair = Pair(before, after, "", source.listing, target.listing, standalone(source, target))
+    return replace(claim, pairs=(pair,), switches=switches)
+
+
+def with_directives(
+    claim: Claim | BadInput, layers: Iterable[Iterable[Directive]]
+) -> Claim | BadInput:
+    if isinstance(claim, BadInput):
+        return claim
+    try:
+        return apply_directives(claim, *layers)
+    except InputError as error:
+        line = error.line or claim.location.line
+        return BadInput(Location(claim.location.file, line), error.message)

@@ -1,0 +1,80 @@
+"""The claims of a file that states rewrites as @src and @tgt."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rewrites.claim import BadInput, Claim
+from rewrites.files.axes import axes_for
+from rewrites.files.directives import (
+    Directive,
+    apply_directives,
+    find_directives,
+    misspelt_directives,
+)
+from rewrites.files.families import expand
+from rewrites.files.pairs import Sides, find_sides, make_pair, partner_name
+from rewrites.files.scopes import Scopes
+from rewrites.mlir import bundled
+from rewrites.mlir.outline import Span
+from rewrites.mlir.recovery import recover
+from rewrites.text import Chunk, InputError, Source, Text, bad_source, whole_file
+
+_HUNK = re.compile(r"(?m)^@@ -\d[\d,]* \+\d[\d,]* @@")
+
+
+def claims_in_text(text: str, file: str) -> Iterator[Claim | BadInput]:
+    return claims_in_file(Text(text, file))
+
+
+def claims_in_file(source: Source) -> Iterator[Claim | BadInput]:
+    try:
+        chunks = whole_file(source).split()
+    except InputError as error:
+        yield bad_source(source, error)
+        return
+    if any(_HUNK.search(chunk.text) for chunk in chunks):
+        yield bad_source(source, InputError("this is a patch, which `mlir-refine review` checks"))
+        return
+    # A bad directive for a whole chunk is found once for each pair, and told once.
+    told = set()
+    for chunk in chunks:
+        for found in _claims_in_chunk(chunk):
+            if isinstance(found, Claim):
+                yield found
+            elif found not in told:
+                told.add(found)
+                yield found
+
+
+def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
+    yield from map(chunk.bad_input, misspelt_directives(chunk))
+    module, rejections = recover(chunk, bundled.try_read(chunk), bundled.try_read, partner_name)
+    yield from (chunk.bad_input(rejection.error) for rejection in rejections)
+    if module is None:
+        return
+    found = list(find_sides(module))
+    if not found and not rejections:
+        for stray in (each for each in find_directives(chunk) if each.keyword == "EXPECT"):
+            yield chunk.bad_input(InputError("this EXPECT has no @src and @tgt pair", stray.line))
+    owners: list[tuple[Span, Sides | None]] = []
+    owners += [(span, None) for rejection in rejections for _, span in rejection.functions]
+    owners += [(side.span, sides) for sides in found if isinstance(sides, tuple) for side in sides]
+    scopes = Scopes(chunk, owners)
+    for sides in found:
+        try:
+            if isinstance(sides, InputError):
+                raise sides
+            yield from _claims(sides, *scopes.layers(sides))
+        except InputError as error:
+            yield chunk.bad_input(error)
+
+
+def _claims(sides: Sides, shared: list[Directive], own: list[Directive]) -> Iterator[Claim]:
+    source, target = sides
+    claim = Claim(source.function.location, source.name, source_hash=source.hash)
+    claim = apply_directives(claim, shared, own)
+    if axes := axes_for(sides, shared, own):
+        yield from expand(claim, sides, axes)
+    else:
+        yield replace(claim, pairs=(make_pair(source, target),))

@@ -1,0 +1,80 @@
+"""Finds the @src and @tgt functions of a module, and makes pairs of them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from textwrap import indent
+
+from rewrites.claim import Pair
+from rewrites.mlir.lexing import replace_tokens
+from rewrites.mlir.module import Definition, Module
+from rewrites.text import InputError
+from semantics.ir import Function
+
+Sides = tuple[Definition, Definition]
+
+_OTHER_SIDE = {"src": "tgt", "tgt": "src"}
+
+
+def partner_name(name: str) -> str | None:
+    side = _OTHER_SIDE.get(name[:3])
+    return side + name[3:] if side else None
+
+
+def find_sides(module: Module) -> Iterator[Sides | InputError]:
+    """Partners share a module, unless each is the only function of its name."""
+    named = module.by_name
+    for symbol in module.symbols.values():
+        if (wanted := partner_name(symbol.name)) is None:
+            continue
+        partner = module.symbols.get((symbol.scope, wanted))
+        if not partner and len(named.get(wanted, ())) == len(named[symbol.name]) == 1:
+            partner = named[wanted][0]
+        if partner and symbol.name.startswith("src"):
+            yield symbol, partner
+        elif not partner and symbol not in module.called:
+            yield InputError(f"@{symbol.name} has no matching @{wanted}", symbol.line)
+
+
+def make_pair(source: Definition, target: Definition, label: str = "") -> Pair:
+    for side in (source, target):
+        if not side.has_body:
+            raise InputError(f"@{side.name} has no body", side.line)
+    before, after = _signature(source.function), _signature(target.function)
+    if before != after:
+        message = f"the signatures differ: @{source.name} is {before}, @{target.name} is {after}"
+        raise InputError(message, target.line)
+    standalone = _standalone(source, target)
+    return Pair(source.program, target.program, label, source.listing, target.listing, standalone)
+
+
+def in_module(name: str, text: str) -> str:
+    """Functions in a module of the kind that they need."""
+    kind = "gpu.module" if re.search(r"\bgpu\.func\b", text) else "module"
+    return f"{kind} @{name} {{\n{indent(text, '  ')}\n}}"
+
+
+def renamed(text: str, names: dict[str, str]) -> str:
+    """Rename functions. It is a swap, in case a callee already has the new name."""
+    swaps = {new: old for old, new in names.items()} | names
+    forms = "@{}", '@"{}"', 'sym_name = "{}"'
+    tokens = {form.format(old): form.format(new) for old, new in swaps.items() for form in forms}
+    return replace_tokens(text, tokens)
+
+
+def _signature(function: Function) -> str:
+    arguments, results = function.argument_types, function.result_types
+    return f"({', '.join(map(str, arguments))}) -> ({', '.join(map(str, results))})"
+
+
+def _standalone(source: Definition, target: Definition) -> str:
+    outline = source.module.outline
+    scopes = defaultdict(list)
+    for definition in dict.fromkeys(source.with_callees + target.with_callees):
+        scopes[definition.scope].append(definition.code)
+    parts = [outline.code[slice(*span)] for span in outline.aliases.values()]
+    for number, (scope, functions) in enumerate(scopes.items()):
+        text = "\n".join(functions)
+        parts.append(in_module(f"scope{number}", text) if scope else text)
+    text = renamed("\n".join(parts), {source.name: "src", target.name: "tgt"})
+    return re.sub(r"(?m)(?<! ) +$", "", text) + "\n"

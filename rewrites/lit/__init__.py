@@ -1,0 +1,1 @@
+"""The syntax of lit tests, for both `opt` and `review`."""

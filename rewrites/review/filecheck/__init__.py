@@ -1,0 +1,1 @@
+"""CHECK lines, read as data."""

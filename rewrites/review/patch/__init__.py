@@ -1,0 +1,1 @@
+"""From the text of a patch to the tests that it changes."""

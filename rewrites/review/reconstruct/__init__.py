@@ -1,0 +1,1 @@
+"""From CHECK lines to the target functions that they allow."""

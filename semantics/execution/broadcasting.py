@@ -1,0 +1,87 @@
+"""From semantics for one element or one lane to whole values in all lanes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.execution.registry import Level, OpSemantics
+from semantics.execution.run import Run, possible_lanes
+from semantics.execution.zero_width import has_zero_width, zero_width_op
+from semantics.ir.types import ShapedType
+from semantics.terms import all_of, any_of
+from semantics.values import Float, Int, Lanes, Shaped, Value
+
+
+def _results_of(returned: Any) -> tuple[Any, ...]:
+    """An op's function returns None, its one result, or a tuple of them."""
+    return returned if isinstance(returned, tuple) else () if returned is None else (returned,)
+
+
+def in_each_lane(
+    run: Run, semantics: OpSemantics, operands: Sequence[Lanes], keywords: dict[str, object]
+) -> list[Lanes]:
+    function: Callable[..., Any] = zero_width_op if has_zero_width(run.op) else semantics.apply
+    apply = partial(function, **keywords)
+    rows: list[tuple[Value, ...]] = []
+    # An inactive lane's value is never read, so it borrows an active one's.
+    active = possible_lanes(run.mask)
+    for lane in active:
+        run.enter_lane(lane)
+        values = [operand[lane] for operand in operands]
+        if semantics.level is Level.ELEMENT:
+            rows.append(on_each_element(run, apply, values, sees_poison=semantics.sees_poison))
+        else:
+            rows.append(_results_of(apply(run, *values)))
+    if len(rows) < len(run.mask):
+        by_lane = dict(zip(active, rows, strict=True))
+        rows = [by_lane.get(lane, rows[0]) for lane in range(len(run.mask))]
+    return list(zip(*rows, strict=True))
+
+
+def _on_scalars(
+    run: Run, apply: Callable[..., Any], scalars: Sequence[Value], sees_poison: bool
+) -> tuple[Any, ...]:
+    for scalar, operand in zip(scalars, run.op.operands, strict=False):
+        if not isinstance(scalar, Int | Float):
+            raise Unsupported("type", f"{operand.type} in {run.op.name}")
+    results = _results_of(apply(run, *scalars))
+    if sees_poison:
+        return results
+    poison = any_of([scalar.has_poison() for scalar in scalars])
+    return tuple([result.poisoned(poison) for result in results])
+
+
+def on_each_element(
+    run: Run, apply: Callable[..., Any], values: Sequence[Value], *, sees_poison: bool = False
+) -> tuple[Value, ...]:
+    """Apply an elementwise op. A scalar among vectors goes with every element."""
+    shaped = [value for value in values if isinstance(value, Shaped)]
+    if not shaped:
+        return _on_scalars(run, apply, values, sees_poison)
+    first = shaped[0]
+    layouts = {(value.is_summary, len(value.sizes), len(value.elements)) for value in shaped}
+    result_types = [result.type for result in run.op.results]
+    if len(layouts) > 1 or not all(
+        isinstance(type, ShapedType) and run.world.is_summarised(type) == first.is_summary
+        for type in result_types
+    ):
+        if run.world.summarises:  # an extent tensor has every element even so
+            raise NeedsEveryElement
+        raise Unsupported("op", f"{run.op.name} on differing shapes")
+    shapeless = any_of(value.shapeless for value in shaped)
+    clash = any_of(~first.has_sizes_of(value) for value in shaped[1:])
+    run.undefined_if(clash & ~shapeless, "the operands differ in shape")
+
+    lane_guard = run.guard
+    run.guard &= all_of(value.shapeless | value.is_inhabited for value in shaped)
+    rows = []
+    for position in run.each_element(first):
+        scalars = [v.elements[position] if isinstance(v, Shaped) else v for v in values]
+        rows.append(_on_scalars(run, apply, scalars, sees_poison))
+    run.guard = lane_guard
+    return tuple(
+        replace(first, elements=tuple(row[n] for row in rows), shapeless=shapeless)
+        for n in range(len(result_types))
+    )

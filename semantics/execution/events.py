@@ -1,0 +1,83 @@
+"""Ops whose effect is unknown: both sides must perform the same ones, and share their results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from semantics.execution.outcome import Event
+from semantics.execution.run import Run
+from semantics.execution.world import World
+from semantics.ir import Op
+from semantics.ir.types import Type
+from semantics.readings import Assumption
+from semantics.terms import FALSE, Term, any_of, constant, ite
+from semantics.values import Lanes, Mask, Value, where
+
+NO_EVENTS = constant(0, 20)
+
+UNKNOWN_OPS = Assumption(
+    "unknown-ops",
+    "An unregistered op or a call to a declaration is an observable event that returns, with "
+    "arbitrary results that both sides share.",
+)
+
+
+def is_observable(op: Op) -> bool:
+    is_misspelt = op.name.startswith("gcn.")  # the dialect is ours, though MLIR does not know it
+    return not (op.registered or op.regions or op.successors or is_misspelt)
+
+
+def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
+    return perform_event(run, f"{run.op.name} {run.op.printed_attributes}".strip(), operands)
+
+
+def lowered_spelling(world: World, type: Type) -> str:
+    """The type's name, the same before and after `index` is lowered."""
+    text = str(type)
+    return text.replace("index", f"i{world.index_width}") if "index" in text else text
+
+
+def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
+    outcome = run.outcome
+    position = outcome.event_counts.get(lane, NO_EVENTS)
+    guard &= ~outcome.stopped
+    if guard is not FALSE:
+        outcome.events.append(Event(op, kind, guard, position, seen, lane))
+        # A lane that is inactive on entry is never observed, so its count does not matter.
+        is_sure = guard is run.entry_mask[lane]
+        outcome.event_counts[lane] = position + 1 if is_sure else ite(guard, position + 1, position)
+
+
+def stop(run: Run, mask: Mask) -> None:
+    """End the program if the mask has a lane. That is observable, and nothing after it is."""
+    op = replace(run.op, operands=(), results=())  # only the stopping is seen
+    stops = any_of(mask)
+    if run.world.lanes > 1 and run.mask != run.entry_mask and stops is not FALSE:
+        run.doubt("nothing says how far the other lanes get when a check fails in a branch")
+        if run.world.replaying:  # so it shows just one of the possible runs
+            run.world.facts.append(FALSE)
+    for lane, is_active in enumerate(run.entry_mask):
+        _record(run, op, "a failed check", lane, is_active & stops, ())
+    run.outcome.stopped |= stops
+
+
+def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]:
+    world, outcome, op = run.world, run.outcome, run.op
+    if not op.name.startswith("refine."):
+        run.assume(UNKNOWN_OPS)
+    rows = []
+    for lane, guard in enumerate(run.mask):
+        position = outcome.event_counts.get(lane, NO_EVENTS)
+        places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
+        _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands))
+        row: list[Value] = []
+        for number, result in enumerate(op.results):
+            name = f"{number}.{lowered_spelling(world, result.type)}"
+            value, *others = (
+                world.arbitrary(result.type, world.site(f"event{place}.{name}", lane))
+                for place in places
+            )
+            for place, other in zip(places[1:], others, strict=True):
+                value = where(position.eq(place), other, value)
+            row.append(value)
+        rows.append(row)
+    return list(zip(*rows, strict=True))

@@ -1,0 +1,125 @@
+"""The table of ops that have semantics, and the decorators that fill it.
+
+The keyword-only parameters of a decorated function are the attributes that it consumes. Any other
+attribute makes the op unsupported, so no flag is ever ignored.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+from semantics.errors import Unsupported
+from semantics.ir import DISCARDABLE, Op
+from semantics.ir.flags import flags_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Level(Enum):
+    """What an op's function is given."""
+
+    ELEMENT = auto()  # a Run, and one scalar of each operand
+    VALUE = auto()  # a Run, and one lane's operands
+    LANES = auto()  # a Run, and each operand in all lanes; it gives a list of results
+    CONTROL = auto()  # the same, but with a Frame
+    BRANCH = auto()  # the same, for a terminator; it gives the edges taken
+
+
+@dataclass(frozen=True)
+class OpSemantics:
+    name: str
+    level: Level
+    apply: Callable[..., Any]
+    flags: tuple[str, ...]
+    required: frozenset[str]
+    arity: int | None  # None if variadic
+    elementwise: bool
+    sees_poison: bool  # otherwise poison in any operand of an element is passed on
+
+    def keywords(self, op: Op) -> dict[str, object]:
+        given = flags_of(op)
+        for name, value in given.items():
+            says_nothing = value in ((), frozenset()) or name == "operand_segment_sizes"
+            if name not in self.flags and not says_nothing:
+                spelled = next((key for key in op.attributes if key.lower() == name), name)
+                raise Unsupported("attribute", f"{spelled.removeprefix(DISCARDABLE)} of {op.name}")
+        if missing := self.required - given.keys():
+            raise Unsupported("op", f"{op.name} without {', '.join(sorted(missing))}")
+        return {name: value for name, value in given.items() if name in self.flags}
+
+
+_ops: dict[str, OpSemantics] = {}
+
+# Function attributes that the semantics of some op reads.
+FUNCTION_ATTRIBUTES: set[str] = set()
+
+
+def register(
+    names: tuple[str, ...],
+    level: Level,
+    *,
+    elementwise: bool = False,
+    sees_poison: bool = False,
+) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        _, *parameters = inspect.signature(function).parameters.values()
+        keywords = [p for p in parameters if p.kind is p.KEYWORD_ONLY]
+        operands = [p for p in parameters if p.kind is not p.KEYWORD_ONLY]
+        is_variadic = any(p.kind is p.VAR_POSITIONAL or p.default is not p.empty for p in operands)
+        for name in names:
+            assert name not in _ops, f"{name} is defined twice"
+            _ops[name] = OpSemantics(
+                name,
+                level,
+                function,
+                flags=tuple(p.name for p in keywords),
+                required=frozenset(p.name for p in keywords if p.default is p.empty),
+                arity=None if is_variadic else len(operands),
+                elementwise=elementwise,
+                sees_poison=sees_poison,
+            )
+        return function
+
+    return decorate
+
+
+def elementwise(*names: str, sees_poison: bool = False) -> Callable[[F], F]:
+    """An op on scalars, which also applies to each element of vectors and tensors."""
+    return register(names, Level.ELEMENT, elementwise=True, sees_poison=sees_poison)
+
+
+def per_lane(*names: str, elementwise: bool = False) -> Callable[[F], F]:
+    """An op on whole values. It passes on poison itself."""
+    return register(names, Level.VALUE, elementwise=elementwise)
+
+
+def across_lanes(*names: str, elementwise: bool = False) -> Callable[[F], F]:
+    """An op that sees the subgroup. A function without one runs in a single lane."""
+    return register(names, Level.LANES, elementwise=elementwise)
+
+
+def control(*names: str) -> Callable[[F], F]:
+    """An op that runs regions or functions."""
+    return register(names, Level.CONTROL)
+
+
+def branch(*names: str) -> Callable[[F], F]:
+    """A terminator."""
+    return register(names, Level.BRANCH)
+
+
+@cache
+def all_ops() -> Mapping[str, OpSemantics]:
+    package = import_module("semantics.dialects")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
+    return dict(sorted(_ops.items()))
+
+
+def semantics_of(op: Op) -> OpSemantics | None:
+    return all_ops().get(op.name)

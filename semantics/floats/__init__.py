@@ -1,0 +1,1 @@
+"""Float formats, correctly rounded arithmetic and fast-math flags."""

@@ -1,0 +1,66 @@
+"""The IR's types. Each prints as MLIR spells it; a float type is its `FloatFormat`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from semantics.floats.formats import FloatFormat
+
+
+@dataclass(frozen=True, slots=True)
+class IntType:
+    width: int
+    signedness: Literal["", "s", "u"] = ""
+
+    def __str__(self) -> str:
+        return f"{self.signedness}i{self.width}"
+
+
+@dataclass(frozen=True, slots=True)
+class IndexType:
+    def __str__(self) -> str:
+        return "index"
+
+
+@dataclass(frozen=True, slots=True)
+class ShapedType:
+    """A vector or tensor. A dynamic size is None, and so is the shape of an unranked tensor."""
+
+    kind: Literal["vector", "tensor"]
+    shape: tuple[int | None, ...] | None
+    element: Type
+    scalable: frozenset[int] = frozenset()  # the axes whose size is a multiple of vscale
+
+    def __str__(self) -> str:
+        if self.shape is None:
+            return f"{self.kind}<*x{self.element}>"
+        sizes = (
+            "?" if size is None else f"[{size}]" if axis in self.scalable else str(size)
+            for axis, size in enumerate(self.shape)
+        )
+        return f"{self.kind}<{''.join(f'{size}x' for size in sizes)}{self.element}>"
+
+
+@dataclass(frozen=True, slots=True)
+class AggregateType:
+    """An `llvm` or `spirv` struct or array, with one entry in `fields` per member."""
+
+    spelling: str
+    fields: tuple[Type, ...]
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+@dataclass(frozen=True, slots=True)
+class NamedType:
+    """Any other type, by its spelling: `!shape.shape`, `memref<4xf32>`, `f80`."""
+
+    spelling: str
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+Type: TypeAlias = IntType | IndexType | FloatFormat | ShapedType | AggregateType | NamedType
