@@ -8,7 +8,7 @@ from proofs.result import Report
 from proofs.run import inputs
 from proofs.run.inputs import StrPath
 from proofs.run.options import Options
-from proofs.run.runner import Run
+from proofs.run.runner import Runner
 from rewrites.text import Text
 
 
@@ -32,22 +32,22 @@ class Keywords(TypedDict, total=False):
 
 def check(*paths: StrPath, **options: Unpack[Keywords]) -> Report:
     """Check each @src and @tgt pair in these files and folders."""
-    return Run(inputs.of_files(paths), Options(**options)).finish()
+    return Runner(inputs.of_files(paths), Options(**options)).finish()
 
 
 def check_text(text: str, file: str = "<text>", **options: Unpack[Keywords]) -> Report:
     """Check each @src and @tgt pair in this MLIR text, which the report calls `file`."""
-    return Run([inputs.of_source(Text(text, file))], Options(**options)).finish()
+    return Runner([inputs.of_source(Text(text, file))], Options(**options)).finish()
 
 
 def suite(name: str = "", **options: Unpack[Keywords]) -> Report:
     """Check the bundled catalogue, or the part of it with this name."""
-    return Run(inputs.of_catalog(name), Options(**options)).finish()
+    return Runner(inputs.of_catalog(name), Options(**options)).finish()
 
 
 def compare(before: StrPath, after: StrPath, **options: Unpack[Keywords]) -> Report:
     """Check each function of `after` against the one of the same name in `before`."""
-    return Run(inputs.of_comparison(before, after), Options(**options)).finish()
+    return Runner(inputs.of_comparison(before, after), Options(**options)).finish()
 
 
 def opt(
@@ -58,9 +58,9 @@ def opt(
 ) -> Report:
     """Check each function before and after the passes in `flags`, or else in its RUN lines."""
     chosen = Options(**options)
-    return Run(inputs.of_passes(paths, mlir_opt, flags, chosen.timeout), chosen).finish()
+    return Runner(inputs.of_passes(paths, mlir_opt, flags, chosen.timeout), chosen).finish()
 
 
 def review(patch: StrPath, checkout: StrPath | None = None, **options: Unpack[Keywords]) -> Report:
     """Check the tests that a patch adds against their CHECK lines."""
-    return Run(inputs.of_patch(patch, checkout), Options(**options)).finish()
+    return Runner(inputs.of_patch(patch, checkout), Options(**options)).finish()

@@ -15,7 +15,7 @@ from proofs.reports import render, text
 from proofs.result import Report
 from proofs.run import inputs, saving
 from proofs.run.options import Options
-from proofs.run.runner import Run
+from proofs.run.runner import Runner
 
 _BAD_USAGE = 2
 
@@ -31,15 +31,15 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
         readings = _inputs(arguments, options)
         _spare_inputs(arguments, readings)
         _make_folders(arguments)
-        run = Run(readings, options)
+        runner = Runner(readings, options)
     except (ValueError, OSError) as error:
         complain(str(error))
         return _BAD_USAGE
-    with _stopping(run) as signals:
-        with progress_bar(run) as tick:
-            report = run.finish(tick)
+    with _stopping(runner) as signals:
+        with progress_bar(runner) as tick:
+            report = runner.finish(tick)
         report = replace(report, command=shlex.join(["mlir-refine", *words]))
-        saved = _save(arguments, run, report, options)
+        saved = _save(arguments, runner, report, options)
     printed = _print(arguments, report)
     if signals:
         return 128 + signals[0]
@@ -75,13 +75,13 @@ def _make_folders(arguments: Namespace) -> None:
 
 
 @contextmanager
-def _stopping(run: Run) -> Iterator[list[int]]:
+def _stopping(runner: Runner) -> Iterator[list[int]]:
     """Within this block a signal ends the run early, and cannot tear a report file."""
     received: list[int] = []
 
     def stop(number: int, _: object) -> None:
         received.append(number)
-        run.interrupt()
+        runner.interrupt()
 
     wanted = [signal.SIGINT, signal.SIGTERM]
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # not under nohup
@@ -94,7 +94,7 @@ def _stopping(run: Run) -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def _save(arguments: Namespace, run: Run, report: Report, options: Options) -> bool:
+def _save(arguments: Namespace, runner: Runner, report: Report, options: Options) -> bool:
     """Whether every file was written. One that fails does not stop the others."""
     writers: list[tuple[Path, Callable[[Path], None]]] = [
         (path, partial(saving.write_atomically, text=render(report, format)))
@@ -104,7 +104,7 @@ def _save(arguments: Namespace, run: Run, report: Report, options: Options) -> b
         write = partial(saving.write_reproducers, results=report.results, unroll=options.unroll)
         writers.append((folder, write))
     if folder := vars(arguments).get("emit"):
-        writers.append((folder, partial(saving.write_pairs, claims=run.claims)))
+        writers.append((folder, partial(saving.write_pairs, claims=runner.claims)))
     saved = True
     for path, writer in writers:
         try:

@@ -10,7 +10,7 @@ from typing import TextIO
 
 from proofs.reports.phrases import counted, visible
 from proofs.reports.style import Style
-from proofs.run.runner import Run
+from proofs.run.runner import Runner
 
 _QUIET_SECONDS = 1.0  # a run that ends sooner needs no progress bar
 
@@ -49,7 +49,7 @@ def complain(message: str, place: str = "mlir-refine") -> None:
 
 
 @contextmanager
-def progress_bar(run: Run) -> Iterator[Callable[[], None]]:
+def progress_bar(runner: Runner) -> Iterator[Callable[[], None]]:
     """Gives the function that keeps the bar up to date."""
     show_at = time.monotonic() + _QUIET_SECONDS if _is_terminal(sys.stderr) else float("inf")
     update: Callable[[], None] | None = None
@@ -59,13 +59,13 @@ def progress_bar(run: Run) -> Iterator[Callable[[], None]]:
         if update:
             update()
         elif time.monotonic() > show_at:
-            update = _show_bar(run, shown)
+            update = _show_bar(runner, shown)
 
     with ExitStack() as shown:
         yield tick
 
 
-def _show_bar(run: Run, shown: ExitStack) -> Callable[[], None]:
+def _show_bar(runner: Runner, shown: ExitStack) -> Callable[[], None]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -75,10 +75,12 @@ def _show_bar(run: Run, shown: ExitStack) -> Callable[[], None]:
 
     def update() -> None:
         description = (
-            f"pairs, {counted(run.inputs_left, 'file')} to read" if run.inputs_left else "pairs"
+            f"pairs, {counted(runner.inputs_left, 'file')} to read"
+            if runner.inputs_left
+            else "pairs"
         )
         # While files are being read the total is not known, and the bar must not look finished.
-        total = run.pairs_found + bool(run.inputs_left)
-        bar.update(task, completed=run.pairs_decided, total=total, description=description)
+        total = runner.pairs_found + bool(runner.inputs_left)
+        bar.update(task, completed=runner.pairs_decided, total=total, description=description)
 
     return update

@@ -10,7 +10,7 @@ from proofs.result import Report, Result, Standing
 from rewrites.claim import Verdict
 from semantics.ir import Location
 
-_OUTCOMES = {Standing.FAILED: "failure", Standing.INCONCLUSIVE: "error"}
+_TAGS = {Standing.FAILED: "failure", Standing.INCONCLUSIVE: "error"}
 
 
 def render(report: Report) -> str:
@@ -45,8 +45,8 @@ def _case(location: Location, name: str, seconds: float = 0.0) -> Element:
 def _result_case(result: Result) -> Element:
     case = _case(result.location, title(result), result.seconds)
     message = visible(verdict_text(result))
-    if outcome := _OUTCOMES.get(result.standing):
-        SubElement(case, outcome, type=result.verdict, message=message).text = result_text(result)
+    if tag := _TAGS.get(result.standing):
+        SubElement(case, tag, type=result.verdict, message=message).text = result_text(result)
     elif result.standing is not Standing.PASSED or result.verdict is Verdict.UNCHANGED:
         SubElement(case, "skipped", message=message)
     return case

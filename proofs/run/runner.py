@@ -71,7 +71,7 @@ def _reader_pool(readings: Sequence[Reading], options: Options) -> Pool:
     return Pool(min(size, options.workers), Limits(seconds, max(options.memory, Options.memory)))
 
 
-class Run:
+class Runner:
     """Pool threads only post events. All state belongs to the thread that calls `finish`."""
 
     def __init__(self, readings: Sequence[Reading], options: Options) -> None:
