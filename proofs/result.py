@@ -44,6 +44,7 @@ class Result:
     seconds: float = 0.0
     reason: str = ""  # of a family, its account: "refuted at i1; proved at i2..i64"
     cause: Cause | None = None
+    tool_failed: bool = False  # mlir-opt crashed, hung or rejected it, so there was no pair
     unsupported: str = ""
     unsupported_at: Location | None = None
     counterexample: Counterexample | None = None  # also of an `unknown` with an unsound completion

@@ -53,6 +53,8 @@ class Settled:
     verdict: Verdict
     reason: str = ""
     timed_out: bool = False
+    crashed: bool = False
+    tool_failed: bool = False  # mlir-opt crashed, hung or rejected the function
 
 
 @dataclass(frozen=True)

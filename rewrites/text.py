@@ -30,6 +30,10 @@ class TimedOut(InputError):
     """A program ran out of time on the input."""
 
 
+class Crashed(InputError):
+    """A program died on the input, or ended with neither output nor a diagnostic."""
+
+
 @dataclass(frozen=True)
 class Chunk:
     """Consecutive lines of a file."""

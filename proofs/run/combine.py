@@ -9,7 +9,7 @@ from proofs.result import Instance, Result
 from proofs.run.accounts import completions_account, family_account
 from proofs.run.inputs import PackedPair
 from proofs.settings import Settings
-from rewrites.claim import Claim, Combination, Verdict
+from rewrites.claim import Claim, Combination, Settled, Verdict
 
 T = TypeVar("T")
 
@@ -38,7 +38,8 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         name=claim.name,
         verdict=claim.settled.verdict if claim.settled else Verdict.UNKNOWN,
         reason=claim.settled.reason if claim.settled else "there is no pair to check",
-        cause=Cause.TIMEOUT if claim.settled and claim.settled.timed_out else None,
+        cause=_cause(claim.settled) if claim.settled else None,
+        tool_failed=bool(claim.settled and claim.settled.tool_failed),
         notes=claim.notes,
         switches=settings.switches,
         combination=claim.combination,
@@ -82,6 +83,10 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         )
     reason = family_account(instances, _WORST_FIRST, claim.skipped)
     return replace(result, instances=instances, reason=reason)
+
+
+def _cause(settled: Settled) -> Cause | None:
+    return Cause.TIMEOUT if settled.timed_out else Cause.CRASH if settled.crashed else None
 
 
 def _rank(decision: Decision) -> tuple[int, bool]:

@@ -8,7 +8,7 @@ from rewrites.changes.reproducers import standalone
 from rewrites.claim import BadInput, Claim, Pair, Settled, Verdict
 from rewrites.files.directives import Directive, apply_directives
 from rewrites.mlir.module import Definition, Module
-from rewrites.text import InputError
+from rewrites.text import Crashed, InputError, TimedOut
 from semantics.ir import Location
 from semantics.readings import Switch
 
@@ -45,8 +45,20 @@ def is_unchanged(source: Definition, target: Definition) -> bool:
     return before == after
 
 
-def unknown(claim: Claim, reason: str, *, timed_out: bool = False) -> Claim:
-    return replace(claim, settled=Settled(Verdict.UNKNOWN, reason, timed_out))
+def unknown(claim: Claim, reason: str) -> Claim:
+    return replace(claim, settled=Settled(Verdict.UNKNOWN, reason))
+
+
+def failed(claim: Claim, error: InputError, reason: str = "") -> Claim:
+    """The claim on a function for which mlir-opt gave this error in place of an output."""
+    settled = Settled(
+        Verdict.UNKNOWN,
+        reason or error.message,
+        timed_out=isinstance(error, TimedOut),
+        crashed=isinstance(error, Crashed),
+        tool_failed=True,
+    )
+    return replace(claim, settled=settled)
 
 
 def claim_of_change(

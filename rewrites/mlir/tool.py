@@ -14,7 +14,7 @@ from rewrites.mlir import bundled
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
-from rewrites.text import SPLIT_MARKER, Chunk, InputError, OverLimit, TimedOut
+from rewrites.text import SPLIT_MARKER, Chunk, Crashed, InputError, OverLimit, TimedOut
 
 GENERIC_FORM = "--mlir-print-op-generic"
 
@@ -116,10 +116,10 @@ class Tool:
         said = done.stderr.strip().partition("\n")[0][:200]
         if done.returncode < 0 or done.returncode > 128:
             cause = signal.strsignal(abs(done.returncode) % 128 % signal.NSIG or signal.SIGTERM)
-            return InputError(f"{self.name} crashed ({cause}){said and ': '}{said}")
+            return Crashed(f"{self.name} crashed ({cause}){said and ': '}{said}")
         if first := _ERROR.search(done.stderr):
             return InputError(f"{self.name} rejected it: {first[2]}", int(first[1] or 0) or None)
-        return InputError(f"{self.name} gave no output: {said or f'exit {done.returncode}'}")
+        return Crashed(f"{self.name} gave no output: {said or f'exit {done.returncode}'}")
 
     def launch(self, flags: Sequence[str], text: str) -> subprocess.CompletedProcess[str]:
         try:
@@ -135,7 +135,7 @@ class Tool:
         except subprocess.TimeoutExpired:
             raise TimedOut(f"{self.name} did not finish in {self.timeout:g} s") from None
         except OSError as error:
-            raise InputError(f"cannot run {self.path}: {error.strerror}") from None
+            raise Crashed(f"cannot run {self.path}: {error.strerror}") from None
 
 
 @dataclass(frozen=True)

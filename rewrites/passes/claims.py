@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rewrites.changes.claims import claim_of_change, unknown, with_directives
+from rewrites.changes.claims import claim_of_change, failed, unknown, with_directives
 from rewrites.claim import BadInput, Claim
 from rewrites.files.scopes import Scopes
 from rewrites.lit.run_lines import find_run_lines, opt_calls
@@ -20,7 +20,6 @@ from rewrites.text import (
     InputError,
     OverLimit,
     Source,
-    TimedOut,
     bad_source,
     whole_file,
 )
@@ -126,14 +125,14 @@ def _rejected(
         claim = Claim(
             chunk.at(outline.line_of(span[0])), name, pass_flags=flags, source_hash=digest
         )
-        settled = unknown(claim, reason, timed_out=isinstance(error, TimedOut))
+        settled = failed(claim, error, reason)
         yield with_directives(settled, scopes.layers(span))
 
 
 def _judge(claim: Claim, outcome: Outcome) -> Claim | BadInput:
     source, target = outcome.source, outcome.target
     if isinstance(target, InputError):
-        return unknown(claim, target.message, timed_out=isinstance(target, TimedOut))
+        return failed(claim, target)
     if target and not outcome.is_unchanged:
         if target.has_body and not observer_ids(source) <= observer_ids(target):
             return unknown(claim, "the passes lost the observer of an unused value")
