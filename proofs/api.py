@@ -30,14 +30,16 @@ class Keywords(TypedDict, total=False):
     baseline: str | Path | None
 
 
-def check(*paths: StrPath, **options: Unpack[Keywords]) -> Report:
+def check(*paths: StrPath, mlir_opt: str | None = None, **options: Unpack[Keywords]) -> Report:
     """Check each @src and @tgt pair in these files and folders."""
-    return Runner(inputs.of_files(paths), Options(**options)).finish()
+    return Runner(inputs.of_files(paths, mlir_opt), Options(**options)).finish()
 
 
-def check_text(text: str, file: str = "<text>", **options: Unpack[Keywords]) -> Report:
+def check_text(
+    text: str, file: str = "<text>", *, mlir_opt: str | None = None, **options: Unpack[Keywords]
+) -> Report:
     """Check each @src and @tgt pair in this MLIR text, which the report calls `file`."""
-    return Runner([inputs.of_source(Text(text, file))], Options(**options)).finish()
+    return Runner([inputs.of_source(Text(text, file), mlir_opt)], Options(**options)).finish()
 
 
 def suite(name: str = "", **options: Unpack[Keywords]) -> Report:
@@ -45,9 +47,11 @@ def suite(name: str = "", **options: Unpack[Keywords]) -> Report:
     return Runner(inputs.of_catalog(name), Options(**options)).finish()
 
 
-def compare(before: StrPath, after: StrPath, **options: Unpack[Keywords]) -> Report:
+def compare(
+    before: StrPath, after: StrPath, *, mlir_opt: str | None = None, **options: Unpack[Keywords]
+) -> Report:
     """Check each function of `after` against the one of the same name in `before`."""
-    return Runner(inputs.of_comparison(before, after), Options(**options)).finish()
+    return Runner(inputs.of_comparison(before, after, mlir_opt), Options(**options)).finish()
 
 
 def opt(
@@ -61,6 +65,12 @@ def opt(
     return Runner(inputs.of_passes(paths, mlir_opt, flags, chosen.timeout), chosen).finish()
 
 
-def review(patch: StrPath, checkout: StrPath | None = None, **options: Unpack[Keywords]) -> Report:
+def review(
+    patch: StrPath,
+    checkout: StrPath | None = None,
+    *,
+    mlir_opt: str | None = None,
+    **options: Unpack[Keywords],
+) -> Report:
     """Check the tests that a patch adds against their CHECK lines."""
-    return Runner(inputs.of_patch(patch, checkout), Options(**options)).finish()
+    return Runner(inputs.of_patch(patch, checkout, mlir_opt), Options(**options)).finish()

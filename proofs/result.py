@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from proofs.counterexample import Counterexample
 from proofs.decision import Cause
-from rewrites.claim import BadInput, Combination, Listing, Verdict
+from rewrites.claim import BadInput, Combination, Listing, Unchecked, Verdict
 from semantics.ir import Location
 from semantics.readings import Assumption, Switch
 
@@ -94,6 +94,7 @@ class Report:
     results: tuple[Result, ...]
     bad_inputs: tuple[BadInput, ...] = ()
     known_bad_inputs: tuple[BadInput, ...] = ()  # already in the baseline, so they fail nothing
+    unchecked: tuple[Unchecked, ...] = ()  # what states no rewrite, and so has no result
     versions: Mapping[str, str] = field(default_factory=dict)  # "mlir-refine", "z3", "mlir", ...
     command: str = ""  # the shell line that repeats the run
     seconds: float = 0.0

@@ -44,6 +44,7 @@ class Pair:
     source_listing: Listing | None = None
     target_listing: Listing | None = None
     standalone: str = ""  # MLIR text with this pair as @src and @tgt, without directives
+    is_extra: bool = False  # the same function with fewer observers; it may have nothing to compare
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Claim:
     name: str
     pairs: tuple[Pair, ...] = ()
     combination: Combination = Combination.SINGLE
-    settled: Settled | None = None
+    settled: Settled | None = None  # beside pairs, it stands unless one of them fares worse
     skipped: int = 0  # ill-typed instances
     continues: bool = False  # a large family comes in parts, and its last part speaks for it
     expect: Verdict | None = None
@@ -87,3 +88,14 @@ class BadInput:
 
     def __str__(self) -> str:
         return f"{self.location}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A part of the input that states no rewrite. It fails nothing, but the report names it."""
+
+    location: Location
+    what: str  # "@helper, which no pair calls"
+
+
+Found = Claim | BadInput | Unchecked

@@ -12,6 +12,9 @@ from semantics.ir import Location
 SPLIT_MARKER = "// -----"
 TOO_LARGE = f"the input is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
 
+_BYTECODE_MAGIC = b"ML\xefR".decode(errors="surrogateescape")
+_DUMP_HEADER = re.compile(r"(?m)^// -----// IR Dump (?:After|Before) ")
+
 
 class InputError(Exception):
     """Something wrong with the input, at a line of its file if that is known."""
@@ -72,18 +75,32 @@ Source: TypeAlias = Path | Text
 
 
 def read_text(file: Path | int) -> str:
-    """Enough of a file or descriptor to refuse it, should it be binary or too large."""
+    """The file or descriptor with every byte kept, or enough of it to see that it is too large."""
     is_ours = isinstance(file, Path)
     try:
-        with open(file, encoding="utf-8", errors="surrogateescape", closefd=is_ours) as stream:
+        with open(
+            file, encoding="utf-8", errors="surrogateescape", newline="", closefd=is_ours
+        ) as stream:
             return stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from error
 
 
+def source_text(source: Source) -> str:
+    return source.text if isinstance(source, Text) else read_text(source)
+
+
+def bytecode_in(text: str) -> bytes | None:
+    """The bytes that were read, if they are MLIR bytecode."""
+    if not text.startswith(_BYTECODE_MAGIC):
+        return None
+    if len(text) > MAX_FILE_BYTES:
+        raise OverLimit(TOO_LARGE)
+    return text.encode(errors="surrogateescape")
+
+
 def whole_file(source: Source) -> Chunk:
-    text = source.text if isinstance(source, Text) else read_text(source)
-    return whole_text(text, str(source))
+    return whole_text(source_text(source), str(source))
 
 
 def whole_text(text: str, file: str) -> Chunk:
@@ -96,6 +113,12 @@ def whole_text(text: str, file: str) -> Chunk:
         raise InputError("the input is binary or not UTF-8; it must be MLIR text", line)
     if not text.strip():
         raise InputError("the input is empty")
+    if len(headers := list(_DUMP_HEADER.finditer(text))) > 1:
+        raise InputError(
+            "this is a dump of the IR at several passes (--mlir-print-ir-after-all); save two of "
+            "its parts as files for `compare`, or let `opt` run the passes",
+            text.count("\n", 0, headers[1].start()) + 1,
+        )
     return Chunk(text, file)
 
 

@@ -89,6 +89,9 @@ def _parser() -> ArgumentParser:
     review.add_argument("--checkout", metavar="DIR", help="take missing context from this tree")
     review.add_argument("--emit", metavar="DIR", type=Path, help="write each pair as a file")
 
+    for parsing in check, compare, review:
+        parsing.add_argument("--mlir-opt", metavar="PATH", help="parse with this program")
+
     ops = commands.add_parser("ops", help="list the ops, types and flags that have semantics")
     ops.add_argument("--format", choices=("text", "json"), default="text")
     return parser

@@ -28,10 +28,10 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
     try:
         given = {field.name: getattr(arguments, field.name) for field in fields(Options)}
         options = Options(**{name: value for name, value in given.items() if value is not None})
-        readings = _inputs(arguments, options)
-        _spare_inputs(arguments, readings)
+        loaders = _inputs(arguments, options)
+        _spare_inputs(arguments, loaders)
         _make_folders(arguments)
-        runner = Runner(readings, options)
+        runner = Runner(loaders, options)
     except (ValueError, OSError) as error:
         complain(str(error))
         return _BAD_USAGE
@@ -46,23 +46,23 @@ def execute(arguments: Namespace, words: Sequence[str]) -> int:
     return report.exit_status if (saved and printed) or report.exit_status == 1 else _BAD_USAGE
 
 
-def _inputs(arguments: Namespace, options: Options) -> list[inputs.Reading]:
+def _inputs(arguments: Namespace, options: Options) -> list[inputs.Loader]:
     match arguments.command:
         case "check":
-            return inputs.of_files(arguments.paths)
+            return inputs.of_files(arguments.paths, arguments.mlir_opt)
         case "suite":
             return inputs.of_catalog(arguments.name)
         case "compare":
-            return inputs.of_comparison(arguments.before, arguments.after)
+            return inputs.of_comparison(arguments.before, arguments.after, arguments.mlir_opt)
         case "opt":
             program, flags = arguments.mlir_opt, arguments.flags
             return inputs.of_passes(arguments.paths, program, flags, options.timeout)
-    return inputs.of_patch(arguments.patch, arguments.checkout)
+    return inputs.of_patch(arguments.patch, arguments.checkout, arguments.mlir_opt)
 
 
-def _spare_inputs(arguments: Namespace, readings: Sequence[inputs.Reading]) -> None:
+def _spare_inputs(arguments: Namespace, loaders: Sequence[inputs.Loader]) -> None:
     for _, path in arguments.reports:
-        given = (each for one in readings for each in one.arguments if isinstance(each, Path))
+        given = (each for one in loaders for each in one.arguments if isinstance(each, Path))
         if path.is_file() and any(each.exists() and path.samefile(each) for each in given):
             raise ValueError(f"the report {path} would replace an input")
 

@@ -29,7 +29,10 @@ def render(report: Report) -> str:
         "command": report.command,
         "directory": str(Path.cwd()),
         "versions": dict(report.versions),
-        **_present(notice=report.notice),
+        **_present(
+            notice=report.notice,
+            unchecked=[{**_place(each.location), "what": each.what} for each in report.unchecked],
+        ),
     }
     return json.dumps(document, indent=2) + "\n"
 

@@ -50,9 +50,16 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         pass_flags=claim.pass_flags,
         source_hash=claim.source_hash,
     )
+    decided = [
+        one
+        for one in decided
+        if not (one.pair.is_extra and one.decision.verdict is Verdict.VACUOUS)
+    ]
     if not decided:
         return result
     pair, worst, _ = min(decided, key=lambda one: _rank(one.decision))
+    if claim.settled and _WORST_FIRST.index(result.verdict) <= _WORST_FIRST.index(worst.verdict):
+        return result
     alike = [one.decision for one in decided if one.decision.verdict is worst.verdict]
     noted = [worst] if worst.counterexample else alike  # such notes speak of one counterexample
     result = replace(
@@ -73,7 +80,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         target_listing=pair.target_listing,
         standalone=pair.standalone,
     )
-    if claim.combination is Combination.SINGLE and len(decided) == 1:
+    if claim.combination is Combination.SINGLE:
         return result
     instances = tuple(Instance(p.label, d.verdict, d.reason) for p, d, _ in decided)
     if claim.combination is Combination.COMPLETIONS:

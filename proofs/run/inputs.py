@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 import rewrites
-from rewrites.claim import BadInput, Claim, Listing, Pair
+from rewrites.claim import BadInput, Claim, Listing, Pair, Unchecked
 from rewrites.text import InputError, Source, Text, read_text
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
 CATALOG = Path(rewrites.__file__).with_name("catalog")
 STDIN = "<stdin>"
+_SUFFIXES = (".mlir", ".mlirbc")
 _PASSES = "rewrites.passes"
 _SHORTEST_LAUNCH = 2.0  # seconds; a brief --timeout must still let mlir-opt start
 
@@ -31,6 +32,7 @@ class PackedPair:
     target_listing: Listing | None
     standalone: str
     pickled: bytes
+    is_extra: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class PackedClaim:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A call that yields claims, by name."""
+class Loader:
+    """A call that yields the claims of one input. It is named here, and made in a worker."""
 
     module: str
     function: str
@@ -57,7 +59,7 @@ class Reading:
     def runs_passes(self) -> bool:
         return self.module == _PASSES
 
-    def __call__(self) -> Iterator[PackedClaim | BadInput]:
+    def __call__(self) -> Iterator[PackedClaim | BadInput | Unchecked]:
         for found in getattr(import_module(self.module), self.function)(*self.arguments):
             if isinstance(found, Claim):
                 found = PackedClaim(replace(found, pairs=()), tuple(map(_pack, found.pairs)))
@@ -67,21 +69,26 @@ class Reading:
 def _pack(pair: Pair) -> PackedPair:
     pickled = pickle.dumps(Pair(pair.source, pair.target, pair.label))
     return PackedPair(
-        pair.label, pair.source_listing, pair.target_listing, pair.standalone, pickled
+        pair.label,
+        pair.source_listing,
+        pair.target_listing,
+        pair.standalone,
+        pickled,
+        pair.is_extra,
     )
 
 
-def of_source(source: Source) -> Reading:
-    return Reading(
-        "rewrites.files.claims", "claims_in_file", (source,), "no @src and @tgt pair was found"
-    )
+def of_source(source: Source, mlir_opt: str | None = None) -> Loader:
+    _require_program(mlir_opt)
+    if_empty = "no @src and @tgt pair was found"
+    return Loader("rewrites.files.claims", "claims_in_file", (source, mlir_opt), if_empty, mlir_opt)
 
 
-def of_files(paths: Iterable[StrPath]) -> list[Reading]:
-    return [of_source(_source(path)) for path in _expand(paths)]
+def of_files(paths: Iterable[StrPath], mlir_opt: str | None = None) -> list[Loader]:
+    return [of_source(_source(path), mlir_opt) for path in _expand(paths)]
 
 
-def of_catalog(name: str) -> list[Reading]:
+def of_catalog(name: str) -> list[Loader]:
     """The folders whose name holds `name`, or else the files whose path does."""
     files = _expand([CATALOG])
     chosen = [file for file in files if fnmatch(file.parent.name, f"*{name}*")] or [
@@ -94,52 +101,77 @@ def of_catalog(name: str) -> list[Reading]:
     return of_files(f.relative_to(here) if f.is_relative_to(here) else f for f in chosen)
 
 
-def of_comparison(before: StrPath, after: StrPath) -> list[Reading]:
-    sources = (_source(Path(before)), _source(Path(after)))
+def of_comparison(before: StrPath, after: StrPath, mlir_opt: str | None = None) -> list[Loader]:
+    _require_program(mlir_opt)
+    arguments = (_source(Path(before)), _source(Path(after)), mlir_opt)
     if_empty = "no function is defined in both files"
-    return [Reading("rewrites.changes.compare", "claims_from_comparison", sources, if_empty)]
+    return [
+        Loader("rewrites.changes.compare", "claims_from_comparison", arguments, if_empty, mlir_opt)
+    ]
 
 
 def of_passes(
     paths: Sequence[StrPath], mlir_opt: str | None, flags: Sequence[str] | None, timeout: float
-) -> list[Reading]:
-    if mlir_opt is not None and not shutil.which(mlir_opt):
-        why = "it is not an executable file" if Path(mlir_opt).exists() else "no such program"
-        raise ValueError(f"cannot run '{mlir_opt}': {why}")
+) -> list[Loader]:
+    _require_program(mlir_opt)
     if isinstance(flags, str):
         raise ValueError(f"flags must be a list, such as {flags.split()}")
     how = (mlir_opt, tuple(flags) if flags else None, max(timeout, _SHORTEST_LAUNCH))
     named = set(map(Path, paths))  # a folder also holds tests of other programs, and their inputs
     if_empty = "no function was given to a pass"
     return [
-        Reading(
+        Loader(
             _PASSES, "claims_from_passes", (_source(path), *how, path in named), if_empty, mlir_opt
         )
         for path in _expand(paths)
     ]
 
 
-def of_patch(patch: StrPath, checkout: StrPath | None) -> list[Reading]:
+def of_patch(patch: StrPath, checkout: StrPath | None, mlir_opt: str | None = None) -> list[Loader]:
+    _require_program(mlir_opt)
     tree = None if checkout is None else Path(checkout)
     if tree and not tree.is_dir():
         raise ValueError(f"the checkout '{tree}' is not a folder")
     if_empty = "the patch adds or changes no MLIR test function"
-    return [Reading("rewrites.review", "claims_from_patch", (_source(Path(patch)), tree), if_empty)]
+    arguments = (_source(Path(patch)), tree, mlir_opt)
+    return [Loader("rewrites.review", "claims_from_patch", arguments, if_empty, mlir_opt)]
+
+
+def _require_program(mlir_opt: str | None) -> None:
+    if mlir_opt is not None and not shutil.which(mlir_opt):
+        why = "it is not an executable file" if Path(mlir_opt).exists() else "no such program"
+        raise ValueError(f"cannot run '{mlir_opt}': {why}")
 
 
 def _expand(paths: Iterable[StrPath]) -> list[Path]:
-    """Each file once, with a folder standing for the .mlir files under it."""
+    """Each file once, with a folder standing for the MLIR files under it."""
     files: list[Path] = []
     for name in paths:
         if name == "":  # an unset shell variable must not stand for the current folder
             raise ValueError("a path is empty")
         path = Path(name)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-            found = (file for file in path.rglob("*.mlir") if not file.is_dir())
-            files += sorted(found, key=lambda file: (file.parent, file.stem))
+            files += sorted(_files_under(path), key=lambda file: (file.parent, file.stem))
         else:
             files.append(path)
     return list(dict.fromkeys(files))
+
+
+def _files_under(top: Path) -> Iterator[Path]:
+    """Links to folders are followed, and each folder is entered once."""
+    unreadable: list[OSError] = []
+    entered: set[Path] = set()
+    links = [top]  # they wait until the real folders are done, so that files keep their own paths
+    for root in links:
+        for name, subfolders, files in os.walk(root, onerror=unreadable.append):
+            folder = Path(name)
+            if folder.resolve() in entered:
+                subfolders.clear()
+                continue
+            entered.add(folder.resolve())
+            links += (folder / each for each in sorted(subfolders) if (folder / each).is_symlink())
+            yield from (folder / file for file in files if file.lower().endswith(_SUFFIXES))
+    yield from (Path(error.filename) for error in unreadable)  # reading it then says why
 
 
 def _source(path: Path) -> Source:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from proofs.result import Report, Result
 from proofs.run.gate import Baseline
-from proofs.run.inputs import Reading
+from proofs.run.inputs import Loader
 from rewrites.claim import Verdict
 
 _MOST_FILES = 5
@@ -16,8 +16,20 @@ _FOREIGN_BASELINE = (
 )
 
 
-def with_notice(report: Report, empty: Sequence[Reading], baseline: Baseline | None) -> Report:
+def with_notice(report: Report, empty: Sequence[Loader], baseline: Baseline | None) -> Report:
     """`empty` are the inputs in which nothing was found, good or bad."""
+    report = _with_main_notice(report, empty, baseline)
+    if not report.unchecked:
+        return report
+    listed = [f"{each.what} ({each.location})" for each in report.unchecked[:_MOST_FILES]]
+    more = len(report.unchecked) - len(listed)
+    rest = f"; and {more} more, which the JSON report lists" * bool(more)
+    return replace(
+        report, notice=f"{report.notice} Not checked: {'; '.join(listed)}{rest}.".strip()
+    )
+
+
+def _with_main_notice(report: Report, empty: Sequence[Loader], baseline: Baseline | None) -> Report:
     if report.interrupted:
         return report
     others = report.bad_inputs or report.left_to_other_shards
@@ -30,7 +42,7 @@ def with_notice(report: Report, empty: Sequence[Reading], baseline: Baseline | N
     if baseline and not all(report.results) and not baseline.has_any_of(report.results):
         return replace(report, notice=_FOREIGN_BASELINE)
     if empty:
-        files = ", ".join(reading.file for reading in empty[:_MOST_FILES])
+        files = ", ".join(loader.file for loader in empty[:_MOST_FILES])
         more = f" and {len(empty) - _MOST_FILES} more" * (len(empty) > _MOST_FILES)
         return replace(report, notice=_sentence(f"{empty[0].if_empty} in {files}{more}"))
     return report

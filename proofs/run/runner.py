@@ -20,12 +20,12 @@ from proofs.result import Report, Result
 from proofs.run import tasks
 from proofs.run.combine import Decided, combine
 from proofs.run.gate import Baseline, standing
-from proofs.run.inputs import PackedClaim, PackedPair, Reading
+from proofs.run.inputs import Loader, PackedClaim, PackedPair
 from proofs.run.notices import with_notice
 from proofs.run.options import Options
 from proofs.run.saving import file_stem, make_folder
 from proofs.settings import Settings
-from rewrites.claim import BadInput, Claim, Verdict
+from rewrites.claim import BadInput, Claim, Unchecked, Verdict
 from semantics.ir import Location
 
 T = TypeVar("T")
@@ -49,8 +49,9 @@ class _Job:
 
 @dataclass
 class _Input:
-    reading: Reading
+    loader: Loader
     found: list[_Job | BadInput] = field(default_factory=list)
+    unchecked: list[Unchecked] = field(default_factory=list)
     is_empty: bool = True
 
     def job_continued_by(self, claim: Claim) -> _Job | None:
@@ -60,12 +61,12 @@ class _Input:
         return None
 
 
-def _reader_pool(readings: Sequence[Reading], options: Options) -> Pool:
-    if any(reading.runs_passes for reading in readings):
+def _reader_pool(loaders: Sequence[Loader], options: Options) -> Pool:
+    if any(loader.runs_passes for loader in loaders):
         # Finding the chunks on which a pass hangs takes many launches, each with its own timeout.
-        size, timeouts = len(readings), 60
+        size, timeouts = len(loaders), 60
     else:
-        size, timeouts = len(readings) // _FILES_PER_READER + 1, 6
+        size, timeouts = len(loaders) // _FILES_PER_READER + 1, 6
     # --timeout and --memory are about proofs: lowering them must not make files unreadable.
     seconds = timeouts * max(options.timeout, Options.timeout)
     return Pool(min(size, options.workers), Limits(seconds, max(options.memory, Options.memory)))
@@ -74,8 +75,8 @@ def _reader_pool(readings: Sequence[Reading], options: Options) -> Pool:
 class Runner:
     """Pool threads only post events. All state belongs to the thread that calls `finish`."""
 
-    def __init__(self, readings: Sequence[Reading], options: Options) -> None:
-        self._inputs = [_Input(reading) for reading in readings]
+    def __init__(self, loaders: Sequence[Loader], options: Options) -> None:
+        self._inputs = [_Input(loader) for loader in loaders]
         self._options = options
         self._baseline = Baseline(Path(options.baseline)) if options.baseline else None
         if options.dump_smt:
@@ -87,10 +88,10 @@ class Runner:
         self._interrupted = False
         self.pairs_found = 0
         self.pairs_decided = 0
-        self.inputs_left = len(readings)
+        self.inputs_left = len(loaders)
 
-        self._programs = {reading.mlir_opt for reading in readings if reading.mlir_opt}
-        self._readers = _reader_pool(readings, options)
+        self._programs = {loader.mlir_opt for loader in loaders if loader.mlir_opt}
+        self._readers = _reader_pool(loaders, options)
         limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
         self._provers = Pool(options.workers, limits, tasks.PRELOAD)
 
@@ -122,8 +123,8 @@ class Runner:
 
     def _start(self) -> None:
         for one in self._inputs:
-            reading = self._readers.stream(one.reading, partial(self._post, self._on_read, one))
-            self._when_done(reading, partial(self._on_read_out, one))
+            loading = self._readers.stream(one.loader, partial(self._post, self._on_read, one))
+            self._when_done(loading, partial(self._on_read_out, one))
         # This also has a prover load its solvers while the first reader loads MLIR.
         self._when_done(self._provers.submit(tasks.installed_versions), self._on_versions)
         for program in self._programs:
@@ -146,7 +147,10 @@ class Runner:
         with suppress(WorkerLost):
             self._versions |= done.result()
 
-    def _on_read(self, one: _Input, item: PackedClaim | BadInput) -> None:
+    def _on_read(self, one: _Input, item: PackedClaim | BadInput | Unchecked) -> None:
+        if isinstance(item, Unchecked):
+            one.unchecked.append(item)
+            return
         one.is_empty = False
         if isinstance(item, BadInput):
             one.found.append(item)
@@ -167,7 +171,7 @@ class Runner:
         except WorkerLost as lost:
             hint = "; MLIR's parser does that on very deep nesting" * ("Segmentation" in str(lost))
             message = f"cannot read all of it: {lost}{hint}"
-            self._on_read(one, BadInput(Location(one.reading.file, 1), message))
+            self._on_read(one, BadInput(Location(one.loader.file, 1), message))
 
     def _in_shard(self, claim: Claim) -> bool:
         """By name rather than position, so that a new test moves no other out of its baseline."""
@@ -216,10 +220,11 @@ class Runner:
             results=tuple(job.result for job in self._jobs() if job.result is not None),
             bad_inputs=tuple(bad for bad in bad_inputs if bad not in known),
             known_bad_inputs=tuple(bad for bad in bad_inputs if bad in known),
+            unchecked=tuple(item for one in self._inputs for item in one.unchecked),
             versions=dict(sorted(self._versions.items())),
             seconds=seconds,
             interrupted=self._interrupted,
             left_to_other_shards=self._left_to_other_shards,
         )
-        empty = [one.reading for one in self._inputs if one.is_empty]
+        empty = [one.loader for one in self._inputs if one.is_empty]
         return with_notice(report, empty, self._baseline)

@@ -39,10 +39,10 @@ def counterpart(source: Definition, module: Module) -> Definition | None:
 
 
 def is_unchanged(source: Definition, target: Definition) -> bool:
-    before, after = (
-        [(each.generic, each.globals) for each in side.with_callees] for side in (source, target)
+    """Every symbol that a function reaches counts as a part of it."""
+    return source.generic == target.generic and (
+        [each.generic for each in source.references] == [each.generic for each in target.references]
     )
-    return before == after
 
 
 def unknown(claim: Claim, reason: str) -> Claim:

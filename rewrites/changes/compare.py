@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rewrites.changes.claims import claim_of_change, counterpart, with_directives
-from rewrites.claim import BadInput, Claim
+from rewrites.claim import BadInput, Claim, Found, Unchecked
 from rewrites.files.scopes import Scopes
-from rewrites.mlir import bundled
 from rewrites.mlir.module import Definition, Module
+from rewrites.mlir.parsers import Parser
 from rewrites.mlir.recovery import recover
-from rewrites.text import InputError, Source, bad_source, whole_file
+from rewrites.text import InputError, Source, bad_source
 
 
-def claims_from_comparison(before: Source, after: Source) -> Iterator[Claim | BadInput]:
+def claims_from_comparison(
+    before: Source, after: Source, mlir_opt: str | None = None
+) -> Iterator[Found]:
     errors: list[BadInput] = []
-    old, new = _modules(before, errors), _modules(after, errors)
+    old, new = _modules(before, mlir_opt, errors), _modules(after, mlir_opt, errors)
     yield from errors
     if not any(new):
         return
@@ -26,17 +28,24 @@ def claims_from_comparison(before: Source, after: Source) -> Iterator[Claim | Ba
             claim = Claim(chunk.at(source.line), source.name, source_hash=source.hash)
             change = claim_of_change(claim, source, targets.get(source))
             yield with_directives(change, scopes.layers(source))
+    compared = {each for one in filter(None, targets.values()) for each in (one, *one.references)}
+    names = {name for module in filter(None, old) for name in module.by_name}
+    for each in (each for module in filter(None, new) for each in module.definitions):
+        if each not in compared and each.name not in names and not errors:
+            place = each.module.outline.chunk.at(each.line)
+            yield Unchecked(place, f"@{each.name}, which only the second file has")
 
 
-def _modules(source: Source, errors: list[BadInput]) -> list[Module | None]:
+def _modules(source: Source, mlir_opt: str | None, errors: list[BadInput]) -> list[Module | None]:
     try:
-        chunks = whole_file(source).split()
+        parser = Parser.named(mlir_opt)
+        chunks = parser.load(source).split()
     except InputError as error:
         errors.append(bad_source(source, error))
         return []
     modules = []
-    for chunk in chunks:
-        module, rejections = recover(chunk, bundled.try_read(chunk), bundled.try_read)
+    for chunk, result in zip(chunks, parser.read_each(chunks), strict=True):
+        module, rejections = recover(chunk, result, parser.try_read)
         errors += [chunk.bad_input(rejection.error) for rejection in rejections]
         modules.append(module)
     return modules

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from rewrites.files.pairs import in_module, renamed
 from rewrites.mlir import bundled
 from rewrites.mlir.module import Definition
+from rewrites.mlir.ops import CALL_OF
+from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.text import InputError
 from semantics.ir import Function
 from semantics.ir.types import Type
 
 _LOWERED = "lowered"
-_CALLS = {
-    "func.func": "func.call",
-    "llvm.func": "llvm.call",
-    "spirv.func": "spirv.FunctionCall",
-}
 
 
 def standalone(source: Definition, target: Definition) -> str:
@@ -22,11 +19,12 @@ def standalone(source: Definition, target: Definition) -> str:
     old, new = source.function, target.function
     if (old.argument_types, old.result_types) == (new.argument_types, new.result_types):
         after = _functions(target, "tgt")
-    elif new.kind in _CALLS:
+    elif new.kind in CALL_OF:
         after = f"{_wrapper(old, new)}\n{_functions(target, _LOWERED)}"
     else:
         return ""
     text = f"{in_module('before', _functions(source, 'src'))}\n{in_module('after', after)}\n"
+    text = with_exact_floats(text)
     try:
         return bundled.custom_form(text)
     except InputError:
@@ -45,7 +43,7 @@ def _wrapper(source: Function, target: Function) -> str:
     arguments = _convert(names, source.argument_types, target.argument_types, lines)
     results = [f"%result{index}" for index in range(len(target.result_types))]
     lines.append(
-        f"{_join(results)}{' = ' if results else ''}{_CALLS[target.kind]} @{_LOWERED}"
+        f"{_join(results)}{' = ' if results else ''}{CALL_OF[target.kind]} @{_LOWERED}"
         f"({_join(arguments)}) : ({_join(target.argument_types)}) -> ({_join(target.result_types)})"
     )
     returned = _convert(results, target.result_types, source.result_types, lines)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rewrites.claim import BadInput, Claim
+from rewrites.claim import BadInput, Claim, Found, Unchecked
 from rewrites.files.axes import axes_for
 from rewrites.files.directives import (
     Directive,
@@ -13,23 +13,34 @@ from rewrites.files.directives import (
     misspelt_directives,
 )
 from rewrites.files.families import expand
-from rewrites.files.pairs import Sides, find_sides, make_pair, partner_name
+from rewrites.files.pairs import (
+    Sides,
+    find_sides,
+    lookalike_pairs,
+    make_pair,
+    partner_name,
+    unpaired,
+)
 from rewrites.files.scopes import Scopes
-from rewrites.mlir import bundled
+from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Span
+from rewrites.mlir.parsers import Parser
 from rewrites.mlir.recovery import recover
-from rewrites.text import Chunk, InputError, Source, Text, bad_source, whole_file
+from rewrites.mlir.tool import batches
+from rewrites.text import Chunk, InputError, Source, Text, bad_source
 
 _HUNK = re.compile(r"(?m)^@@ -\d[\d,]* \+\d[\d,]* @@")
 
 
 def claims_in_text(text: str, file: str) -> Iterator[Claim | BadInput]:
-    return claims_in_file(Text(text, file))
+    found = claims_in_file(Text(text, file))
+    return (each for each in found if not isinstance(each, Unchecked))
 
 
-def claims_in_file(source: Source) -> Iterator[Claim | BadInput]:
+def claims_in_file(source: Source, mlir_opt: str | None = None) -> Iterator[Found]:
     try:
-        chunks = whole_file(source).split()
+        parser = Parser.named(mlir_opt)
+        chunks = parser.load(source).split()
     except InputError as error:
         yield bad_source(source, error)
         return
@@ -38,8 +49,13 @@ def claims_in_file(source: Source) -> Iterator[Claim | BadInput]:
         return
     # A bad directive for a whole chunk is found once for each pair, and told once.
     told = set()
-    for chunk in chunks:
-        for found in _claims_in_chunk(chunk):
+    parsed = (
+        each
+        for batch in batches(chunks, lambda chunk: len(chunk.text))
+        for each in zip(batch, parser.read_each(batch), strict=True)
+    )
+    for chunk, result in parsed:
+        for found in _claims_in_chunk(chunk, result, parser):
             if isinstance(found, Claim):
                 yield found
             elif found not in told:
@@ -47,9 +63,9 @@ def claims_in_file(source: Source) -> Iterator[Claim | BadInput]:
                 yield found
 
 
-def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
+def _claims_in_chunk(chunk: Chunk, result: Module | InputError, parser: Parser) -> Iterator[Found]:
     yield from map(chunk.bad_input, misspelt_directives(chunk))
-    module, rejections = recover(chunk, bundled.try_read(chunk), bundled.try_read, partner_name)
+    module, rejections = recover(chunk, result, parser.try_read, partner_name)
     yield from (chunk.bad_input(rejection.error) for rejection in rejections)
     if module is None:
         return
@@ -57,6 +73,10 @@ def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
     if not found and not rejections:
         for stray in (each for each in find_directives(chunk) if each.keyword == "EXPECT"):
             yield chunk.bad_input(InputError("this EXPECT has no @src and @tgt pair", stray.line))
+    spare = unpaired(module, [sides for sides in found if isinstance(sides, tuple)])
+    yield from map(chunk.bad_input, lookalike_pairs(spare))
+    for each in () if rejections else spare:  # a rejected function may be its caller
+        yield Unchecked(chunk.at(each.line), f"@{each.name}, which is in no @src and @tgt pair")
     owners: list[tuple[Span, Sides | None]] = []
     owners += [(span, None) for rejection in rejections for _, span in rejection.functions]
     owners += [(side.span, sides) for sides in found if isinstance(sides, tuple) for side in sides]
@@ -65,16 +85,18 @@ def _claims_in_chunk(chunk: Chunk) -> Iterator[Claim | BadInput]:
         try:
             if isinstance(sides, InputError):
                 raise sides
-            yield from _claims(sides, *scopes.layers(sides))
+            yield from _claims(sides, parser, *scopes.layers(sides))
         except InputError as error:
             yield chunk.bad_input(error)
 
 
-def _claims(sides: Sides, shared: list[Directive], own: list[Directive]) -> Iterator[Claim]:
+def _claims(
+    sides: Sides, parser: Parser, shared: list[Directive], own: list[Directive]
+) -> Iterator[Claim]:
     source, target = sides
     claim = Claim(source.function.location, source.name, source_hash=source.hash)
     claim = apply_directives(claim, shared, own)
     if axes := axes_for(sides, shared, own):
-        yield from expand(claim, sides, axes)
+        yield from expand(claim, sides, axes, parser)
     else:
         yield replace(claim, pairs=(make_pair(source, target),))

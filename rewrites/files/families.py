@@ -12,6 +12,7 @@ from rewrites.files.pairs import Sides, make_pair
 from rewrites.mlir import bundled
 from rewrites.mlir.lexing import blank_spans, token_pattern
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.parsers import Parser
 from rewrites.text import InputError, OverLimit
 
 Instance = dict[Axis, Value]
@@ -19,9 +20,9 @@ Instance = dict[Axis, Value]
 _PART_CHARACTERS = 2**18  # of instances' text; reading that much takes a few seconds
 
 
-def expand(claim: Claim, sides: Sides, axes: list[Axis]) -> Iterator[Claim]:
+def expand(claim: Claim, sides: Sides, axes: list[Axis], parser: Parser) -> Iterator[Claim]:
     """The claim with one pair for each well-typed instance, in parts if there are many."""
-    claim, template = replace(claim, combination=Combination.FAMILY), _Template(sides)
+    claim, template = replace(claim, combination=Combination.FAMILY), _Template(sides, parser)
     part_size = _PART_CHARACTERS // template.size + 1
     pairs: list[Pair] = []
     admitted: set[Value] = set()
@@ -60,7 +61,8 @@ def expand(claim: Claim, sides: Sides, axes: list[Axis]) -> Iterator[Claim]:
 class _Template:
     """The pair's chunk without the other functions, which must not make an instance ill-typed."""
 
-    def __init__(self, sides: Sides) -> None:
+    def __init__(self, sides: Sides, parser: Parser) -> None:
+        self._parser = parser
         self._sides = sides
         module = sides[0].module
         needed = {definition for side in sides for definition in side.with_callees}
@@ -71,7 +73,7 @@ class _Template:
         self.size = len(self._outline.code)
 
     def read(self, instance: Instance) -> Sides:
-        module = bundled.read(replace(self._outline.chunk, text=self._substitute(instance)))
+        module = self._parser.read(replace(self._outline.chunk, text=self._substitute(instance)))
         source, target = (module.symbols[side.scope, side.name] for side in self._sides)
         return source, target
 

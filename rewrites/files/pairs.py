@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from rewrites.claim import Pair
@@ -14,6 +14,13 @@ from semantics.ir import Function
 Sides = tuple[Definition, Definition]
 
 _OTHER_SIDE = {"src": "tgt", "tgt": "src"}
+# What people write for `src` and `tgt` when they forget the rule, at either end of a name.
+_LOOKALIKES = {
+    "src": ("tgt", "dst", "target"),
+    "source": ("target", "tgt"),
+    "before": ("after",),
+    "original": ("optimized", "optimised", "rewritten"),
+}
 
 
 def partner_name(name: str) -> str | None:
@@ -34,6 +41,32 @@ def find_sides(module: Module) -> Iterator[Sides | InputError]:
             yield symbol, partner
         elif not partner and symbol not in module.called:
             yield InputError(f"@{symbol.name} has no matching @{wanted}", symbol.line)
+
+
+def unpaired(module: Module, pairs: Iterable[Sides]) -> list[Definition]:
+    """The functions that no pair holds or reaches. A lone @src or @tgt is an error of its own."""
+    reached = {each for sides in pairs for side in sides for each in (side, *side.references)}
+    return [
+        each for each in module.definitions if each not in reached and not partner_name(each.name)
+    ]
+
+
+def lookalike_pairs(functions: list[Definition]) -> Iterator[InputError]:
+    """Two functions that were plainly meant as a pair must not go unchecked with exit status 0."""
+    by_name = {each.name.lower(): each for each in functions}
+    for name, source in by_name.items():
+        partners = (
+            name.replace(word, other, 1)
+            for word, others in _LOOKALIKES.items()
+            if name.startswith(word) or name.endswith(word)
+            for other in others
+        )
+        if target := next(filter(None, map(by_name.get, partners)), None):
+            yield InputError(
+                f"@{source.name} and @{target.name} look like a pair, but the names of a pair "
+                "must start with @src and @tgt",
+                source.line,
+            )
 
 
 def make_pair(source: Definition, target: Definition, label: str = "") -> Pair:
@@ -72,7 +105,7 @@ def _standalone(source: Definition, target: Definition) -> str:
     scopes = defaultdict(list)
     for definition in dict.fromkeys(source.with_callees + target.with_callees):
         scopes[definition.scope].append(definition.code)
-    parts = [outline.code[slice(*span)] for span in outline.aliases.values()]
+    parts = outline.aliases_in("\n".join(code for codes in scopes.values() for code in codes))
     for number, (scope, functions) in enumerate(scopes.items()):
         text = "\n".join(functions)
         parts.append(in_module(f"scope{number}", text) if scope else text)

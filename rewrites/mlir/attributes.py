@@ -60,7 +60,7 @@ def _number(literal: str, type_name: str) -> Attribute:
     if literal in ("true", "false"):
         return literal == "true"
     if isinstance(type, FloatFormat):
-        return FloatBits(type, _float_bits(literal, type))
+        return FloatBits(type, float_bits(literal, type))
     if isinstance(type, IntType | IndexType):
         return _integer(literal)
     return OpaqueAttribute(f"{literal} : {type_name}")
@@ -73,7 +73,7 @@ def _integer(literal: str) -> int:
     return int(literal, 16) if literal.startswith("0x") else int(Decimal(literal))
 
 
-def _float_bits(literal: str, format: FloatFormat) -> int:
+def float_bits(literal: str, format: FloatFormat) -> int:
     """MLIR prints a decimal only if it rounds straight to the value, and otherwise the bits."""
     if literal.startswith("0x"):
         return int(literal, 16)
@@ -94,7 +94,7 @@ def _dense(blob: str | None, literals: str, type: Type) -> Dense | None:
     if blob is not None:
         values = _unpack(bytes.fromhex(blob), count)
     elif isinstance(element, FloatFormat):
-        values = [_float_bits(literal, element) for literal in re.findall(_SCALAR, literals)]
+        values = [float_bits(literal, element) for literal in re.findall(_SCALAR, literals)]
     else:
         values = [_integer(literal) for literal in re.findall(_SCALAR, literals)]
     return Dense(type, tuple(value % (1 << width) for value in values))

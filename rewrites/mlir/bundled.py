@@ -9,6 +9,7 @@ from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import respell
+from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.text import Chunk, InputError
 
 _LINE = re.compile(r'"-":(\d+):\d+')
@@ -31,9 +32,20 @@ def try_read(chunk: Chunk) -> Module | InputError:
         return error
 
 
+def print_bytecode(bytecode: bytes) -> str:
+    from iree.compiler import ir
+
+    try:
+        return with_exact_floats(str(ir.Module.parse(bytecode, context())))
+    except ir.MLIRError as error:
+        cause = "".join(each.message for each in error.error_diagnostics[:1])
+        raise InputError(f"the bundled MLIR cannot read this bytecode: {cause}") from None
+
+
 def custom_form(code: str) -> str:
     """The contents of the module as people write them."""
-    return "".join(f"{op.get_asm(use_local_scope=True)}\n" for op in parse(code).body)
+    printed = (f"{op.get_asm(use_local_scope=True)}\n" for op in parse(code).body)
+    return with_exact_floats("".join(printed))
 
 
 def are_pure(code: str, places: set[tuple[str, int]]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,12 +13,14 @@ from rewrites.mlir.attributes import read_attribute
 from rewrites.mlir.building import Lifter, attribute_text
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, unquote, without_locations
+from rewrites.mlir.ops import CALLS
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
 from semantics.ir import Function, Program
 
-FUNCTION_KINDS = frozenset({"func.func", "gpu.func", "llvm.func", "spirv.func"})
-CALLS = frozenset({"func.call", "llvm.call", "spirv.FunctionCall"})
+# Their functions are scripts that steer a pass, and no part of the program.
+_SCRIPT_DIALECTS = ("transform.", "pdl.", "pdl_interp.")
+_REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*)")
 
 Scope = tuple[str, ...]  # the enclosing modules, each by its name or its place among the unnamed
 
@@ -32,7 +34,7 @@ class Module:
         self.knows_dialect = knows_dialect
         self.top = parse_generic(generic)
         self.unnamed_scopes = 0
-        self.globals: dict[str, list[Definition]] = {}
+        self.globals: dict[tuple[Scope, str], Definition] = {}  # the symbols that are no function
         self.symbols = {(each.scope, each.name): each for each in self._find((self.top,), ())}
 
     def is_registered(self, op_name: str) -> bool:
@@ -56,16 +58,24 @@ class Module:
         """The functions that have a body, in the order written."""
         return [symbol for symbol in self.symbols.values() if symbol.has_body]
 
+    def lookup(self, scope: Scope, path: Scope) -> Definition | None:
+        """What `@a::@b` means in that scope: the match in the nearest module around it."""
+        for depth in range(len(scope), -1, -1):
+            key = ((*scope[:depth], *path[:-1]), path[-1])
+            if found := self.symbols.get(key) or self.globals.get(key):
+                return found
+        return None
+
     def _find(self, enclosing: tuple[RawOp, ...], scope: Scope) -> Iterator[Definition]:
         unnamed = 0
         for op in enclosing[-1].children():
-            if op.name in FUNCTION_KINDS:
-                yield Definition(self, op, enclosing, scope, _symbol(op, "sym_name"))
-            elif "global" in op.name.lower():
-                found = Definition(self, op, enclosing, scope, _symbol(op, "sym_name"))
-                self.globals.setdefault(found.name, []).append(found)
-            elif op.regions:
-                name = _symbol(op, "sym_name")
+            name = _symbol(op, "sym_name")
+            if name and _is_function(op):
+                yield Definition(self, op, enclosing, scope, name)
+                continue
+            if name:
+                self.globals[scope, name] = Definition(self, op, enclosing, scope, name)
+            if op.regions and "global" not in op.name.lower():  # that region is an initializer
                 unnamed += not name
                 self.unnamed_scopes += not name
                 yield from self._find((*enclosing, op), (*scope, name or f"#{unnamed}"))
@@ -73,7 +83,7 @@ class Module:
 
 @dataclass(eq=False)
 class Definition:
-    """A function or declaration in a module."""
+    """A symbol in a module: a function, a declaration or, in `Module.globals`, anything else."""
 
     module: Module
     op: RawOp
@@ -83,7 +93,7 @@ class Definition:
 
     @property
     def has_body(self) -> bool:
-        return bool(self.op.regions[0])
+        return bool(self.op.regions and self.op.regions[0])
 
     @property
     def is_private(self) -> bool:
@@ -102,13 +112,22 @@ class Definition:
     @cached_property
     def reachable(self) -> list[Definition]:
         """What calls can reach. That includes this function only if it is recursive."""
-        found = dict.fromkeys(self.callees)
-        pending = list(found)
-        while pending:
-            new = [callee for callee in pending.pop().callees if callee not in found]
-            found |= dict.fromkeys(new)
-            pending += new
-        return list(found)
+        return _closure(self, lambda caller: caller.callees)
+
+    @cached_property
+    def named(self) -> list[Definition]:
+        """The symbols that its text refers to, by a call or in any other way."""
+        paths = (
+            tuple(unquote(symbol[1:]) for symbol in re.findall(SYMBOL, reference))
+            for reference in dict.fromkeys(_REFERENCE.findall(self.generic))
+            if reference
+        )
+        return list(filter(None, (self.module.lookup(self.scope, path) for path in paths)))
+
+    @cached_property
+    def references(self) -> list[Definition]:
+        """Every symbol that it depends on: callees, globals, kernels, and what those name."""
+        return _closure(self, lambda symbol: symbol.named)
 
     @property
     def with_callees(self) -> list[Definition]:
@@ -150,19 +169,30 @@ class Definition:
         return re.sub(pattern, tidy, text)
 
     @property
-    def globals(self) -> list[str]:
-        """The text of those that it names."""
-        known = self.module.globals
-        names = re.findall(SYMBOL, self.generic) if known else ()
-        return [each.generic for name in names for each in known.get(unquote(name[1:]), ())]
-
-    @property
     def hash(self) -> str:
         return short_hash(self.generic)
 
 
 def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _closure(
+    start: Definition, neighbours: Callable[[Definition], Iterable[Definition]]
+) -> list[Definition]:
+    found: dict[Definition, None] = {}
+    pending = [start]
+    while pending:
+        new = [each for each in neighbours(pending.pop()) if each not in found]
+        found |= dict.fromkeys(new)
+        pending += new
+    return list(found)
+
+
+def _is_function(op: RawOp) -> bool:
+    """Of any dialect: MLIR's FunctionOpInterface keeps the signature under this name."""
+    has_signature = bool(attribute_text(op, "function_type"))
+    return has_signature and len(op.regions) == 1 and not op.name.startswith(_SCRIPT_DIALECTS)
 
 
 def _symbol(op: RawOp, attribute: str) -> str:

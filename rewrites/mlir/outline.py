@@ -19,9 +19,10 @@ from rewrites.text import Chunk
 
 Span = tuple[int, int]
 
-_FUNCTION_OP = r"(?<![\w$.%@#!^])(?:func|gpu|llvm|spirv)\.func\b"
+_FUNCTION_OP = r"(?<![\w$.%@#!^])[a-z_]\w*+\.func\b(?!\.)"
 _HEADER = re.compile(rf"{_FUNCTION_OP}[\s\w]*({SYMBOL})")
 _ALIAS_DEFINITION = re.compile(rf"(?m)^[ \t]*({ALIAS})\s*=")
+_ALIAS_USE = re.compile(ALIAS)
 _STATEMENT_TOKEN = re.compile(
     rf'(?P<function>"?{_FUNCTION_OP})|{ANY_STRING}|(?P<open>[(\[{{])|(?P<close>[)\]}}])'
     rf'|(?P<next>\n(?=[ \t]*+(?:module\b|\w+\.[a-zA-Z]|{ALIAS}\s*=|"\w+\.|%|{{-#)))'
@@ -83,6 +84,17 @@ class Outline:
     def aliases(self) -> dict[str, Span]:
         definitions = _ALIAS_DEFINITION.finditer(self.code)
         return {match[1]: self.statement(match.start(1)) for match in definitions}
+
+    def aliases_in(self, code: str) -> list[str]:
+        """The definitions of the aliases that the code uses, directly or not, in their order."""
+        used: dict[Span, str] = {}
+        pending = [code]
+        while pending:
+            for span in filter(None, map(self.aliases.get, _ALIAS_USE.findall(pending.pop()))):
+                if span not in used:
+                    used[span] = self.code[slice(*span)]
+                    pending.append(used[span])
+        return [used[span] for span in sorted(used)]
 
     def result_names(self, op_offset: int) -> list[str]:
         return expand_results(self._result_lists.get(op_offset, ""))

@@ -5,25 +5,35 @@ import re
 import shutil
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from rewrites.mlir import bundled
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.text import SPLIT_MARKER, Chunk, Crashed, InputError, OverLimit, TimedOut
 
 GENERIC_FORM = "--mlir-print-op-generic"
 
+T = TypeVar("T")
+
+# A batch is small enough to take a fraction of a second, so that only a hang exceeds the timeout.
+_BATCH_CHUNKS = 100
+_BATCH_CHARACTERS = 2**18
+_MOST_HANGS = 8  # each costs a whole timeout
 _ALWAYS = ("--allow-unregistered-dialect", "--mlir-print-local-scope")
 _ERROR = re.compile(r"(?m)^(?:<stdin>:(\d+):\d+: )?.*?error: (.*)")
 _BAD_FLAG = re.compile(
     r"Unknown command line argument '.*?'|for the -.* option.*|no such option.*|failed to add.*"
     r"|'.*' does not refer to a registered pass.*|expected pass pipeline.*|can't run '.*"
 )
+_TOP_MODULE = re.compile(r'(?<!  )"builtin\.module"\(\)')
+_END_OF_MODULE = re.compile(r"(?m)^\}\).*\n(?:\s*\{-#(?s:.*)#-\})?")
 # When it splits its input, an old version counts lines from the marker, and a new one from the top.
 _PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):')
 
@@ -79,13 +89,30 @@ class Tool:
         if done.returncode == 1 and (complaint := _BAD_FLAG.search(done.stderr)):
             raise InputError(f"{self.name} rejects the flags{self.hint}: {complaint[0].strip()}")
 
+    def print_bytecode(self, bytecode: bytes) -> str:
+        text = self._run_alone(bytecode.decode(errors="surrogateescape"), ())
+        if isinstance(text, InputError):
+            raise text
+        return with_exact_floats(text)
+
     def run(self, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
-        """The output for each text: from one launch, and one more for each text that fails."""
-        outputs = self._run_together(texts, flags)
-        return [
-            output if output.strip() else self._run_alone(text, flags)
-            for text, output in zip(texts, outputs, strict=True)
-        ]
+        """The output for each text: from one launch a batch, and one more for each that fails."""
+        outputs: list[str | InputError] = []
+        hangs = 0
+        for batch in batches(texts, len):
+            together = (
+                self._run_together(batch, flags) if hangs < _MOST_HANGS else [""] * len(batch)
+            )
+            for text, output in zip(batch, together, strict=True):
+                if output:
+                    outputs.append(output)
+                elif hangs < _MOST_HANGS:
+                    outputs.append(self._run_alone(text, flags))
+                    hangs += isinstance(outputs[-1], TimedOut)
+                else:
+                    why = f"{self.name} did not finish on {hangs} others, and was not run on this"
+                    outputs.append(TimedOut(why))
+        return outputs
 
     def _run_together(self, texts: Sequence[str], flags: Sequence[str]) -> list[str]:
         """Nothing for a text that must be run alone."""
@@ -102,7 +129,7 @@ class Tool:
             return [output for half in halves for output in self._run_together(half, flags)]
         lines_before = 0
         for index, text in enumerate(texts):
-            outputs[index] = _moved_up(outputs[index], lines_before)
+            outputs[index] = _moved_up(_module_in(outputs[index], flags), lines_before)
             lines_before += (text + separator).count("\n")
         return outputs
 
@@ -111,8 +138,8 @@ class Tool:
             done = self.launch([*_ALWAYS, *flags], text)
         except InputError as error:
             return error
-        if done.returncode == 0 and done.stdout.strip():
-            return done.stdout
+        if done.returncode == 0 and (output := _module_in(done.stdout, flags)):
+            return output
         said = done.stderr.strip().partition("\n")[0][:200]
         if done.returncode < 0 or done.returncode > 128:
             cause = signal.strsignal(abs(done.returncode) % 128 % signal.NSIG or signal.SIGTERM)
@@ -122,20 +149,21 @@ class Tool:
         return Crashed(f"{self.name} gave no output: {said or f'exit {done.returncode}'}")
 
     def launch(self, flags: Sequence[str], text: str) -> subprocess.CompletedProcess[str]:
+        seconds = self.timeout * (1 + len(text) // _BATCH_CHARACTERS)  # one chunk may be that large
         try:
-            return subprocess.run(
+            done = subprocess.run(
                 [self.path, *self.setup, *flags],
-                input=text,
+                input=text.encode(errors="surrogateescape"),
                 capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=self.timeout,
+                timeout=seconds,
                 env=os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"},  # a crash is then quick
             )
         except subprocess.TimeoutExpired:
-            raise TimedOut(f"{self.name} did not finish in {self.timeout:g} s") from None
+            raise TimedOut(f"{self.name} did not finish in {seconds:g} s") from None
         except OSError as error:
             raise Crashed(f"cannot run {self.path}: {error.strerror}") from None
+        stdout, stderr = (data.decode(errors="replace") for data in (done.stdout, done.stderr))
+        return subprocess.CompletedProcess(done.args, done.returncode, stdout, stderr)
 
 
 @dataclass(frozen=True)
@@ -157,6 +185,9 @@ class BundledTool(Tool):
         except InputError as error:
             return InputError(f"{self.name} rejected it: {error.message}", error.line)
 
+    def print_bytecode(self, bytecode: bytes) -> str:
+        return bundled.print_bytecode(bytecode)
+
     def run(self, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
         # This program knows `index` only as a dialect that `transform` depends on.
         return super().run([f"!refine_setup = !transform.any_op {text}" for text in texts], flags)
@@ -168,6 +199,29 @@ def find_tool(program: str | None, timeout: float, setup: tuple[str, ...] = ()) 
     if path := shutil.which(program):
         return Tool(path, timeout, setup)
     raise InputError(f"cannot run {program}: no such program")
+
+
+def batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """As many items at a time as one launch should get. `size` counts an item's characters."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        if batch and (len(batch) == _BATCH_CHUNKS or total + size(item) > _BATCH_CHARACTERS):
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size(item)
+    if batch:
+        yield batch
+
+
+def _module_in(output: str, flags: Sequence[str]) -> str:
+    """Without what a pass printed beside it. The result is the last module that is not nested."""
+    if GENERIC_FORM not in flags:
+        return output if output.strip() else ""
+    starts = [match.start() for match in _TOP_MODULE.finditer(output)]
+    end = _END_OF_MODULE.search(output, starts[-1]) if starts else None
+    return output[starts[-1] : end.end()] if end else ""
 
 
 @cache

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from rewrites.mlir.building import attribute_text
-from rewrites.mlir.module import CALLS, Definition, Module
+from rewrites.mlir.module import Definition, Module
+from rewrites.mlir.ops import CALLS
 from rewrites.mlir.syntax import RawOp
 from rewrites.mlir.types import split_signature
 

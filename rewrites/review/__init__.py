@@ -30,7 +30,9 @@ _TOO_OLD = (
 )
 
 
-def claims_from_patch(source: Source, checkout: Path | None) -> Iterator[Claim | BadInput]:
+def claims_from_patch(
+    source: Source, checkout: Path | None, mlir_opt: str | None = None
+) -> Iterator[Claim | BadInput]:
     """A text without hunks is taken for a lit file, all of whose tests are new."""
     try:
         lines = _COLOUR.sub("", whole_file(source).text).split("\n")

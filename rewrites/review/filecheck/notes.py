@@ -25,16 +25,16 @@ def loose_notes(listed: Listed, varying: dict[int, bool]) -> list[str]:
     for at, types_only in varying.items():
         statement = listed.statements[at]
         if types_only and not notes:
-            notes.append(f"Too loose: {statement.directive}, leaves a type open.")
+            notes.append(f"Too loose: {statement.check}, leaves a type open.")
         elif not types_only and not any(name.startswith(OPEN) for name in statement.operands):
             why = "leaves room for an operand, or for a flag that the source has"
-            notes.append(f"Too loose: {statement.directive}, {why}.")
+            notes.append(f"Too loose: {statement.check}, {why}.")
     return first_few(notes)
 
 
 def taken_notes(listed: Listed, varying: dict[int, bool]) -> list[str]:
     cut = [
-        str(each.directive.line)
+        str(each.check.line)
         for at, each in enumerate(listed.statements)
         if each.kind is Kind.OP and each.may_hide_text and at not in varying
     ]

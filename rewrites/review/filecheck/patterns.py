@@ -1,4 +1,4 @@
-"""FileCheck's directives and patterns, read as data: no regex of a test is ever run."""
+"""FileCheck's checks and patterns, read as data: no regex of a test is ever run."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 MAX_PATTERN_LENGTH = 20_000
 
-DIRECTIVE = re.compile(
+CHECK_LINE = re.compile(
     r"(?<![\w-])(?P<prefix>[A-Za-z][\w-]{0,60}?)"
     r"(?:-(?P<kind>LABEL|SAME|NEXT|DAG|NOT|EMPTY|COUNT-\d{1,4}))?(?P<literal>\{LITERAL\})?:"
 )
@@ -38,7 +38,7 @@ Piece = str | Wildcard | Use
 
 
 @dataclass(frozen=True)
-class Directive:
+class CheckLine:
     line: int
     prefix: str
     kind: str  # "LABEL", "SAME", "NEXT", "DAG", "NOT", "EMPTY", or "" for a plain one
@@ -70,14 +70,14 @@ def filecheck_calls(lines: list[str]) -> list[tuple[frozenset[str], str]]:
     ]
 
 
-def read_directive(number: int, line: str, prefixes: frozenset[str] | None) -> Directive | None:
-    """The directive in this line's comment.
+def read_check_line(number: int, line: str, prefixes: frozenset[str] | None) -> CheckLine | None:
+    """The check in this line's comment.
 
     Where the RUN lines are out of sight, `prefixes` is None, and a comment's first word counts
     if it has `CHECK` in it or is followed by one of FileCheck's suffixes.
     """
     comment = line.partition("//")[2]
-    for found in DIRECTIVE.finditer(comment):
+    for found in CHECK_LINE.finditer(comment):
         prefix, kind = found["prefix"], found["kind"] or ""
         if prefix in COMMENT_PREFIXES and not kind:
             return None
@@ -88,8 +88,8 @@ def read_directive(number: int, line: str, prefixes: frozenset[str] | None) -> D
             pieces = (pattern,) if found["literal"] else tuple(_pieces(pattern))
             text = f"{found[0]} {pattern}"
             if kind.startswith("COUNT"):
-                return Directive(number, prefix, "", pieces, text, int(kind.partition("-")[2]))
-            return Directive(number, prefix, kind, pieces, text)
+                return CheckLine(number, prefix, "", pieces, text, int(kind.partition("-")[2]))
+            return CheckLine(number, prefix, kind, pieces, text)
     return None
 
 

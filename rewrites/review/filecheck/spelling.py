@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rewrites.review.filecheck.patterns import Directive, Use, Wildcard
+from rewrites.review.filecheck.patterns import CheckLine, Use, Wildcard
 
 # Each wildcard or use is spelled as one private-use character.
 _FIRST_MARK, _LAST_MARK = 0xF0000, 0x10FFFD
@@ -16,7 +16,7 @@ _WHOLE_VALUE = re.compile(rf"%(?:arg\d+|{MARK})$")
 class TooLoose(Exception):
     """The CHECK lines do not say enough to rebuild a target."""
 
-    def __init__(self, reason: str, line: Directive | None = None) -> None:
+    def __init__(self, reason: str, line: CheckLine | None = None) -> None:
         super().__init__(f"line {line.line} {reason}" if line else reason)
         self.line = line
 
@@ -37,9 +37,9 @@ class Speller:
         self._pieces: list[Wildcard | Use] = []
         self._bound_with_sigil: set[str] = set()
 
-    def spell(self, directive: Directive) -> str:
+    def spell(self, check: CheckLine) -> str:
         text = ""
-        for piece in directive.pieces:
+        for piece in check.pieces:
             if isinstance(piece, str):
                 text += re.sub(f"{MARK}|{JOIN}", "?", piece)
             elif isinstance(piece, Wildcard) and piece.regex in ("0*", "0+") and "." in text[-9:]:

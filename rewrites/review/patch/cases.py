@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from rewrites.mlir.lexing import ALIAS, STRING
 from rewrites.mlir.outline import Outline
-from rewrites.review.filecheck.patterns import Directive, read_directive
+from rewrites.review.filecheck.patterns import CheckLine, read_check_line
 from rewrites.review.patch.excerpts import Excerpt
 from rewrites.text import Chunk
 
@@ -39,7 +39,7 @@ class Case:
     line: int
     name: str
     function: FunctionText | None
-    checks: list[Directive] = field(default_factory=list)
+    checks: list[CheckLine] = field(default_factory=list)
     callees: list[FunctionText] = field(default_factory=list)
     aliases: str = ""  # the definitions in its chunk, on one line
     prefixes: frozenset[str] = frozenset()  # empty unless the file has several sets of them
@@ -49,7 +49,7 @@ class Case:
 def changed_cases(excerpt: Excerpt, runs: list[frozenset[str]]) -> list[Case]:
     """The tests that have a line added or removed. `runs` are the prefix sets of the RUN lines."""
     layout = _Layout(excerpt)
-    cases: dict[tuple[int, tuple[Directive, ...]], Case] = {}
+    cases: dict[tuple[int, tuple[CheckLine, ...]], Case] = {}
     sets = runs or layout.guess_prefix_sets()
     for prefixes in sets:
         for case in layout.cases(prefixes):
@@ -101,31 +101,31 @@ class _Layout:
                 code = "\n".join(line.rstrip() for line in code.split("\n"))
                 yield FunctionText(name, first, first + code.count("\n"), code, self.chunks[first])
 
-    def directives(self, prefixes: frozenset[str] | None) -> list[Directive]:
-        found = (read_directive(n, line.text, prefixes) for n, line in self.lines.items())
-        return [directive for directive in found if directive]
+    def check_lines(self, prefixes: frozenset[str] | None) -> list[CheckLine]:
+        found = (read_check_line(n, line.text, prefixes) for n, line in self.lines.items())
+        return [check for check in found if check]
 
     def guess_prefix_sets(self) -> list[frozenset[str]]:
         """A prefix with labels of its own is a run; one without shares the labels of CHECK."""
-        directives = self.directives(None)
-        used = {each.prefix for each in directives}
-        labelled = {each.prefix for each in directives if each.kind == "LABEL"}
+        checks = self.check_lines(None)
+        used = {each.prefix for each in checks}
+        labelled = {each.prefix for each in checks if each.kind == "LABEL"}
         sets = [frozenset({p} if p in labelled else {p, "CHECK"}) for p in sorted(used - {"CHECK"})]
         shared = any("CHECK" in each for each in sets)
         alone = [frozenset({"CHECK"})] if not sets or ("CHECK" in used and not shared) else []
         return alone + sets
 
     def cases(self, prefixes: frozenset[str]) -> Iterator[Case]:
-        directives = self.directives(prefixes)
-        heads: dict[Directive, FunctionText | None] = {}
+        checks = self.check_lines(prefixes)
+        heads: dict[CheckLine, FunctionText | None] = {}
         labelled: set[FunctionText | None] = set()
-        for each in filter(is_heading, directives):
+        for each in filter(is_heading, checks):
             heads[each] = self._named_by(each, labelled)
             labelled.add(heads[each])
         cases = {f: Case(f.first, f.name, f) for f in self.functions}
         partial = []
         owner: Case | None = None
-        for each in directives:
+        for each in checks:
             if each in heads:
                 named = heads[each]
                 owner = cases[named] if named else None
@@ -148,7 +148,7 @@ class _Layout:
     def _is_whole(self) -> bool:
         return self.excerpt.starts_file and self.excerpt.ends_file
 
-    def _named_by(self, heading: Directive, taken: set[FunctionText | None]) -> FunctionText | None:
+    def _named_by(self, heading: CheckLine, taken: set[FunctionText | None]) -> FunctionText | None:
         """A label stands just before its function, within it, or just after it."""
         text = heading.fixed_text
         word = SYMBOL.search(text) or re.search(r"([\w$.-]+)\W*$", text.partition("(")[0])
@@ -164,7 +164,7 @@ class _Layout:
         same_chunk = self.by_name[self.chunks[heading.line], word[1]]
         return next((f for f in [*exact, *same_chunk, *close] if f and f not in taken), None)
 
-    def _unlabelled_owner(self, each: Directive, owner: Case | None) -> FunctionText | None:
+    def _unlabelled_owner(self, each: CheckLine, owner: Case | None) -> FunctionText | None:
         if inside := self.enclosing.get(each.line):
             return inside
         if owner and owner.checks:
@@ -225,14 +225,14 @@ class _Layout:
             return None
         owned = {number for case in cases for number in self._span(case)} | set(self.enclosing)
         for number, line in self.lines.items():
-            matters = "%" in self.code[number] or read_directive(number, line.text, None)
+            matters = "%" in self.code[number] or read_check_line(number, line.text, None)
             if matters and (line.added or line.follows_removal) and number not in owned:
                 return number
         return None
 
 
-def is_heading(directive: Directive) -> bool:
-    return directive.kind == "LABEL" or (
-        directive.kind in ("", "NEXT", "DAG")
-        and bool(re.match(r"\0? ?(?:(?:\w+\.)?func (?:\w+ )*)?@", directive.fixed_text))
+def is_heading(check: CheckLine) -> bool:
+    return check.kind == "LABEL" or (
+        check.kind in ("", "NEXT", "DAG")
+        and bool(re.match(r"\0? ?(?:(?:\w+\.)?func (?:\w+ )*)?@", check.fixed_text))
     )

@@ -68,12 +68,10 @@ def complete(listed: Listed, known: Types, suffixes: list[Suffix]) -> list[Draft
         if len(drafts) > _MAX_DRAFTS:
             raise TooMany
         if not drafts:
-            directive = listed.statements[at].directive
-            if not directive.text:
+            check = listed.statements[at].check
+            if not check.text:
                 raise TooLoose("no value in its CHECK lines has the type of the result")
-            raise TooLoose(
-                "says too little, or is not an op that the bundled MLIR accepts", directive
-            )
+            raise TooLoose("says too little, or is not an op that the bundled MLIR accepts", check)
     if len(drafts) > MAX_COMPLETIONS:
         raise TooMany
     return drafts

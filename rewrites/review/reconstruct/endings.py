@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 
 from rewrites.mlir.lexing import SSA_NAME
-from rewrites.review.filecheck.patterns import Directive
+from rewrites.review.filecheck.patterns import CheckLine
 from rewrites.review.reconstruct.statements import GAP, OPEN, Statement
 
 _MOST_OPERANDS = 3  # that one gap may stand for
@@ -32,7 +32,7 @@ class Suffix:
         )
 
 
-def source_suffixes(code: str, checks: list[Directive]) -> list[Suffix]:
+def source_suffixes(code: str, checks: list[CheckLine]) -> list[Suffix]:
     """A pass tends to carry these over, so a line that stops before them leaves them open."""
     found = []
     for line in code.split("\n")[1:]:

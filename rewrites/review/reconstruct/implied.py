@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rewrites.review.filecheck.patterns import Directive, Piece, Wildcard
+from rewrites.review.filecheck.patterns import CheckLine, Piece, Wildcard
 from semantics.ir import Function, Op, walk
 
-Line = list[Directive]  # a directive, and the CHECK-SAMEs after it
+Line = list[CheckLine]  # a check, and the CHECK-SAMEs after it
 
 _NAME_ALONE = re.compile(r'(?P<results>.*=\s*|\s*)"?(?P<name>\w+\.[\w.]+)"?\(?')
 _BRACELESS = re.compile(r"\bscf\.(?:if|for) .*-> \([^()]*\)$")
@@ -17,7 +17,7 @@ _THEN = re.compile(r"\bscf\.if .*->")
 def with_braces(lines: list[Line]) -> Iterator[Line]:
     """A yield ends its region, and an `scf.if` with results has an else."""
     regions: list[bool] = []  # whether each open one must be followed by an else
-    after_yield: Directive | None = None
+    after_yield: CheckLine | None = None
     for line in lines:
         text = " ".join(each.fixed_text for each in line).strip()
         if _BRACELESS.search(text):

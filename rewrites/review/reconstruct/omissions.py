@@ -6,7 +6,7 @@ still be an observable event, or the branch that guards a listed op.
 
 from collections import Counter
 
-from rewrites.mlir.module import CALLS
+from rewrites.mlir.ops import CALLS
 from rewrites.review.filecheck.spelling import TooLoose
 from rewrites.review.reconstruct.statements import Listed
 from semantics.ir import Function, Op, walk
@@ -21,7 +21,7 @@ def refuse_partial_listing(source: Function, target: Function, listed: Listed) -
     if skipped := Counter(op.name for op in before) - Counter(op.name for op in after):
         name = next(iter(skipped))
         raise TooLoose(f"its CHECK lines do not say what becomes of each {name}")
-    unordered = {each.directive.line for each in listed.statements if each.directive.kind == "DAG"}
+    unordered = {each.check.line for each in listed.statements if each.check.kind == "DAG"}
     if sum(op.location.line in unordered for op in after) > 1:
         raise TooLoose("its CHECK-DAG lines leave the order of observable ops open")
     if len(target.body) < len(source.body):

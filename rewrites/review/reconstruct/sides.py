@@ -31,7 +31,7 @@ def read_target(
     for at, statement in enumerate(listed.statements):
         text = str(draft.lines[at])
         indent = "  " * (depth - (text[0] in "}^"))
-        body.append((statement.directive.line, indent + text + observers.get(at, "")))
+        body.append((statement.check.line, indent + text + observers.get(at, "")))
         depth += text.count("{") - text.count("}")
     arguments = map("{}: {}".format, listed.arguments, listed.signature.arguments)
     results = ", ".join(listed.signature.results)

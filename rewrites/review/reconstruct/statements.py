@@ -7,7 +7,7 @@ from itertools import count
 
 from rewrites.mlir.lexing import BRACKETS, STRING, split_commas
 from rewrites.review.filecheck.header import Signature, read_header, stated_types
-from rewrites.review.filecheck.patterns import MAX_PATTERN_LENGTH, Directive, Use, Wildcard
+from rewrites.review.filecheck.patterns import MAX_PATTERN_LENGTH, CheckLine, Use, Wildcard
 from rewrites.review.filecheck.spelling import JOIN, MARK, VALUE, Speller, TooLoose
 from rewrites.review.patch.cases import is_heading
 from rewrites.review.reconstruct.implied import with_braces, with_test_ops
@@ -36,7 +36,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Statement:
-    directive: Directive
+    check: CheckLine
     kind: Kind
     results: tuple[str, ...]  # as they are written before the `=`
     body: str
@@ -65,7 +65,7 @@ class Listed:
     gapless: bool = False  # CHECK-NEXT leaves no room for an op that is not listed
 
 
-def read_listed(checks: list[Directive], source: Function) -> Listed:
+def read_listed(checks: list[CheckLine], source: Function) -> Listed:
     if not checks:
         raise TooLoose("it has no CHECK lines")
     too_long = any(len(each.text) > MAX_PATTERN_LENGTH for each in checks)
@@ -82,7 +82,7 @@ def read_listed(checks: list[Directive], source: Function) -> Listed:
 
 
 class _Reader:
-    def __init__(self, checks: list[Directive], listed: Listed) -> None:
+    def __init__(self, checks: list[CheckLine], listed: Listed) -> None:
         self.checks = [each for each in checks if each.kind not in ("NOT", "EMPTY")]
         self.listed = listed
         self.speller = Speller()
@@ -106,14 +106,14 @@ class _Reader:
         if not statements:
             raise TooLoose("its CHECK lines list no op")
         returns = any(each.kind is Kind.RETURN for each in statements)
-        chained = all(each.directive.kind == "NEXT" for each in statements)
+        chained = all(each.check.kind == "NEXT" for each in statements)
         self.listed.gapless = bool(header) and returns and chained
         if not returns:
             self._add_return()
         return self.listed
 
-    def _lines(self) -> list[list[Directive]]:
-        lines: list[list[Directive]] = []
+    def _lines(self) -> list[list[CheckLine]]:
+        lines: list[list[CheckLine]] = []
         for each in self.checks:
             if each.kind == "SAME" and lines:
                 lines[-1].append(each)
@@ -121,7 +121,7 @@ class _Reader:
                 lines.append([each])
         return lines
 
-    def _header(self, line: list[Directive]) -> None:
+    def _header(self, line: list[CheckLine]) -> None:
         used = {p.name for each in self.checks for p in each.pieces if isinstance(p, Use)}
         text = JOIN.join(map(self.speller.spell, line))
         self.listed.signature, bound = read_header(text, self.speller, self.listed.signature, used)
@@ -135,31 +135,31 @@ class _Reader:
                 statements.remove(last)
         line = max(each.line for each in self.checks) + 1
         operands = [OPEN] * len(self.listed.signature.results)
-        unwritten = Directive(line, "", "", (), "")
+        unwritten = CheckLine(line, "", "", (), "")
         statements.append(Statement(unwritten, Kind.RETURN, (), f"return {', '.join(operands)}"))
         if operands:
             self.listed.loose.append("No CHECK line says what the function returns.")
 
-    def _statement(self, directive: Directive, text: str) -> Statement:
+    def _statement(self, check: CheckLine, text: str) -> Statement:
         text, ends = self._without_anchor(text)
         named = _RESULTS.match(text)
         rest = text[named.end() :] if named else re.sub(rf"^{MARK} ?", "", text)
         rest = rest.lstrip(JOIN)
         if not (_RETURN.match(rest) or _OP_NAME.match(rest)):
-            raise TooLoose("does not name an op in full", directive)
+            raise TooLoose("does not name an op in full", check)
         rest = re.sub(rf"\^({MARK})", lambda m: f"^{self.speller.piece(m[1]).name}", rest)
-        rest, declared = self._name_values(directive, rest)
+        rest, declared = self._name_values(check, rest)
         results = tuple(self._result(each) for each in split_commas(named[1] if named else ""))
         body, types = _split_types(re.sub(MARK, GAP, rest))
         if _RETURN.match(body):
-            return self._return(directive, body, types)
+            return self._return(check, body, types)
         if _STRUCTURE.search(re.sub(STRING, "", rest)):
             whole = rest.replace(JOIN, " ")
             if re.search(MARK, whole):
-                raise TooLoose("has a wildcard where the structure of a region is", directive)
-            return Statement(directive, Kind.STRUCTURE, results, whole, declared=declared)
-        body = self._checked_gaps(directive, self._whole_floats(directive, body, types))
-        return Statement(directive, Kind.OP, results, body, types, ends)
+                raise TooLoose("has a wildcard where the structure of a region is", check)
+            return Statement(check, Kind.STRUCTURE, results, whole, declared=declared)
+        body = self._checked_gaps(check, self._whole_floats(check, body, types))
+        return Statement(check, Kind.OP, results, body, types, ends)
 
     def _without_anchor(self, text: str) -> tuple[str, bool]:
         last = self.speller.piece(text[-1]) if re.fullmatch(MARK, text[-1:]) else None
@@ -167,7 +167,7 @@ class _Reader:
             return text[:-1].rstrip(), True
         return text, False
 
-    def _name_values(self, directive: Directive, text: str) -> tuple[str, tuple[str, ...]]:
+    def _name_values(self, check: CheckLine, text: str) -> tuple[str, tuple[str, ...]]:
         declared = []
 
         def name(token: re.Match[str]) -> str:
@@ -177,21 +177,21 @@ class _Reader:
             if after.startswith(" = ") or (text.startswith("^") and after.startswith(":")):
                 declared.append(self._define(token["value"]))
                 return declared[-1]
-            value = self._operand(directive, token["value"])
+            value = self._operand(check, token["value"])
             if value in self.groups and not token["index"]:
-                raise TooLoose("does not say which of several results it uses", directive)
+                raise TooLoose("does not say which of several results it uses", check)
             return value if value.startswith(OPEN) else value + (token["index"] or "")
 
         pattern = rf"{STRING}|(?P<value>{VALUE.pattern})(?P<index>#\d+)?"
         return re.sub(pattern, name, text), tuple(declared)
 
-    def _operand(self, directive: Directive, token: str) -> str:
+    def _operand(self, check: CheckLine, token: str) -> str:
         mention = self.speller.mention(token)
         key = mention.key
         if not mention.matches_any:
             if key not in self.values:
                 shown = key if key.startswith("%") else f"[[{key}]]"
-                raise TooLoose(f"uses {shown}, which no CHECK line of this test defines", directive)
+                raise TooLoose(f"uses {shown}, which no CHECK line of this test defines", check)
             return self.values[key]
         if not key:
             why = "leaves an operand open"
@@ -199,7 +199,7 @@ class _Reader:
             why = f"binds {key} anew, so it matches any value; `[[{key}]]` would use the old one"
         else:
             why = f"binds {key} for the first time in an operand, so it matches any value"
-        self._loose(directive, why)
+        self._loose(check, why)
         self.values[key] = f"{OPEN}{next(self.numbers)}"
         return self.values[key]
 
@@ -222,7 +222,7 @@ class _Reader:
         self.values[key] = name
         return name
 
-    def _return(self, directive: Directive, body: str, types: str | None) -> Statement:
+    def _return(self, check: CheckLine, body: str, types: str | None) -> Statement:
         operands = OPERAND.findall(body)
         signature = self.listed.signature
         written = split_commas(types or "")
@@ -232,26 +232,26 @@ class _Reader:
         if missing := len(signature.results) - len(operands):
             skips = re.search(rf"[{GAP}{JOIN}].*%", body) or types is not None
             if missing < 0 or (skips and operands):
-                raise TooLoose("does not show which result is which", directive)
-            self._loose(directive, "stops before it has named every result")
+                raise TooLoose("does not show which result is which", check)
+            self._loose(check, "stops before it has named every result")
         body = f"return {', '.join(operands + [OPEN] * missing)}"
-        return Statement(directive, Kind.RETURN, (), body)
+        return Statement(check, Kind.RETURN, (), body)
 
-    def _whole_floats(self, directive: Directive, body: str, types: str | None) -> str:
+    def _whole_floats(self, check: CheckLine, body: str, types: str | None) -> str:
         """MLIR prints 0.25 as 2.500000e-01, so the digits before a cut do not fix a float."""
 
         def whole(cut: re.Match[str]) -> str:
             if types is not None and not cut[0].endswith(GAP):
                 return cut[0]
             if float(cut[1]):
-                self._loose(directive, f"gives only the first digits of {cut[1]}")
+                self._loose(check, f"gives only the first digits of {cut[1]}")
             else:
-                self.listed.taken.append(f"The {cut[1]} of line {directive.line} is taken as zero.")
+                self.listed.taken.append(f"The {cut[1]} of line {check.line} is taken as zero.")
             return cut[1]
 
         return _CUT_FLOAT.sub(whole, body)
 
-    def _checked_gaps(self, directive: Directive, body: str) -> str:
+    def _checked_gaps(self, check: CheckLine, body: str) -> str:
         """A gap may stand for operands or flags, but not for a part of a literal or a name."""
         depth = 0
         pieces: list[str] = []
@@ -261,14 +261,12 @@ class _Reader:
             if GAP in text:
                 before, after = pieces[-1] if pieces else "", body[token.end() :]
                 if depth or text != GAP or re.match(r"\w", before) or re.match(r"[\w-]", after):
-                    raise TooLoose(
-                        "has a wildcard in a name, a constant or an attribute", directive
-                    )
+                    raise TooLoose("has a wildcard in a name, a constant or an attribute", check)
             pieces.append((" " if depth else f" {GAP} ") if text == JOIN else text)
         return "".join(pieces).strip()
 
-    def _loose(self, directive: Directive, why: str) -> None:
-        self.listed.loose.append(f"Too loose: {directive}, {why}.")
+    def _loose(self, check: CheckLine, why: str) -> None:
+        self.listed.loose.append(f"Too loose: {check}, {why}.")
 
 
 def _split_types(text: str) -> tuple[str, str | None]:

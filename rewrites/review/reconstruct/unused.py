@@ -31,7 +31,7 @@ class Observed:
         self.applies = bool(self._observers and self._ends)
         self._is_ordered = all(
             listed.statements[at].kind is Kind.OP
-            and (len(self._ends) == 1 or listed.statements[at].directive.kind != "DAG")
+            and (len(self._ends) == 1 or listed.statements[at].check.kind != "DAG")
             for at in self._ends
         )
 

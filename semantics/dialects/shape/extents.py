@@ -12,7 +12,7 @@ from semantics.dialects.shape.conversions import (
 )
 from semantics.dialects.shape.inputs import shape_of_unranked
 from semantics.dialects.shape.positions import POSITION, at
-from semantics.dialects.shape.values import Outline, Shape, Size, index
+from semantics.dialects.shape.values import Shape, ShapeOnlyTensor, Size, index
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -49,7 +49,7 @@ def from_extents(run: Run, *extents: Value) -> Shape:
 def shape_of_tensor(run: Run, tensor: Value) -> Shape:
     """That of the op's first operand."""
     world, type = run.world, run.op.operands[0].type
-    if isinstance(tensor, Outline):
+    if isinstance(tensor, ShapeOnlyTensor):
         return Shape(tensor.positions, tensor.rank, tensor.extent, tensor.longest).poisoned(
             tensor.poison
         )

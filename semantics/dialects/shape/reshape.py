@@ -3,7 +3,7 @@
 from semantics.dialects.shape.conversions import as_shape
 from semantics.dialects.shape.extents import shape_of_tensor
 from semantics.dialects.shape.positions import position
-from semantics.dialects.shape.values import Outline, Shape
+from semantics.dialects.shape.values import Shape, ShapeOnlyTensor
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -23,7 +23,7 @@ def _stated_shape(run: Run, extents: Value) -> Shape:
 
 
 @per_lane("tensor.reshape")
-def reshape(run: Run, tensor: Value, extents: Value) -> Outline:
+def reshape(run: Run, tensor: Value, extents: Value) -> ShapeOnlyTensor:
     (result,), type = run.op.results, run.result_type
     users = {op.name for op in walk(run.function.body) if result in op.operands}
     if not (isinstance(type, ShapedType) and users <= {"shape.shape_of", "shape.dim"}):
@@ -39,4 +39,4 @@ def reshape(run: Run, tensor: Value, extents: Value) -> Outline:
     static = [(n, size) for n, size in enumerate(reversed(type.shape or ())) if size is not None]
     clash = any_of(new.extent_at(position(n)).bits.ne(size) for n, size in static)
     run.undefined_if(clash, "the tensor does not have the stated size")
-    return Outline(new.positions, new.rank, new.extent, new.longest, poison=poison)
+    return ShapeOnlyTensor(new.positions, new.rank, new.extent, new.longest, poison=poison)

@@ -97,7 +97,7 @@ class Shape(Value):
         return other.positions if self.positions.world.replaying else self.positions
 
 
-class Outline(Shape):
+class ShapeOnlyTensor(Shape):
     """A tensor of which only the shape is ever read."""
 
     __slots__ = ()

@@ -178,6 +178,6 @@ def test_a_keyword_spelt_as_its_flag_is_a_value_error(keyword):
 
 
 def test_a_name_in_the_catalogue_may_have_wildcards():
-    files = [Path(reading.file).name for reading in of_catalog("proof-1-*")]
+    files = [Path(loader.file).name for loader in of_catalog("proof-1-*")]
     assert files
     assert all(file.startswith("proof-1-") for file in files)
