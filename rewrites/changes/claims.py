@@ -62,8 +62,14 @@ def failed(claim: Claim, error: InputError, reason: str = "") -> Claim:
 
 
 def claim_of_change(
-    claim: Claim, source: Definition, target: Definition | None, flags: str = ""
+    claim: Claim,
+    source: Definition,
+    target: Definition | None,
+    flags: str = "",
+    *,
+    with_text: bool = True,
 ) -> Claim | BadInput:
+    """The text of listings and reproducers costs more than many a proof."""
     if target is None or not target.has_body:
         return unknown(claim, "the function is gone afterwards, or cannot be told from a namesake")
     if is_unchanged(source, target):
@@ -81,7 +87,8 @@ def claim_of_change(
     elif width != 64:
         reason = f"index is lowered to i{width}; only 32 and 64 bits are supported"
         return replace(claim, settled=Settled(Verdict.UNSUPPORTED, reason))
-    pair = Pair(before, after, "", source.listing, target.listing, standalone(source, target))
+    text = (source.listing, target.listing, standalone(source, target)) if with_text else ()
+    pair = Pair(before, after, "", *text)
     return replace(claim, pairs=(pair,), switches=switches)
 
 

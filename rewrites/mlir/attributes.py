@@ -19,7 +19,7 @@ _SCALAR = r"0x[0-9A-Fa-f]+|-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|true|false"
 _NUMBER = re.compile(rf"({_SCALAR})(?: : (\w+))?")
 _DENSE = re.compile(r'dense<(?:"0x([0-9A-Fa-f]*)"|([^<>"(]*))> : (.*)')
 _DENSE_ARRAY = re.compile(r"array<(\w+)(?:: (.*))?>")
-_KEYWORDS = re.compile(r"#(\w+)(?:\.\w+<|<\w+ )([A-Za-z_]\w*(?: ?[,|] ?[A-Za-z_]\w*)*)>")
+ENUM = re.compile(r"#(\w+)(?:\.\w+<|<\w+ )([A-Za-z_]\w*(?: ?[,|] ?[A-Za-z_]\w*)*)>")
 _TYPE = re.compile(
     r"[!(]|(?:[su]?i\d+|b?f\d\w*|tf32|index|none)$|(?:vector|tensor|memref|complex|tuple)<"
 )
@@ -50,7 +50,7 @@ def read_attribute(text: str) -> Attribute:
         return tuple(_number(item, match[1]) for item in split_commas(match[2] or ""))
     if match := _DENSE.fullmatch(text):
         return _dense(match[1], match[2], read_type(match[3])) or OpaqueAttribute(text)
-    if (match := _KEYWORDS.fullmatch(text)) and match[1] in UPSTREAM_DIALECTS:
+    if (match := ENUM.fullmatch(text)) and match[1] in UPSTREAM_DIALECTS:
         return frozenset(re.findall(r"\w+", match[2])) - {"none", "None"}
     return read_type(text) if _TYPE.match(text) else OpaqueAttribute(text)
 

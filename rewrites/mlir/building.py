@@ -23,7 +23,7 @@ from semantics.ir import (
 from semantics.ir.types import Type
 
 # SPIR-V's decorations have a meaning, though they are no part of their ops' definitions.
-_DECORATIONS = {"no_signed_wrap", "no_unsigned_wrap", "no_contraction", "fp_rounding_mode"}
+DECORATIONS = {"no_signed_wrap", "no_unsigned_wrap", "no_contraction", "fp_rounding_mode"}
 
 
 def attributes_of(op: RawOp, *, has_fixed_attributes: bool = False) -> dict[str, Attribute]:
@@ -32,7 +32,7 @@ def attributes_of(op: RawOp, *, has_fixed_attributes: bool = False) -> dict[str,
     merged: dict[str, Attribute]
     merged = dict(properties) if isinstance(properties, Mapping) else {"properties": properties}
     for name, text in entries(op.attributes).items():
-        is_stray = name in merged or (has_fixed_attributes and name not in _DECORATIONS)
+        is_stray = name in merged or (has_fixed_attributes and name not in DECORATIONS)
         merged[DISCARDABLE + name if is_stray else name] = read_attribute(text)
     normalize(op.name, merged)
     return merged

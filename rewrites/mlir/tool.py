@@ -114,6 +114,18 @@ class Tool:
                     outputs.append(TimedOut(why))
         return outputs
 
+    def run_once(self, texts: Sequence[str], flags: Sequence[str]) -> list[str]:
+        """The outputs of one launch: empty for a rejected text, and too few if the program dies."""
+        text = f"\n{SPLIT_MARKER}\n".join(map(self._prepared, texts))
+        done = self.launch([*_ALWAYS, "--split-input-file", *flags], text)
+        outputs = re.split(rf"(?m)^{SPLIT_MARKER}\n", done.stdout)
+        if done.returncode not in (0, 1) or len(outputs) != len(texts):
+            outputs = outputs[:-1] if len(outputs) <= len(texts) else []
+        return [_module_in(output, flags) for output in outputs]
+
+    def _prepared(self, text: str) -> str:
+        return text
+
     def _run_together(self, texts: Sequence[str], flags: Sequence[str]) -> list[str]:
         """Nothing for a text that must be run alone."""
         if len(texts) < 2:
@@ -189,8 +201,11 @@ class BundledTool(Tool):
         return bundled.print_bytecode(bytecode)
 
     def run(self, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
+        return super().run(list(map(self._prepared, texts)), flags)
+
+    def _prepared(self, text: str) -> str:
         # This program knows `index` only as a dialect that `transform` depends on.
-        return super().run([f"!refine_setup = !transform.any_op {text}" for text in texts], flags)
+        return f"!refine_setup = !transform.any_op {text}"
 
 
 def find_tool(program: str | None, timeout: float, setup: tuple[str, ...] = ()) -> Tool:

@@ -23,10 +23,23 @@ _ROUNDINGS = {
 
 
 @cache
-def _snake_case(name: str) -> str:
+def flag_name(name: str) -> str:
+    """The keyword under which an op's semantics gets this attribute."""
     if name.startswith(DISCARDABLE):
         return name
     return _RENAMED.get(name) or re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+
+
+def spellings(flag: str) -> list[str]:
+    """The names that dialects give to the attribute behind a keyword."""
+    camel_case = re.sub(r"_(.)", lambda letter: letter[1].upper(), flag)
+    renamed = (name for name, keyword in _RENAMED.items() if keyword == flag)
+    return list(dict.fromkeys((flag, camel_case, *renamed)))
+
+
+def rounding_modes(op_name: str) -> tuple[str, ...]:
+    """In the order in which the op's dialect numbers them."""
+    return _ROUNDINGS["llvm" if op_name.startswith("llvm.") else "arith"]
 
 
 def case_of(enum: frozenset[str]) -> str:
@@ -39,7 +52,7 @@ def flags_of(op: Op) -> dict[str, object]:
     """The attributes in snake case, with overflow flags taken apart and enums decoded."""
     flags: dict[str, object] = {}
     for attribute, value in op.attributes.items():
-        name = _snake_case(attribute)
+        name = flag_name(attribute)
         if name == "overflow_flags" and isinstance(value, frozenset):
             flags |= dict.fromkeys(value, True)
         elif name == "overflow_flags" and isinstance(value, int) and 0 <= value < 4:
@@ -49,7 +62,7 @@ def flags_of(op: Op) -> dict[str, object]:
                 raise Unsupported("flag", f"{', '.join(sorted(unknown))} of {op.name}")
             flags[name] = FAST_MATH_FLAGS if "fast" in value else value
         elif name == "rounding":
-            modes = _ROUNDINGS["llvm" if op.name.startswith("llvm.") else "arith"]
+            modes = rounding_modes(op.name)
             if not isinstance(value, int) or not 0 <= value < len(modes):
                 raise Unsupported("rounding mode", f"{value} of {op.name}")
             flags[name] = Rounding(modes[value])
