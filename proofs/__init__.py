@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from proofs.api import check, check_text, compare, opt, review, suite
+    from proofs.api import check, check_text, compare, merge, opt, review, suite
     from proofs.counterexample import Counterexample, Failure
     from proofs.reports import render
     from proofs.result import Report, Result, Standing
@@ -27,6 +27,7 @@ __all__ = [
     "check",
     "check_text",
     "compare",
+    "merge",
     "opt",
     "render",
     "review",

@@ -12,7 +12,15 @@ from proofs.run.runner import Runner
 from rewrites.text import Text
 
 
-class Keywords(TypedDict, total=False):
+class GateKeywords(TypedDict, total=False):
+    """The fields of `Options` that decide which verdicts pass."""
+
+    allow: Collection[str]
+    fail_on: Collection[str]
+    baseline: str | Path | None
+
+
+class Keywords(GateKeywords, total=False):
     """The fields of `Options`."""
 
     timeout: float
@@ -25,9 +33,7 @@ class Keywords(TypedDict, total=False):
     solvers: Sequence[str]
     cross_check: bool
     dump_smt: str | Path | None
-    allow: Collection[str]
     shard: tuple[int, int]
-    baseline: str | Path | None
 
 
 def check(*paths: StrPath, mlir_opt: str | None = None, **options: Unpack[Keywords]) -> Report:
@@ -74,3 +80,10 @@ def review(
 ) -> Report:
     """Check the tests that a patch adds against their CHECK lines."""
     return Runner(inputs.of_patch(patch, checkout, mlir_opt), Options(**options)).finish()
+
+
+def merge(*reports: Report | StrPath, **options: Unpack[GateKeywords]) -> Report:
+    """One report from several, or from their JSON files. With options it is judged again."""
+    from proofs.run import merging  # its JSON reader is slow to import
+
+    return merging.merge(reports, Options(**options))

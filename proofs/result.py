@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from proofs.counterexample import Counterexample
 from proofs.decision import Cause
@@ -31,6 +32,18 @@ class Instance:
     label: str
     verdict: Verdict
     reason: str = ""
+    cause: Cause | None = None
+
+
+@dataclass(frozen=True)
+class Missing:
+    """An entry of the baseline for which the run has no result."""
+
+    location: Location
+    name: str
+    verdict: Verdict
+    pass_flags: tuple[str, ...]
+    source_hash: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +54,7 @@ class Result:
     name: str
     verdict: Verdict
     standing: Standing = Standing.PASSED
+    baseline_verdict: Verdict | None = None  # None if it is new, or there is no baseline
     seconds: float = 0.0
     reason: str = ""  # of a family, its account: "refuted at i1; proved at i2..i64"
     cause: Cause | None = None
@@ -101,6 +115,11 @@ class Report:
     interrupted: bool = False  # claims are missing from the results
     notice: str = ""  # a sentence on the run as a whole, such as why there was nothing to check
     left_to_other_shards: int = 0
+    shard: tuple[int, int] = (1, 1)
+    directory: str = field(default_factory=lambda: str(Path.cwd()))  # where relative paths start
+    baseline: str = ""  # its path, if there was one
+    missing: tuple[Missing, ...] = ()
+    gaps: tuple[str, ...] = ()  # sentences on work that was not done; each keeps it from passing
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -114,6 +133,11 @@ class Report:
         return Counter(r.unsupported for r in self.results if r.unsupported).most_common()
 
     @property
+    def lost_proofs(self) -> list[Missing]:
+        """What the baseline proved, and this run has no result for."""
+        return [entry for entry in self.missing if entry.verdict is Verdict.PROVED]
+
+    @property
     def exit_status(self) -> int:
         standings = {result.standing for result in self.results}
         if Standing.FAILED in standings:
@@ -121,7 +145,8 @@ class Report:
         if self.bad_inputs:
             return 2
         found_nothing = not self.results and not self.left_to_other_shards
-        return 3 if Standing.INCONCLUSIVE in standings or found_nothing or self.interrupted else 0
+        is_incomplete = found_nothing or self.interrupted or self.gaps
+        return 3 if Standing.INCONCLUSIVE in standings or is_incomplete else 0
 
     @property
     def ok(self) -> bool:

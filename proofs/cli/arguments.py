@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofs import __version__
 from proofs.reports import FORMATS
-from proofs.run.options import INCONCLUSIVE, Options
+from proofs.run.options import FAILING_CAUSES, INCONCLUSIVE, Options
 from semantics.readings import SWITCH_MEANINGS
 
 _SUFFIXES = {
@@ -92,6 +92,18 @@ def _parser() -> ArgumentParser:
     for parsing in check, compare, review:
         parsing.add_argument("--mlir-opt", metavar="PATH", help="parse with this program")
 
+    merge = commands.add_parser(
+        "merge",
+        help="make one report from the JSON reports of several shards",
+        description="Make one report from several. A gate option judges their results again.",
+        epilog=_EXIT_STATUS,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    merge.add_argument("paths", nargs="+", metavar="REPORT.json", help="a report of schema 1")
+    _add_gate(merge, with_shards=False)
+    _add_output(merge)
+
     ops = commands.add_parser("ops", help="list the ops, types and flags that have semantics")
     ops.add_argument("--format", choices=("text", "json"), default="text")
     return parser
@@ -132,7 +144,7 @@ def _add_proving(parser: ArgumentParser) -> None:
     add("--dump-smt", type=Path, metavar="DIR", help="write each query as SMT-LIB")
 
 
-def _add_gate(parser: ArgumentParser) -> None:
+def _add_gate(parser: ArgumentParser, *, with_shards: bool = True) -> None:
     add = parser.add_argument_group("gate").add_argument
     add(
         "--allow",
@@ -141,8 +153,16 @@ def _add_gate(parser: ArgumentParser) -> None:
         metavar="VERDICT",
         help=f"let these pass: any of {','.join(INCONCLUSIVE)}",
     )
+    add(
+        "--fail-on",
+        action="extend",
+        type=_words,
+        metavar="CAUSE",
+        help=f"fail on these, whatever the baseline or --allow say: {','.join(FAILING_CAUSES)}",
+    )
     add("--baseline", metavar="REPORT.json", help="fail only on what is new or got worse")
-    add("--shard", type=_shard, metavar="K/N", help="check only the Kth of N parts, from 1")
+    if with_shards:
+        add("--shard", type=_shard, metavar="K/N", help="check only the Kth of N parts, from 1")
 
 
 def _add_output(parser: ArgumentParser) -> None:

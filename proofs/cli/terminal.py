@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import TextIO
 
 from proofs.reports.phrases import counted, visible
-from proofs.reports.style import Style
+from proofs.reports.style import Style, log_text
 from proofs.run.runner import Runner
 
 _QUIET_SECONDS = 1.0  # a run that ends sooner needs no progress bar
@@ -43,9 +43,14 @@ def write_stdout(text: str) -> bool:
 
 
 def complain(message: str, place: str = "mlir-refine") -> None:
+    remark(f"{place}: error: {message}")
+
+
+def remark(text: str) -> None:
+    """One line on standard error."""
     if sys.stderr is not None:
         with suppress(OSError):
-            print(visible(f"{place}: error: {message}"), file=sys.stderr)
+            print(log_text([visible(text)]), end="", file=sys.stderr)
 
 
 @contextmanager

@@ -1,26 +1,59 @@
-"""The text report of `suite`: a table for each patch."""
+"""The text report of `suite`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from proofs.reports import phrases
-from proofs.reports.style import PLAIN, Cell, Style, broken, verdict_look
+from proofs.reports.style import PLAIN, Cell, Style, broken, log_text, verdict_look
 from proofs.reports.text import summary_lines
-from proofs.result import Report, Result
+from proofs.result import Report, Result, Standing
 
 _HEADINGS = ("claim and counterexample", "verdict", "assumptions")
 _INDENT = "    "
 
 
+def overview(report: Report, style: Style = PLAIN) -> str:
+    """A few lines for each patch: its verdicts by topic, and whatever did not pass."""
+    style = replace(style, on_terminal=True)
+    lines = []
+    for patch, results in _by_patch(report):
+        summary = phrases.summary_text(Report(results=tuple(results)))
+        lines.append(f"{style.paint(patch, 'bold')}  {style.paint(summary)}")
+        lines += style.wrap("; ".join(_topics(results)), "dim", _INDENT)
+        for result in results:
+            if result.standing is not Standing.PASSED:
+                problem = f"{_claim_name(result)} is {phrases.verdict_text(result)}"
+                lines += style.wrap(problem, "red", _INDENT)
+    hint = style.paint("`mlir-refine suite NAME` shows a patch's claims and counterexamples.")
+    return log_text([*lines, "", hint, *summary_lines(report, style)])
+
+
 def render(report: Report, style: Style = PLAIN) -> str:
+    """A table for each patch."""
     style = replace(style, on_terminal=True)  # a table keeps to its width in a log too
     lines = []
-    for patch, results in groupby(report.results, lambda r: Path(r.location.file).parent.name):
+    for patch, results in _by_patch(report):
         title = style.paint(f"{patch} ".ljust(style.width, "="), "bold")
-        lines += [title, *_table(list(results), style), ""]
-    return "\n".join(lines + summary_lines(report, style)) + "\n"
+        lines += [title, *_table(results, style), ""]
+    return log_text(lines + summary_lines(report, style))
+
+
+def _by_patch(report: Report) -> list[tuple[str, list[Result]]]:
+    patches = groupby(report.results, lambda result: Path(result.location.file).parent.name)
+    return [(patch, list(results)) for patch, results in patches]
+
+
+def _claim_name(result: Result) -> str:
+    return Path(result.location.file).stem
+
+
+def _topics(results: Sequence[Result]) -> Iterator[str]:
+    """The first word of a claim's name is its topic: `guard: 2 proved, 1 refuted`."""
+    for topic, alike in groupby(results, lambda result: _claim_name(result).partition("-")[0]):
+        counts = Report(results=tuple(alike)).counts
+        yield f"{topic}: " + ", ".join(f"{n} {verdict}" for verdict, n in counts.items() if n)
 
 
 def _table(results: Sequence[Result], style: Style) -> list[str]:
@@ -45,5 +78,7 @@ def _name_and_verdict(result: Result) -> list[Cell]:
     standing = phrases.standing_text(result)
     verdict = f"{result.verdict} ({standing})" if standing else result.verdict
     look = "green" if result.verdict is result.expect else verdict_look(result.verdict)
-    name = Path(result.location.file).stem
-    return [Cell(name, "bold"), Cell(verdict, "bold red" if result.unexpected else look)]
+    return [
+        Cell(_claim_name(result), "bold"),
+        Cell(verdict, "bold red" if result.unexpected else look),
+    ]

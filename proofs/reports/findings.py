@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from proofs.reports.phrases import visible
+from proofs.reports.phrases import missing_text, visible
+from proofs.reports.triage import MOST_LISTED, most_urgent_first
 from proofs.result import Report, Result, Standing
-
-_MOST_SERIOUS_FIRST = list(Standing)
 
 
 def findings(report: Report) -> list[Result]:
     """The results that did not pass. GitHub shows only the first few, so the worst come first."""
-    found = (result for result in report.results if result.standing is not Standing.PASSED)
-    return sorted(found, key=lambda result: _MOST_SERIOUS_FIRST.index(result.standing))
+    return most_urgent_first(r for r in report.results if r.standing is not Standing.PASSED)
 
 
 def level(result: Result) -> str:
@@ -35,6 +33,15 @@ def trouble(report: Report) -> str:
     """Why the run fails although no result or input shows it, or nothing."""
     if report.interrupted:
         return "The run was interrupted before the end."
+    if report.gaps:
+        return visible(" ".join(report.gaps))
     if report.results or report.bad_inputs or report.ok:
         return ""
     return visible(report.notice) or "There is nothing to check."
+
+
+def warnings(report: Report) -> list[str]:
+    """What went unchecked without failing the run."""
+    lost = ", ".join(f"{one.name} ({one.location})" for one in report.lost_proofs[:MOST_LISTED])
+    missing = missing_text(report) + f"; among the lost proofs: {lost}" * bool(lost)
+    return [text for text in map(visible, (report.notice, missing)) if text not in trouble(report)]

@@ -1,8 +1,9 @@
 """GitHub Actions' workflow commands, which annotate the lines of a pull request."""
 
-from proofs.reports.findings import findings, level, repository_path, title, trouble
+from proofs.reports.findings import findings, level, repository_path, title, trouble, warnings
 from proofs.reports.phrases import summary_text, visible
 from proofs.reports.text import result_text
+from proofs.reports.triage import headline
 from proofs.result import Report
 from semantics.ir import Location
 
@@ -22,7 +23,8 @@ def render(report: Report) -> str:
         lines.append(_annotation(command, result.location, heading, result_text(result)))
     if problem := trouble(report):
         lines.append(f"::error::{problem.translate(_MESSAGE_ESCAPES)}")
-    return "\n".join([*lines, f"mlir-refine: {summary_text(report)}"]) + "\n"
+    lines += [f"::warning::{text.translate(_MESSAGE_ESCAPES)}" for text in warnings(report)]
+    return "\n".join([*lines, f"mlir-refine: {headline(report)}: {summary_text(report)}"]) + "\n"
 
 
 def _annotation(command: str, location: Location, heading: str, message: str) -> str:

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, tostring
 from proofs.reports import phrases
 from proofs.reports.page.evidence import evidence
 from proofs.reports.page.markup import sentence, tag
-from proofs.reports.triage import URGENT_FIRST, headline, most_urgent_first
-from proofs.result import Report, Result
+from proofs.reports.triage import URGENT_FIRST, headline, label, most_urgent_first
+from proofs.result import Missing, Report, Result
 
 _MOST_OPEN = 3
 _MOST_BUILT = 100  # the others' details wait in a template until they are opened
@@ -63,7 +63,8 @@ def _summary(report: Report) -> Element:
         "header",
         tag("h1", "mlir-refine: ", tag(f"span.status-{report.exit_status}", headline(report))),
         tag("p.dim", f"{phrases.summary_text(report)} in {report.seconds:.1f} s"),
-        report.notice and tag("p", report.notice),
+        *(tag("p", text) for text in (*report.gaps, report.notice) if text),
+        _missing(report),
         unsupported and tag("p.dim", f"Unsupported: {unsupported}"),
         *(
             tag("p.bad-input", tag("code", str(bad.location)), f" {bad.message}")
@@ -71,6 +72,24 @@ def _summary(report: Report) -> Element:
         ),
         tag("nav", every, *buttons, search, aria_label="Filter") if report.results else "",
     )
+
+
+def _missing(report: Report) -> Element | str:
+    if not report.missing:
+        return ""
+    lost = (
+        tag("li", tag("strong", one.name), " ", _place(one), " was proved")
+        for one in report.lost_proofs
+    )
+    return tag("details", tag("summary", phrases.missing_text(report)), tag("ul", *lost))
+
+
+def _place(one: Result | Missing) -> Element:
+    """In a summary line, a long path loses its start and leaves the name whole."""
+    place = " ".join([str(one.location), *one.pass_flags])
+    path = tag("span.path", tag("bdi", str(one.location)))
+    flags = tag("span.flags", " ", " ".join(one.pass_flags)) if one.pass_flags else ""
+    return tag("span.place.dim", path, flags, title=place)
 
 
 def _result(result: Result, place: int, total: int) -> Element:
@@ -81,8 +100,9 @@ def _result(result: Result, place: int, total: int) -> Element:
         "summary",
         tag(f"span.verdict.{result.verdict}", result.verdict),
         tag("strong", result.name),
-        tag("span.dim", " ".join([str(result.location), *result.pass_flags])),
+        _place(result),
         standing and tag("em", standing),
+        tag("span.label", label(result)) if found else "",
         tag("span.gist", gist),
     )
     details = tag("div.details", *_details(result))

@@ -1,24 +1,34 @@
-"""The report for programs, and for `--baseline`. docs/reports.md describes its fields."""
+"""The report for programs, `--baseline` and `merge`. docs/reports.md describes its keys.
+
+A field that is not named here is written under its own name, unless it has its default value.
+`loading` reads it back by its type, so a new field needs no code in either module.
+"""
 
 import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from proofs.counterexample import Counterexample, Difference, Elements, Shown
 from proofs.reports.phrases import brief
+from proofs.reports.triage import caveat
 from proofs.reports.values import bits_text, value_text
-from proofs.result import Report, Result
-from rewrites.claim import BadInput, Combination
+from proofs.result import Instance, Missing, Report, Result
+from rewrites.claim import BadInput, Combination, Unchecked
 from semantics.concrete import Element
-from semantics.ir import Location
 
 Json: TypeAlias = dict[str, Any]
+
+SCHEMA = 1
 
 
 def render(report: Report) -> str:
     document = {
-        "schema": 1,
-        "results": [_result(result) for result in report.results],
+        "schema": SCHEMA,
+        "results": _plain(report.results),
         "bad_inputs": [_bad_input(bad, known=False) for bad in report.bad_inputs]
         + [_bad_input(bad, known=True) for bad in report.known_bad_inputs],
         "summary": report.counts,
@@ -27,33 +37,72 @@ def render(report: Report) -> str:
         "interrupted": report.interrupted,
         "seconds": round(report.seconds, 4),
         "command": report.command,
-        "directory": str(Path.cwd()),
+        "directory": report.directory,
         "versions": dict(report.versions),
-        **_present(
-            notice=report.notice,
-            unchecked=[{**_place(each.location), "what": each.what} for each in report.unchecked],
-        ),
+        "shard": report.shard,
     }
-    return json.dumps(document, indent=2) + "\n"
+    return json.dumps(_with_other_fields(document, report, "known_bad_inputs"), indent=2) + "\n"
 
 
-def _present(**fields: object) -> Json:
-    """The fields that say something; 0 does."""
-    return {key: value for key, value in fields.items() if value not in (None, "", (), [])}
+@contextmanager
+def opened_report(path: Path, called: str) -> Iterator[Json]:
+    """A report's JSON. A key that the block finds absent or of the wrong type is a ValueError."""
+    try:
+        document = json.loads(path.read_bytes())
+        if document["schema"] != SCHEMA:
+            raise ValueError
+        yield document
+    except OSError as error:
+        raise ValueError(f"cannot read {called} {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{called} {path} is not text in UTF-8, UTF-16 or UTF-32") from error
+    except json.JSONDecodeError as error:
+        message = f"{called} {path} is not a JSON report: {error.msg} on line {error.lineno}"
+        raise ValueError(message) from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError(f"{called} {path} is not a JSON report of schema {SCHEMA}") from error
 
 
-def _place(location: Location) -> Json:
-    return {"file": location.file, "line": location.line}
+def _plain(value: Any) -> Any:
+    """Any part of a report in JSON's types."""
+    if writer := _WRITERS.get(type(value)):
+        return writer(value)
+    if isinstance(value, Element):
+        return _element(value)
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, tuple | list | frozenset):
+        return [_plain(each) for each in (sorted(value) if isinstance(value, frozenset) else value)]
+    return value.value if isinstance(value, Enum) else value
+
+
+def _with_other_fields(entry: Json, record: Any, *left_out: str) -> Json:
+    return entry | {
+        field.name: _plain(value)
+        for field in fields(record)
+        if field.name not in entry
+        and field.name not in left_out
+        and (value := getattr(record, field.name)) != field.default
+    }
+
+
+def _present(**values: object) -> Json:
+    return {key: value for key, value in values.items() if value not in (None, "")}
 
 
 def _bad_input(bad: BadInput, *, known: bool) -> Json:
-    return {**_place(bad.location), "message": bad.message, "in_baseline": known}
+    return _with_place(bad) | {"in_baseline": known}
+
+
+def _with_place(record: BadInput | Missing | Unchecked) -> Json:
+    return _with_other_fields(_plain(record.location), record, "location")
 
 
 def _result(result: Result) -> Json:
-    several = result.combination is not Combination.SINGLE
-    return {
-        **_place(result.location),
+    entry = {
+        **_plain(result.location),
         "name": result.name,
         "verdict": result.verdict,
         "standing": result.standing,
@@ -61,68 +110,39 @@ def _result(result: Result) -> Json:
         "pass_flags": result.pass_flags,
         "source_hash": result.source_hash,
         "readings": sorted(result.switches),
-        "assumptions": [{"name": a.name, "meaning": a.meaning} for a in result.assumptions],
+        "assumptions": _plain(result.assumptions),
         "notes": result.notes,
-        **_present(
-            strategy=result.strategy,
-            reason=result.reason,
-            cause=result.cause,
-            unsupported=result.unsupported,
-            unsupported_at=result.unsupported_at and _place(result.unsupported_at),
-            subgroup_sizes=result.subgroup_sizes,
-            expect=result.expect,
-            why=result.why,
-            waiver=result.waiver,
-            combination=result.combination.name.lower() if several else None,
-            skipped=result.skipped if several else None,
-            instances=[
-                {"label": one.label, "verdict": one.verdict, **_present(reason=one.reason)}
-                for one in result.instances
-            ],
-            counterexample=result.counterexample
-            and _counterexample(result.counterexample, result.label),
-        ),
+        **_present(caveat=caveat(result)),
     }
+    if result.combination is not Combination.SINGLE:
+        entry |= {"combination": result.combination.name.lower(), "skipped": result.skipped}
+    if result.counterexample:
+        entry["counterexample"] = _plain(result.counterexample) | _present(instance=result.label)
+    # Only a reproducer needs the pair as a file of its own.
+    unneeded = () if result.counterexample else ("standalone",)
+    return _with_other_fields(entry, result, "location", "switches", *unneeded)
 
 
-def _counterexample(found: Counterexample, label: str) -> Json:
-    with_lanes = found.subgroup_size is not None
-    return {
-        "failure": found.failure,
-        "op": found.op,
-        **_place(found.location),
-        "brief": brief(found),
-        **_present(
-            instance=label,
-            detail=found.detail,
-            difference=found.difference and _difference(found.difference),
-            subgroup_size=found.subgroup_size,
-            failing_lanes=found.failing_lanes,
-        ),
-        "inputs": [_shown(shown, with_lanes) for shown in found.inputs],
-        "source": [_shown(shown, with_lanes) for shown in found.source],
-        "target": [_shown(shown, with_lanes) for shown in found.target],
+def _counterexample(found: Counterexample) -> Json:
+    entry = {"failure": found.failure, "op": found.op, **_plain(found.location)}
+    return _with_other_fields(entry | {"brief": brief(found)}, found, "location") | {
+        side: [_shown(shown, found.subgroup_size is not None) for shown in getattr(found, side)]
+        for side in ("inputs", "source", "target")
     }
 
 
 def _difference(difference: Difference) -> Json:
-    ulps = difference.ulps
-    return _present(
-        what=difference.what,
-        element=difference.element,
-        source=_element(difference.source),
-        target=_element(difference.target),
-        ulps=ulps if ulps is None or ulps < 2**53 else str(ulps),  # JavaScript would round it
-    )
+    entry = _present(**_with_other_fields({}, difference))
+    if difference.ulps and difference.ulps >= 2**53:
+        entry["ulps"] = str(difference.ulps)  # JavaScript would round it
+    return entry
 
 
-def _shown(shown: Shown, with_lanes: bool) -> Json:
+def _shown(shown: Shown, with_lanes: bool = False) -> Json:
     entry = {"name": shown.name, "type": shown.type, "line": shown.location.line}
-    entry |= _present(op=shown.op, iteration=shown.iteration)
-    if shown.shape is not None:
-        entry["shape"] = shown.shape
+    entry = _present(**_with_other_fields(entry, shown, "location", "lanes")) | entry
     lanes = [_value(elements, shown) for elements in shown.lanes]
-    return entry | ({"lanes": lanes} if with_lanes else lanes[0] or {})
+    return entry | ({"lanes": lanes} if with_lanes or len(lanes) > 1 else lanes[0] or {})
 
 
 def _value(elements: Elements | None, shown: Shown) -> Json | None:
@@ -136,3 +156,14 @@ def _value(elements: Elements | None, shown: Shown) -> Json | None:
 def _element(element: Element) -> Json:
     """Numbers are strings: JSON has no NaN, and most of its readers have only doubles."""
     return _present(value=value_text(element), bits=bits_text(element))
+
+
+_WRITERS: dict[type, Any] = {
+    Result: _result,
+    Instance: lambda instance: _with_other_fields({}, instance),
+    Missing: _with_place,
+    Unchecked: _with_place,
+    Counterexample: _counterexample,
+    Difference: _difference,
+    Shown: _shown,
+}

@@ -1,18 +1,19 @@
 """The report as a comment on a pull request."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from proofs.counterexample import Counterexample
 from proofs.reports import phrases
-from proofs.reports.triage import headline, most_urgent_first, shared_notes
+from proofs.reports.triage import headline, label, most_urgent_first, select, shared_notes
 from proofs.reports.values import across_lanes, failing_lane
-from proofs.result import Report, Result, Standing
+from proofs.result import Missing, Report, Result, Standing
 from rewrites.claim import Verdict
 
 # GitHub refuses a comment of over 65,536 characters; bytes are the safer measure.
 MAX_BYTES = 65_000
 _MOST_INPUTS = 8
+_MOST_NAMES = 10
 _MOST_CHARACTERS = 1_000  # of one piece of text from the input
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 # What GitHub would turn into markup, a link, a mention, an emoji or a reference to an issue.
@@ -23,50 +24,82 @@ _REFERENCE = re.compile(r"(?i)\bGH-\d|\b[0-9a-f]{7,40}\b")
 def render(report: Report) -> str:
     shared = shared_notes(report.results)
     head = f"### mlir-refine: {headline(report)}\n\n{phrases.summary_text(report)}.\n"
-    if report.notice:
-        head += f"\n{_prose(report.notice)}\n"
+    head += "".join(f"\n{_prose(each)}\n" for each in (*report.gaps, report.notice) if each)
+    head += _missing(report)
     foot = _footer(report, shared)
     room = MAX_BYTES - len(f"{head}{foot}".encode()) - 200  # for the line on what is left out
     blocks = list(_blocks(report, shared))
     kept = []
-    for block in blocks:
+    for block, _ in blocks:
         room -= len(block.encode())
         if room < 0:
             break
         kept.append(block)
-    if left_out := len(blocks) - len(kept):
+    if left_out := sum(results for _, results in blocks[len(kept) :]):
         more = phrases.counted(left_out, "more result")
         kept.append(f"\n_{more} left out to fit a comment; `--format html` has them all._\n")
     return head + "".join(kept) + foot
 
 
-def _blocks(report: Report, shared: list[str]) -> Iterator[str]:
-    """One for each bad input and each result but the unchanged, most urgent first."""
-    results = most_urgent_first(report.results)
-    shown = [r for r in results if r.verdict is not Verdict.UNCHANGED or r.unexpected]
-    failed = [r for r in shown if r.standing is Standing.FAILED]
-    yield from (_in_full(result, shared) for result in failed)
+def _blocks(report: Report, shared: list[str]) -> Iterator[tuple[str, int]]:
+    """The most urgent first, each with the number of results that it stands for."""
+    selection = select(report.results)
+    failed = [group for group in selection.groups if group[0].standing is Standing.FAILED]
+    yield from ((_group(group, shared), len(group)) for group in failed)
     for bad in report.bad_inputs:
-        yield f"\n**bad input** at {_code(str(bad.location))}: {_prose(bad.message)}\n"
-    rest = shown[len(failed) :]
-    brief = [r for r in rest if r.standing is Standing.KNOWN or not r.counterexample]
-    in_brief = set(map(id, brief))
-    yield from (_in_full(result, shared) for result in rest if id(result) not in in_brief)
-    for number, result in enumerate(brief):
-        reason = phrases.reason_text(result)
-        line = f"- {_title(result)}{f': {_prose(reason)}' if reason else ''}\n"
-        notes = (f"  - {_prose(note)}\n" for note in _own_notes(result, shared))
-        yield "\n" * (number == 0) + line + "".join(notes)
+        yield f"\n**bad input** at {_code(str(bad.location))}: {_prose(bad.message)}\n", 1
+    yield from ((_group(group, shared), len(group)) for group in selection.groups[len(failed) :])
+    changed = [result for result in selection.quiet if result.verdict is not Verdict.UNCHANGED]
+    after_item = False
+    for result in most_urgent_first(changed):
+        if result.counterexample and result.standing is not Standing.KNOWN:
+            yield _in_full(result, shared), 1
+            after_item = False
+        else:
+            yield "\n" * (not after_item) + _item(result, shared), 1
+            after_item = True
+
+
+def _group(group: Sequence[Result], shared: list[str]) -> str:
+    first, *alike = group
+    text = _in_full(first, shared)
+    if alike:
+        text += f"\n<details><summary>{len(alike)} more like it</summary>\n\n"
+        text += f"{_names(alike)}\n</details>\n"
+    return text
+
+
+def _item(result: Result, shared: list[str]) -> str:
+    reason = phrases.reason_text(result)
+    notes = "".join(f"  - {_prose(note)}\n" for note in _own_notes(result, shared))
+    return f"- {_title(result)}{f': {_prose(reason)}' if reason else ''}\n{notes}"
+
+
+def _missing(report: Report) -> str:
+    if not report.missing:
+        return ""
+    lost = f" The lost proofs:\n\n{_names(report.lost_proofs)}" if report.lost_proofs else "\n"
+    return f"\n{phrases.missing_text(report)}.{lost}"
+
+
+def _names(named: Sequence[Result | Missing]) -> str:
+    items = [_name(one) for one in named[:_MOST_NAMES]]
+    items += [f"and {len(named) - _MOST_NAMES} more"] * (len(named) > _MOST_NAMES)
+    return "".join(f"- {item}\n" for item in items)
+
+
+def _name(one: Result | Missing) -> str:
+    flags = f" with {_code(' '.join(one.pass_flags))}" if one.pass_flags else ""
+    return f"{_code(one.name)} at {_code(str(one.location))}{flags}"
 
 
 def _title(result: Result) -> str:
     standing = phrases.standing_text(result)
     parts = (
         f"**{result.verdict}**",
-        _code(result.name),
-        f"at {_code(str(result.location))}",
-        f"with {_code(' '.join(result.pass_flags))}" if result.pass_flags else "",
+        _name(result),
         f"({_prose(standing)})" if standing else "",
+        f"- {_prose(label(result))}" if result.counterexample else "",
     )
     return " ".join(filter(None, parts))
 

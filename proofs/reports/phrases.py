@@ -1,20 +1,35 @@
 """The sentences that every format shares. They are plain text, for each format to escape."""
 
 import re
+from collections import Counter
+from functools import partial
 
 from proofs.counterexample import Counterexample, Difference
-from proofs.reports.values import across_lanes, element_text, failing_lane, lanes_text, value_text
+from proofs.reports.values import (
+    across_lanes,
+    element_text,
+    failing_lane,
+    lanes_text,
+    short_text,
+    value_text,
+)
 from proofs.result import Report, Result, Standing
+from rewrites.claim import Verdict
+from semantics.concrete import KnownFloat
 
 # Controls, line separators, direction overrides, and what neither UTF-8 nor XML can hold.
 _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
 )
+# GitHub Actions obeys `##[error]` anywhere in a line, and Azure Pipelines `##vso[...]`.
+_CI_COMMAND = re.compile(r"(##(?:vso)?)\[")
 _MOST_BRIEF_INPUTS = 6
+_MOST_ULPS = 1024
 
 
 def visible(text: str) -> str:
-    """One line of a user's text, with whatever could steer a terminal spelled as an escape."""
+    """One line of a user's text, with whatever could steer a terminal or a CI job escaped."""
+    text = _CI_COMMAND.sub(r"\1\\[", text)
     return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))
 
 
@@ -34,14 +49,32 @@ def failure_text(counterexample: Counterexample) -> str:
 
 def difference_text(difference: Difference, *, bits: bool = True) -> str:
     """`result 0 is 1.0 (0x3c00) in the source and 1.001 (0x3c01) in the target, 1 ULP apart`."""
-    look_alike = value_text(difference.source) == value_text(difference.target)  # two NaNs
-    write = element_text if bits or look_alike else value_text
+    write = element_text if bits or _look_alike(difference) else short_text
     what = difference.what.replace("operand 0 of refine.observe", "an unused value")
     if difference.element is not None:
         what = f"element {difference.element} of {what}"
     text = f"{what} is {write(difference.source)} in the source"
     text += f" and {write(difference.target)} in the target"
-    return f"{text}, {difference.ulps} ULP apart" if difference.ulps else text
+    return f"{text}, {difference.ulps} ULP apart" if is_rounding_error(difference) else text
+
+
+def _look_alike(difference: Difference) -> bool:
+    """As two NaNs do without their bits."""
+    return value_text(difference.source) == value_text(difference.target)
+
+
+def is_rounding_error(difference: Difference) -> bool:
+    """A count of ULPs means something only between close, finite numbers of one sign."""
+    source, target = difference.source, difference.target
+    if not (difference.ulps and isinstance(source, KnownFloat) and isinstance(target, KnownFloat)):
+        return False
+    format = source.format
+    return (
+        difference.ulps <= min(_MOST_ULPS, max(2**format.mantissa_bits // 4, 1))
+        and format.is_finite(source.bits)
+        and format.is_finite(target.bits)
+        and format.is_negative(source.bits) == format.is_negative(target.bits)
+    )
 
 
 def active_text(counterexample: Counterexample) -> str:
@@ -55,9 +88,10 @@ def active_text(counterexample: Counterexample) -> str:
 
 def inputs_text(counterexample: Counterexample) -> str:
     """`%x = 1, %y = poison`."""
-    lane = failing_lane(counterexample)
+    lane, difference = failing_lane(counterexample), counterexample.difference
+    write = partial(short_text, every_nan=bool(difference and _look_alike(difference)))
     parts = [
-        f"{shown.name} = {across_lanes(shown, lane, value_text)}"
+        f"{shown.name} = {across_lanes(shown, lane, write)}"
         for shown in counterexample.inputs[:_MOST_BRIEF_INPUTS]
     ]
     return ", ".join(parts + ["..."] * (len(counterexample.inputs) > _MOST_BRIEF_INPUTS))
@@ -77,17 +111,20 @@ def brief(counterexample: Counterexample) -> str:
 
 def standing_text(result: Result) -> str:
     """Why the verdict counts otherwise than it reads, or nothing."""
+    was_proved = result.baseline_verdict is Verdict.PROVED
     match result.standing:
         case Standing.WAIVED:
             return f"waived: {result.waiver}"
         case Standing.KNOWN:
             return "no worse than in the baseline"
         case Standing.WARNING:
-            return "a warning only"
+            return "a warning only" + ", but proved in the baseline" * was_proved
         case Standing.ALLOWED:
             return "allowed"
     if result.unexpected:
         return f"expected {result.expect}"
+    if was_proved and not result:
+        return "proved in the baseline"
     return "as expected" if result.expect and not result.proved else ""
 
 
@@ -122,9 +159,22 @@ def summary_text(report: Report) -> str:
             parts.append(f"{count} {verdict} ({remarks})" if remarks else f"{count} {verdict}")
     if report.bad_inputs:
         parts.append(counted(len(report.bad_inputs), "bad input"))
+    if report.known_bad_inputs:
+        parts.append(f"{counted(len(report.known_bad_inputs), 'bad input')} (in the baseline)")
     if report.interrupted:
         parts.append("interrupted before the end")
     return ", ".join(parts) or "nothing to check"
+
+
+def missing_text(report: Report) -> str:
+    """`3 entries of the baseline have no result now: 2 proved, 1 unknown`, or nothing."""
+    if not report.missing:
+        return ""
+    verdicts = Counter(entry.verdict for entry in report.missing)
+    counts = ", ".join(f"{verdicts[each]} {each}" for each in Verdict if verdicts[each])
+    total = len(report.missing)
+    entries = "entry of the baseline has" if total == 1 else "entries of the baseline have"
+    return f"{total} {entries} no result now: {counts}"
 
 
 def _remarks(results: list[Result]) -> str:

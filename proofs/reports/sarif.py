@@ -5,11 +5,11 @@ import json
 import os
 from urllib.parse import quote
 
-from proofs.reports.findings import findings, level, repository_path, title, trouble
+from proofs.reports.findings import findings, level, repository_path, title, trouble, warnings
 from proofs.reports.json import Json
 from proofs.reports.phrases import verdict_text, visible
 from proofs.result import Report, Result, Standing
-from rewrites.claim import Verdict
+from rewrites.claim import BadInput, Verdict
 from semantics.ir import Location
 
 _RULES = {
@@ -34,16 +34,23 @@ def render(report: Report) -> str:
         ],
         "properties": {"versions": dict(report.versions)},
     }
-    problem = trouble(report)
+    notifications = [("error", trouble(report)), *(("warning", text) for text in warnings(report))]
     invocation = {
         "commandLine": report.command,
-        "executionSuccessful": not report.interrupted and not report.bad_inputs,
-        "toolExecutionNotifications": [{"level": "error", "message": _message(problem)}]
-        * bool(problem),
+        "executionSuccessful": not (report.interrupted or report.bad_inputs or report.gaps),
+        "toolExecutionNotifications": [
+            {"level": severity, "message": _message(text)}
+            for severity, text in notifications
+            if text
+        ],
     }
-    results = [_result(result) for result in findings(report)]
-    results += [
-        _entry("bad-input", "error", bad.message, bad.location) for bad in report.bad_inputs
+    entries = [(_result(result), _baseline_state(result)) for result in findings(report)]
+    entries += [(_bad_input(bad, "error"), "new") for bad in report.bad_inputs]
+    entries += [(_bad_input(bad, "note"), "unchanged") for bad in report.known_bad_inputs]
+    # Either every result has a baselineState or none has (§3.27.24).
+    has_baseline = report.baseline or any(state != "new" for _, state in entries)
+    results = [
+        entry | {"baselineState": state} if has_baseline else entry for entry, state in entries
     ]
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -61,12 +68,19 @@ def _result(result: Result) -> Json:
     entry = _entry(rule, level(result), ". ".join((text, *result.notes)), result.location)
     identity = ascii((result.pass_flags, result.name, result.source_hash)).encode()
     entry["partialFingerprints"] = {"claim/v1": hashlib.sha256(identity).hexdigest()[:32]}
-    entry["suppressions"] = []
     if result.standing is Standing.WAIVED:
         entry["suppressions"] = [{"kind": "inSource", "justification": visible(result.waiver)}]
-    if result.standing is Standing.KNOWN:
-        entry["baselineState"] = "unchanged"
     return entry
+
+
+def _baseline_state(result: Result) -> str:
+    if result.baseline_verdict in (None, Verdict.PROVED, Verdict.UNCHANGED):
+        return "unchanged" if result.standing is Standing.KNOWN else "new"
+    return "unchanged" if result and result.verdict is result.baseline_verdict else "updated"
+
+
+def _bad_input(bad: BadInput, severity: str) -> Json:
+    return _entry("bad-input", severity, bad.message, bad.location)
 
 
 def _entry(rule: str, severity: str, text: str, location: Location) -> Json:
@@ -78,6 +92,7 @@ def _entry(rule: str, severity: str, text: str, location: Location) -> Json:
         "level": severity,
         "message": _message(text),
         "locations": [{"physicalLocation": place}],
+        "suppressions": [],  # on every result or on none (§3.27.23)
     }
 
 

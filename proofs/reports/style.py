@@ -1,7 +1,8 @@
 """How text reports look on a terminal, and in a pipe."""
 
+import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ def broken(text: str, width: int, hanging: str = "") -> list[str]:
         break_long_words=False,
         break_on_hyphens=False,
     )
+
+
+def log_text(lines: Iterable[str]) -> str:
+    """The lines as one text. GitHub Actions would obey one that starts with `::`, even indented."""
+    return "".join(re.sub(r"^(\s*)::", r"\1\\::", line) + "\n" for line in lines)
 
 
 class Cell(NamedTuple):

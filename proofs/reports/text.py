@@ -1,39 +1,52 @@
 """The report for a terminal or a log."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from proofs.reports import phrases
-from proofs.reports.style import PLAIN, Style, verdict_look
+from proofs.reports.style import PLAIN, Cell, Style, log_text, verdict_look
 from proofs.reports.trace import trace_lines
-from proofs.reports.triage import shared_notes
-from proofs.result import Report, Result, Standing
-from rewrites.claim import AFTER_THE_PASSES, Verdict
+from proofs.reports.triage import MOST_LISTED, coverage, headline, label, select, shared_notes
+from proofs.result import Missing, Report, Result, Standing
+from rewrites.claim import AFTER_THE_PASSES
 
 _INDENT = "  "
-_MOST_UNCHANGED = 20
 _MOST_UNSUPPORTED = 10
+_MOST_TRACES = 10  # later counterexamples show only their inputs and what differs
+_MOST_ALIKE = 5  # of the undecided results with one cause; refutations are all named
 
 
 def render(report: Report, style: Style = PLAIN, *, with_bad_inputs: bool = True) -> str:
     lines, shared = [], shared_notes(report.results)
-    lists_unchanged = style.verbose or report.counts[Verdict.UNCHANGED] <= _MOST_UNCHANGED
-    for result in report.results:
-        if lists_unchanged or result.verdict is not Verdict.UNCHANGED or result.unexpected:
-            lines += _result_lines(result, style, shared)
+    selection = select(report.results, everything=style.verbose)
+    for rank, (first, *alike) in enumerate(selection.groups):
+        is_brief = rank >= _MOST_TRACES and not style.verbose
+        lines += _result_lines(_without_trace(first) if is_brief else first, style, shared, alike)
+    for result in selection.quiet:
+        lines += _result_lines(result, style, shared)
     if with_bad_inputs:
         lines += [style.paint(f"{bad.location}: error: {bad.message}") for bad in report.bad_inputs]
     if lines and lines[-1]:
         lines.append("")
     lines += [line for note in shared for line in style.wrap(f"note on each pair: {note}")]
-    return "\n".join(lines + summary_lines(report, style)) + "\n"
+    listed = len(selection.quiet) + sum(map(len, selection.groups))
+    if hidden := len(report.results) - listed:
+        lines.append(style.paint(f"not listed: {hidden} that pass (-v lists them)", "dim"))
+    return log_text(lines + summary_lines(report, style))
+
+
+def _without_trace(result: Result) -> Result:
+    found = result.counterexample
+    return replace(result, counterexample=found and replace(found, source=(), target=()))
 
 
 def result_text(result: Result) -> str:
-    return "\n".join(_result_lines(result, PLAIN)).rstrip()
+    return log_text(_result_lines(result, PLAIN)).rstrip()
 
 
-def _result_lines(result: Result, style: Style, said_once: Collection[str] = ()) -> list[str]:
+def _result_lines(
+    result: Result, style: Style, said_once: Collection[str] = (), alike: Sequence[Result] = ()
+) -> list[str]:
     standing = phrases.standing_text(result)
     heading = (
         style.paint(result.verdict, verdict_look(result.verdict)),
@@ -41,13 +54,32 @@ def _result_lines(result: Result, style: Style, said_once: Collection[str] = ())
         style.paint(str(result.location)),
         style.paint(" ".join(result.pass_flags), "dim"),
         style.paint(f"({standing})" if standing else "", "red" if result.unexpected else ""),
+        style.paint(f"[{label(result)}]" if result.counterexample else ""),
     )
     # What a baseline already knows would bury what is new.
     in_full = style.verbose or result.standing is not Standing.KNOWN
     indented = replace(style, width=style.width - len(_INDENT))
     details = _details(result, indented, said_once) if in_full else []
+    details += _alike_lines(alike, indented)
     lines = ["  ".join(filter(None, heading)), *(_INDENT + line for line in details)]
-    return [*lines, ""] if result.counterexample and in_full else lines
+    return [*lines, ""] if alike or (result.counterexample and in_full) else lines
+
+
+def _alike_lines(alike: Sequence[Result], style: Style) -> list[str]:
+    if not alike:
+        return []
+    named = alike if alike[0].counterexample else alike[:_MOST_ALIKE]
+    lines = [style.paint(f"{len(alike)} more like it (-v shows each):", "bold")]
+    return lines + _name_lines(named, len(alike), style)
+
+
+def _name_lines(named: Sequence[Result | Missing], total: int, style: Style) -> list[str]:
+    rows = [
+        [Cell(one.name, "bold"), Cell(str(one.location)), Cell(" ".join(one.pass_flags), "dim")]
+        for one in named
+    ]
+    more = [style.paint(f"and {total - len(named)} more", "dim")] * (total > len(named))
+    return [_INDENT + line for line in (*style.columns(rows), *more)]
 
 
 def _details(result: Result, style: Style, said_once: Collection[str]) -> list[str]:
@@ -84,6 +116,10 @@ def _produced_target(result: Result, style: Style) -> list[str]:
 
 def summary_lines(report: Report, style: Style) -> list[str]:
     lines = [style.paint(f"{bad} (already in the baseline)") for bad in report.known_bad_inputs]
+    if report.missing:
+        lost = report.lost_proofs
+        lines.append(style.paint(phrases.missing_text(report) + "; the lost proofs:" * bool(lost)))
+        lines += _name_lines(lost if style.verbose else lost[:MOST_LISTED], len(lost), style)
     if ranked := report.unsupported:
         most = len(ranked) if style.verbose else _MOST_UNSUPPORTED
         names = [f"{name} ({count})" for name, count in ranked[:most]]
@@ -91,5 +127,8 @@ def summary_lines(report: Report, style: Style) -> list[str]:
         lines += style.wrap(f"unsupported: {', '.join(names)}{more}")
     if report.results or not report.notice:
         look = {0: "bold green", 3: "bold yellow"}.get(report.exit_status, "bold red")
-        lines.append(style.paint(f"{phrases.summary_text(report)} in {report.seconds:.1f} s", look))
+        summary = f"{phrases.summary_text(report)} in {report.seconds:.1f} s"
+        summary = f"{headline(report)}: {summary}" if coverage(report) else summary
+        lines.append(style.paint(summary, look))
+    lines += [line for gap in report.gaps for line in style.wrap(gap, "bold yellow")]
     return lines + style.wrap(report.notice)

@@ -16,8 +16,8 @@ from proofs.reports.values import (
     in_lane,
     lane_runs,
     run_text,
+    short_text,
     shown_name,
-    value_text,
 )
 from semantics.concrete import KnownText, Poison
 
@@ -136,7 +136,7 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
 
     lanes = columns(compact_text)
     if sum(map(_width, lanes.values())) > room:
-        lanes = columns(value_text)
+        lanes = columns(short_text)
     tables = _split(lanes, room)
     if not style.verbose:
         telling = sorted(tables, key=lambda table: not any(run.start in failing for run in table))

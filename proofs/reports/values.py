@@ -45,6 +45,13 @@ def element_text(element: Element) -> str:
     return f"{value} ({bits})" if bits else value
 
 
+def short_text(element: Element, *, every_nan: bool = False) -> str:
+    """Without bits, but for an unusual NaN: shrinking keeps one only if the failure needs it."""
+    if isinstance(element, KnownFloat) and element.format.is_nan(element.bits):
+        return element_text(element) if every_nan or element.bits != element.format.nan else "NaN"
+    return value_text(element)
+
+
 def compact_text(element: Element) -> str:
     """With bits only where they add something: not for a small integer."""
     is_small = isinstance(element, KnownInt) and abs(element.signed) < _SMALL

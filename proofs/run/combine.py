@@ -82,7 +82,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
     )
     if claim.combination is Combination.SINGLE:
         return result
-    instances = tuple(Instance(p.label, d.verdict, d.reason) for p, d, _ in decided)
+    instances = tuple(Instance(p.label, d.verdict, d.reason, d.cause) for p, d, _ in decided)
     if claim.combination is Combination.COMPLETIONS:
         reason = completions_account(instances)
         return replace(

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofs.result import Report, Result
-from proofs.run.gate import Baseline
 from proofs.run.inputs import Loader
 from rewrites.claim import Verdict
 
@@ -16,9 +15,9 @@ _FOREIGN_BASELINE = (
 )
 
 
-def with_notice(report: Report, empty: Sequence[Loader], baseline: Baseline | None) -> Report:
+def with_notice(report: Report, empty: Sequence[Loader]) -> Report:
     """`empty` are the inputs in which nothing was found, good or bad."""
-    report = _with_main_notice(report, empty, baseline)
+    report = _with_main_notice(report, empty)
     if not report.unchecked:
         return report
     listed = [f"{each.what} ({each.location})" for each in report.unchecked[:_MOST_FILES]]
@@ -29,7 +28,7 @@ def with_notice(report: Report, empty: Sequence[Loader], baseline: Baseline | No
     )
 
 
-def _with_main_notice(report: Report, empty: Sequence[Loader], baseline: Baseline | None) -> Report:
+def _with_main_notice(report: Report, empty: Sequence[Loader]) -> Report:
     if report.interrupted:
         return report
     others = report.bad_inputs or report.left_to_other_shards
@@ -39,7 +38,8 @@ def _with_main_notice(report: Report, empty: Sequence[Loader], baseline: Baselin
         return replace(report, notice=f"There is nothing to check: {because}.")
     if not others and all(map(_is_unreadable_file, report.results)):
         return replace(report, results=(), notice=_sentence(report.results[0].reason))
-    if baseline and not all(report.results) and not baseline.has_any_of(report.results):
+    is_foreign = report.baseline and not any(r.baseline_verdict for r in report.results)
+    if is_foreign and not all(report.results):
         return replace(report, notice=_FOREIGN_BASELINE)
     if empty:
         files = ", ".join(loader.file for loader in empty[:_MOST_FILES])

@@ -5,12 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from proofs.decision import Cause
 from proofs.settings import Settings
 from rewrites.claim import Claim, Verdict
 from rewrites.files.directives import SUBGROUP_SIZES
 from semantics.readings import Switch
 
 INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
+FAILING_CAUSES = (Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH)
 LONGEST_TIMEOUT = 86_400
 
 
@@ -27,11 +29,12 @@ class Options:
     cross_check: bool = False
     dump_smt: str | Path | None = None
     allow: Collection[str] = ()
+    fail_on: Collection[str] = ()
     shard: tuple[int, int] = (1, 1)
     baseline: str | Path | None = None
 
     def __post_init__(self) -> None:
-        for name in "readings", "subgroup_sizes", "solvers", "allow":
+        for name in "readings", "subgroup_sizes", "solvers", "allow", "fail_on":
             if isinstance(value := getattr(self, name), str | int):
                 raise ValueError(f"{name} must be a list, such as [{value!r}]")
         for name in "timeout", "jobs", "memory", "unroll", "shard":
@@ -41,6 +44,7 @@ class Options:
         _require_among("subgroup size", self.subgroup_sizes, SUBGROUP_SIZES)
         _require_among("solver", self.solvers, Settings.solvers)
         _require_among("verdict to allow", self.allow, INCONCLUSIVE)
+        _require_among("cause to fail on", self.fail_on, FAILING_CAUSES)
         for holds, rule in (
             (0 < self.timeout <= LONGEST_TIMEOUT, "the timeout must be over 0 and at most a day"),
             (self.jobs is None or self.jobs > 0, "jobs must be at least 1"),

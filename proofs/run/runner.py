@@ -2,7 +2,6 @@
 
 import math
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -19,11 +18,12 @@ from proofs.pool.worker import Limits, WorkerLost
 from proofs.result import Report, Result
 from proofs.run import tasks
 from proofs.run.combine import Decided, combine
-from proofs.run.gate import Baseline, standing
+from proofs.run.gate import Gate
 from proofs.run.inputs import Loader, PackedClaim, PackedPair
 from proofs.run.notices import with_notice
 from proofs.run.options import Options
 from proofs.run.saving import file_stem, make_folder
+from proofs.run.shards import in_shard
 from proofs.settings import Settings
 from rewrites.claim import BadInput, Claim, Unchecked, Verdict
 from semantics.ir import Location
@@ -78,7 +78,7 @@ class Runner:
     def __init__(self, loaders: Sequence[Loader], options: Options) -> None:
         self._inputs = [_Input(loader) for loader in loaders]
         self._options = options
-        self._baseline = Baseline(Path(options.baseline)) if options.baseline else None
+        self._gate = Gate(options)
         if options.dump_smt:
             make_folder(Path(options.dump_smt))
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -154,7 +154,7 @@ class Runner:
         one.is_empty = False
         if isinstance(item, BadInput):
             one.found.append(item)
-        elif not self._in_shard(item.claim):
+        elif not in_shard(item.claim, self._options.shard):
             self._left_to_other_shards += not item.claim.continues
         else:
             if not (job := one.job_continued_by(item.claim)):
@@ -172,12 +172,6 @@ class Runner:
             hint = "; MLIR's parser does that on very deep nesting" * ("Segmentation" in str(lost))
             message = f"cannot read all of it: {lost}{hint}"
             self._on_read(one, BadInput(Location(one.loader.file, 1), message))
-
-    def _in_shard(self, claim: Claim) -> bool:
-        """By name rather than position, so that a new test moves no other out of its baseline."""
-        shard, shards = self._options.shard
-        key = ascii((Path(claim.location.file).name, claim.pass_flags, claim.name))
-        return zlib.crc32((key + claim.source_hash).encode()) % shards == shard - 1
 
     def _submit(self, job: _Job, pair: PackedPair) -> None:
         self.pairs_found += 1
@@ -206,25 +200,22 @@ class Runner:
         if job.claim.continues or len(job.decided) < len(job.pairs):
             return
         decided = [job.decided.pop(position) for position in sorted(job.decided)]
-        result = combine(job.claim, decided, job.settings)
-        job.result = replace(result, standing=standing(result, self._options.allow, self._baseline))
+        job.result = combine(job.claim, decided, job.settings)
 
     def _jobs(self) -> list[_Job]:
         return [item for one in self._inputs for item in one.found if isinstance(item, _Job)]
 
     def _report(self, seconds: float) -> Report:
         found = (item for one in self._inputs for item in one.found)
-        bad_inputs = [item for item in found if isinstance(item, BadInput)]
-        known = {bad for bad in bad_inputs if self._baseline and self._baseline.knows(bad)}
         report = Report(
             results=tuple(job.result for job in self._jobs() if job.result is not None),
-            bad_inputs=tuple(bad for bad in bad_inputs if bad not in known),
-            known_bad_inputs=tuple(bad for bad in bad_inputs if bad in known),
+            bad_inputs=tuple(item for item in found if isinstance(item, BadInput)),
             unchecked=tuple(item for one in self._inputs for item in one.unchecked),
             versions=dict(sorted(self._versions.items())),
             seconds=seconds,
             interrupted=self._interrupted,
             left_to_other_shards=self._left_to_other_shards,
+            shard=self._options.shard,
         )
         empty = [one.loader for one in self._inputs if one.is_empty]
-        return with_notice(report, empty, self._baseline)
+        return with_notice(self._gate.judge(report), empty)

@@ -14,8 +14,8 @@ from proofs.reports.values import (
     in_lane,
     lane_runs,
     run_text,
+    short_text,
     shown_name,
-    value_text,
 )
 from proofs.result import Result
 from rewrites.claim import Listing
@@ -146,7 +146,7 @@ def _lanes(found: Counterexample) -> Element:
             if Poison() in elements
             else f"hue{hues.setdefault(elements, len(hues)) % _HUES}"
         )
-        text = elements_text(elements, shown.shape, value_text)
+        text = elements_text(elements, shown.shape, short_text)
         return tag(f"td.{look}", text, title=elements_text(elements, shown.shape))
 
     heads = (

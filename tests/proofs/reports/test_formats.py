@@ -68,7 +68,7 @@ def lanes(value_in, failing):
 def test_a_counterexample_in_text():
     result = refuted(FLOATS, assumptions=(Assumption("rounding", "Nearest-even."),))
     assert render(Report(results=(result,))).splitlines() == [
-        "refuted  src  a.mlir:1",
+        "refuted  src  a.mlir:1  [wrong value, needs a poison input]",
         "  different value at math.fma (a.mlir:7)",
         "  result 0 is 1.0 (0x3c00) in the source and 1.001 (0x3c01) in the target, 1 ULP apart",
         "  input   %x      f16  1.0 (0x3c00)",
@@ -84,6 +84,7 @@ def test_a_counterexample_in_text():
 def test_the_summary_counts_and_ranks():
     assert render(MIXED).splitlines()[-2:] == [
         "unsupported: a.common (2), a.rare (1)",
+        "refuted, 3 of 6 decided: "
         "1 proved, 2 refuted (1 waived), 3 unsupported, 1 unchanged, 1 bad input in 0.0 s",
     ]
     assert "(waived: fix under review)" in render(MIXED)

@@ -31,8 +31,8 @@ def test_the_verdict_comes_first_and_the_command_last(proved, refuted):
     [
         (Verdict.PROVED, Standing.PASSED, "proved"),
         (Verdict.UNCHANGED, Standing.PASSED, "unchanged"),
-        (Verdict.UNKNOWN, Standing.INCONCLUSIVE, "inconclusive"),
-        (Verdict.UNKNOWN, Standing.ALLOWED, "passed"),
+        (Verdict.UNKNOWN, Standing.INCONCLUSIVE, "inconclusive, 0 of 1 decided"),
+        (Verdict.UNKNOWN, Standing.ALLOWED, "passed, only 0 of 1 decided"),
         (Verdict.REFUTED, Standing.WAIVED, "passed"),
         (Verdict.PROVED, Standing.FAILED, "not as expected"),
     ],
@@ -53,11 +53,15 @@ def test_a_note_on_every_pair_is_said_once(refuted):
 
 
 def test_a_long_report_fits_a_comment_and_says_what_it_left_out(many):
-    text = render(many)
+    distinct = (
+        replace(r, counterexample=replace(r.counterexample, op=r.name))
+        for r in many.results
+        if r.refuted
+    )
+    text = render(replace(many, results=tuple(distinct)))
     assert 60_000 < len(text.encode()) <= 65_536
-    assert "**proved**" not in text
     left_out = int(re.search(r"(\d+) more results left out", text)[1])
-    assert left_out + text.count("**refuted**") == 2000
+    assert left_out + text.count("**refuted**") == 1000
     assert "mlir-refine check big" in text
 
 

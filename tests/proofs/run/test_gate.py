@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -5,7 +6,8 @@ import pytest
 from proofs.decision import Cause
 from proofs.reports import render
 from proofs.result import Instance, Report, Result, Standing
-from proofs.run.gate import Baseline, standing
+from proofs.run.gate import Gate
+from proofs.run.options import Options
 from rewrites.claim import BadInput, Combination, Verdict
 from semantics.ir import Location
 
@@ -15,6 +17,26 @@ HERE = Location("a.mlir", 3)
 def result(verdict, expect=None, **fields):
     expect = expect and Verdict(expect)
     return Result(location=HERE, name="f", verdict=Verdict(verdict), expect=expect, **fields)
+
+
+def standing(given, **options):
+    """In a run that also proves something."""
+    other = replace(result("proved"), name="other")
+    return Gate(Options(**options)).judge(Report(results=(given, other))).results[0].standing
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*results):
+        path = tmp_path / "baseline.json"
+        path.write_text(render(Report(results=results), "json"))
+        return path
+
+    return save
+
+
+def judged(*results, **options):
+    return Gate(Options(**options)).judge(Report(results=results))
 
 
 def family(verdict, **verdicts):
@@ -40,7 +62,7 @@ def family(verdict, **verdicts):
     ],
 )
 def test_standing(given, allow, wanted):
-    assert standing(given, allow, None) == wanted
+    assert standing(given, allow=allow) == wanted
 
 
 @pytest.mark.parametrize(
@@ -67,7 +89,7 @@ def test_standing(given, allow, wanted):
 def test_standing_against_a_baseline(tmp_path, before, now, wanted):
     path = tmp_path / "baseline.json"
     path.write_text(render(Report(results=(before,)), "json"))
-    assert standing(now, [], Baseline(path)) == wanted
+    assert standing(now, baseline=path) == wanted
 
 
 @pytest.mark.parametrize(
@@ -105,12 +127,132 @@ def test_a_baseline_serves_other_folders_and_checkouts(tmp_path, monkeypatch, fo
     path.write_text(render(Report(results=(result("refuted"),)), "json"))
     monkeypatch.chdir(tmp_path / folder)
     now = replace(result("refuted"), location=Location(file.format(root=tmp_path), 3))
-    assert standing(now, [], Baseline(path)) == wanted
+    assert standing(now, baseline=path) == wanted
 
 
-def test_an_entry_of_the_baseline_excuses_one_result(tmp_path):
-    path = tmp_path / "baseline.json"
-    path.write_text(render(Report(results=(result("refuted"), result("unknown"))), "json"))
-    baseline = Baseline(path)
-    found = [standing(result(now), [], baseline) for now in ("unknown", "refuted", "refuted")]
-    assert found == ["known", "known", "failed"]
+def test_an_entry_of_the_baseline_excuses_one_result(saved):
+    baseline = saved(result("refuted"), result("unknown"))
+    report = judged(*map(result, ("unknown", "refuted", "refuted")), baseline=baseline)
+    assert [each.standing for each in report.results] == ["known", "known", "failed"]
+
+
+TIMEOUT, CRASH = (result("unknown", cause=cause) for cause in (Cause.TIMEOUT, Cause.CRASH))
+SLOW_AND_UNSUPPORTED = replace(
+    TIMEOUT,
+    combination=Combination.FAMILY,
+    instances=(
+        Instance("i1", Verdict.UNKNOWN, cause=Cause.TIMEOUT),
+        Instance("i2", Verdict.UNSUPPORTED),
+    ),
+)
+ALLOW = {"allow": ["unknown", "unsupported"]}
+STRICT = {"fail_on": ["timeout"]}
+OPTIONS_AGAINST_A_BASELINE = {
+    "a lost proof is not allowed": (result("proved"), result("unsupported"), ALLOW, "inconclusive"),
+    "nor is a lost instance": (
+        family("unknown", i1="proved", i2="unknown"),
+        family("unknown", i1="unknown", i2="unknown"),
+        ALLOW,
+        "inconclusive",
+    ),
+    "nor one beside a timeout": (
+        family("proved", i1="proved", i2="proved"),
+        SLOW_AND_UNSUPPORTED,
+        ALLOW,
+        "inconclusive",
+    ),
+    "what was never proved is": (result("unchanged"), result("unsupported"), ALLOW, "allowed"),
+    "a new crash is not allowed": (result("unsupported"), CRASH, ALLOW, "inconclusive"),
+    "an old crash is": (CRASH, CRASH, ALLOW, "allowed"),
+    "a crash as 0.1.0 wrote it": (
+        result("unknown", reason="mlir-opt crashed (Aborted)"),
+        CRASH,
+        {},
+        "known",
+    ),
+    "an allowed timeout still warns": (result("proved"), TIMEOUT, ALLOW, "warning"),
+    "fail on a new timeout": (result("proved"), TIMEOUT, STRICT, "inconclusive"),
+    "fail on an old timeout": (TIMEOUT, TIMEOUT, STRICT | ALLOW, "inconclusive"),
+    "fail on a waived timeout": (TIMEOUT, replace(TIMEOUT, waiver="slow"), STRICT, "waived"),
+    "fail on nothing else": (result("unknown"), result("unknown"), STRICT, "known"),
+    "fail on the timeout of an instance": (
+        family("refuted", i1="refuted", i2="refuted"),
+        replace(SLOW_AND_UNSUPPORTED, cause=None),
+        STRICT,
+        "inconclusive",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", OPTIONS_AGAINST_A_BASELINE)
+def test_options_against_a_baseline(saved, case):
+    before, now, options, wanted = OPTIONS_AGAINST_A_BASELINE[case]
+    assert standing(now, baseline=saved(before), **options) == wanted
+
+
+REJECTED = result("unknown", reason="mlir-opt rejected it", tool_failed=True)
+HUNG = replace(REJECTED, cause=Cause.TIMEOUT, name="new")
+RUNS_WITH_FAILURES = {
+    "all rejected": ([REJECTED], 3),
+    "all crashed": ([replace(CRASH, name="old crash")], 3),
+    "a hang, and the rest unchanged": ([HUNG, result("unchanged")], 3),
+    "a hang, and a proof": ([HUNG, result("proved")], 0),
+    "an old rejection, and the rest unchanged": ([REJECTED, result("unchanged")], 0),
+    "waived": ([replace(REJECTED, waiver="on purpose")], 0),
+    "only a slow proof": ([TIMEOUT], 0),
+}
+
+
+@pytest.mark.parametrize("allow", [[], ["unknown"]], ids=["baseline", "allowed too"])
+@pytest.mark.parametrize("case", RUNS_WITH_FAILURES)
+def test_a_run_that_a_failure_kept_from_checking_anything_does_not_pass(saved, case, allow):
+    results, status = RUNS_WITH_FAILURES[case]
+    baseline = saved(REJECTED, replace(CRASH, name="old crash"))
+    report = judged(*results, baseline=baseline, allow=allow)
+    assert (report.exit_status, "Nothing was checked" in render(report)) == (status, status == 3)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "github", "sarif"])
+def test_entries_without_a_result_are_counted_and_lost_proofs_named(saved, format):
+    lost, other = replace(result("proved"), name="vanished"), replace(TIMEOUT, name="minor")
+    baseline = saved(result("proved"), lost, other)
+    report = judged(result("proved", source_hash="edited"), baseline=baseline)
+    output = render(report, format)
+    assert "2 entries of the baseline have no result now: 1 proved, 1 unknown" in output
+    assert (report.ok, "vanished" in output, "minor" in output) == (True, True, False)
+
+
+def test_a_proof_is_lost_when_its_function_is_edited_and_no_longer_proved(saved):
+    now = result("unsupported", source_hash="edited")
+    report = judged(now, baseline=saved(result("proved")), **ALLOW)
+    assert [entry.name for entry in report.lost_proofs] == ["f"]
+
+
+def test_each_shard_misses_only_its_own_entries(saved):
+    names = [f"f{number}" for number in range(9)]
+    gate = Gate(Options(baseline=saved(*(replace(result("proved"), name=n) for n in names))))
+    shards = (gate.judge(Report(results=(), shard=(k, 2))) for k in (1, 2))
+    assert sorted(entry.name for shard in shards for entry in shard.missing) == names
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_baseline_as_powershell_saves_it(saved, encoding):
+    path = saved(result("refuted"))
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert standing(result("refuted"), baseline=path) == "known"
+
+
+def test_a_baseline_in_another_encoding_says_so(tmp_path):
+    (tmp_path / "a.json").write_text('{"schema": "é"}', "latin-1")
+    with pytest.raises(ValueError, match="is not text in UTF-8"):
+        judged(baseline=tmp_path / "a.json")
+
+
+def test_sarif_has_baseline_states_and_suppressions_on_all_results_or_none(saved):
+    results = (result("refuted"), replace(result("refuted"), name="new", waiver="why"))
+    report = Report(results=results, bad_inputs=(BadInput(HERE, "bad"),))
+    for baseline, states in (saved(results[0]), ["new", "unchanged", "new"]), (None, [None] * 3):
+        log = json.loads(render(Gate(Options(baseline=baseline)).judge(report), "sarif"))
+        entries = log["runs"][0]["results"]
+        assert [entry.get("baselineState") for entry in entries] == states
+        assert sorted(len(entry["suppressions"]) for entry in entries) == [0, 0, 1]

@@ -1,0 +1,151 @@
+"""An earlier run's JSON report, and which of its entries are the results of this one."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from proofs.decision import Cause
+from proofs.reports.json import Json, opened_report
+from proofs.result import Missing, Result
+from rewrites.claim import BadInput, Verdict
+from semantics.ir import Location
+
+BADNESS = {
+    Verdict.PROVED: 0,
+    Verdict.UNCHANGED: 0,
+    Verdict.BOUNDED: 1,
+    Verdict.VACUOUS: 2,
+    Verdict.UNKNOWN: 2,
+    Verdict.UNSUPPORTED: 2,
+    Verdict.REFUTED: 3,
+}
+# Version 0.1.0 gave a crash of mlir-opt no `cause`, only one of these reasons.
+_CRASH_REASON = re.compile(r" crashed \(| gave no output: ")
+
+
+class _Key(NamedTuple):
+    """With the hash of the source, what makes a result the same one in two runs."""
+
+    file: str
+    pass_flags: tuple[str, ...]
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """What the gate needs of an earlier result."""
+
+    location: Location
+    name: str
+    pass_flags: tuple[str, ...]
+    source_hash: str
+    verdict: Verdict
+    expect: str | None
+    has_crashed: bool
+    instances: dict[str, Verdict]
+
+    def excuses(self, result: Result) -> bool:
+        """Whether the result is no worse."""
+        if result.unexpected and (self.verdict, self.expect) != (result.verdict, result.expect):
+            return False
+        if result.cause is Cause.CRASH and not self.has_crashed:
+            return False
+        if result.tool_failed and result.cause and self.verdict is not Verdict.UNKNOWN:
+            return False  # mlir-opt used to finish
+        return BADNESS[result.verdict] <= BADNESS[self.verdict] and all(
+            BADNESS[now.verdict] <= BADNESS[self.instances.get(now.label, Verdict.PROVED)]
+            for now in result.instances
+        )
+
+    def proved_more_than(self, result: Result) -> bool:
+        if self.verdict is Verdict.PROVED:
+            return BADNESS[result.verdict] > 0
+        return any(
+            BADNESS[now.verdict] and self.instances.get(now.label) is Verdict.PROVED
+            for now in result.instances
+        )
+
+
+def _entry(old: Json) -> Entry:
+    return Entry(
+        Location(old["file"], old.get("line", 1)),
+        old["name"],
+        tuple(old["pass_flags"]),
+        old["source_hash"],
+        Verdict(old["verdict"]),
+        old.get("expect"),
+        old.get("cause") == Cause.CRASH or bool(_CRASH_REASON.search(old.get("reason", ""))),
+        {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())},
+    )
+
+
+class Baseline:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._by_key: dict[_Key, list[Entry]] = defaultdict(list)
+        with opened_report(path, "the baseline") as report:
+            folder = report.get("directory", ".")
+            self._entries = [_entry(old) for old in report["results"]]
+            for entry in self._entries:
+                for file in _spellings(entry.location.file, folder):
+                    self._by_key[_Key(file, entry.pass_flags, entry.name)].append(entry)
+            self._bad_inputs = {
+                (file, _without_lines(bad["message"]))
+                for bad in report.get("bad_inputs", ())
+                for file in _spellings(bad["file"], folder)
+            }
+
+    def entries_of(self, results: Sequence[Result]) -> list[Entry | None]:
+        """Each result's entry. No two share one, so that a namesake cannot hide behind another."""
+        found: list[Entry | None] = [None] * len(results)
+        taken: set[Entry] = set()
+        # Results that an entry excuses choose first, the worst of them before the others.
+        order = sorted(range(len(results)), key=lambda at: -BADNESS[results[at].verdict])
+        for must_excuse in True, False:
+            for at in (at for at in order if found[at] is None):
+                result = results[at]
+                fitting = [
+                    entry
+                    for entry in self._namesakes(result)
+                    if entry.source_hash == result.source_hash
+                    and entry not in taken
+                    and (entry.excuses(result) or not must_excuse)
+                ]
+                if fitting:
+                    found[at] = best = min(fitting, key=lambda entry: BADNESS[entry.verdict])
+                    taken.add(best)
+        return found
+
+    def missing(self, results: Sequence[Result], found: Sequence[Entry | None]) -> list[Missing]:
+        """The entries without a result. A function that was edited and is no worse has one."""
+        taken = set(found)
+        for result in (result for result, entry in zip(results, found, strict=True) if not entry):
+            edited = (e for e in self._namesakes(result) if e not in taken and e.excuses(result))
+            taken.add(next(edited, None))
+        return [
+            Missing(entry.location, entry.name, entry.verdict, entry.pass_flags, entry.source_hash)
+            for entry in self._entries
+            if entry not in taken
+        ]
+
+    def knows(self, bad: BadInput) -> bool:
+        message = _without_lines(bad.message)
+        return any((file, message) in self._bad_inputs for file in _spellings(bad.location.file))
+
+    def _namesakes(self, result: Result) -> Iterator[Entry]:
+        for file in _spellings(result.location.file):
+            yield from self._by_key.get(_Key(file, result.pass_flags, result.name), ())
+
+
+def _spellings(file: str, folder: str = ".") -> tuple[str, str]:
+    """The absolute path matches a run from another folder; the relative one, another checkout."""
+    full = os.path.abspath(Path(folder, file))  # noqa: PTH100 (Path.resolve would ask the disk)
+    return full, os.path.relpath(full, folder)
+
+
+def _without_lines(message: str) -> str:
+    return re.sub(r"(:|\bline )\d+", r"\1", message)

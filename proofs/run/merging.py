@@ -1,0 +1,96 @@
+"""One report from those of several runs, such as the shards of a CI matrix."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+from proofs.reports.loading import load
+from proofs.result import Report, Result
+from proofs.run.gate import Gate, refuse_if_nothing_was_checked
+from proofs.run.options import Options
+from rewrites.claim import BadInput
+from semantics.ir import Location
+
+T = TypeVar("T")
+
+_MOST_NAMED_SHARDS = 10
+
+
+def merge(sources: Sequence[Report | str | os.PathLike[str]], options: Options) -> Report:
+    """Results keep their standing, unless `options` has a gate by which to judge them again."""
+    if not sources:
+        raise ValueError("there is no report to merge")
+    gate = Gate(options) if options.baseline or options.allow or options.fail_on else None
+    parts: list[Report] = []
+    unreadable = []
+    for source in sources:
+        try:
+            part = source if isinstance(source, Report) else load(Path(source))
+        except ValueError as error:
+            unreadable.append(BadInput(Location(str(source), 1), str(error)))
+        else:
+            parts += [part] * (part not in parts)  # a glob may name one file twice
+    report = _joined(parts)
+    report = replace(report, bad_inputs=(*unreadable, *report.bad_inputs))
+    return gate.judge(report) if gate else refuse_if_nothing_was_checked(report)
+
+
+def _joined(parts: Sequence[Report]) -> Report:
+    if not parts:
+        return Report(results=())
+    directory = parts[0].directory
+    results = [_seen_from(directory, part, result) for part in parts for result in part.results]
+    if len(parts) > 1:  # the same order, however the work was split
+        results.sort(key=lambda r: (r.location.file, r.pass_flags, r.location.line))
+    versions = _distinct(part.versions.items() for part in parts)
+    empty = (part for part in parts if not (part.results or part.ok or part.bad_inputs))
+    return Report(
+        results=tuple(results),
+        # Every shard reads every file, so each reports the same bad input.
+        bad_inputs=_distinct(part.bad_inputs for part in parts),
+        known_bad_inputs=_distinct(part.known_bad_inputs for part in parts),
+        unchecked=_distinct(part.unchecked for part in parts),
+        versions={name: " and ".join(v for n, v in versions if n == name) for name, _ in versions},
+        command="; ".join(_distinct([part.command] for part in parts if part.command)),
+        directory=directory,
+        seconds=sum(part.seconds for part in parts),
+        interrupted=any(part.interrupted for part in parts),
+        notice=" ".join(_distinct([part.notice] for part in parts if part.notice)),
+        baseline=", ".join(_distinct([part.baseline] for part in parts if part.baseline)),
+        missing=_distinct(part.missing for part in parts),
+        gaps=_distinct(
+            [
+                *(part.gaps for part in parts),
+                ("One of the merged runs checked nothing." for _ in empty),
+                _absent_shards(parts),
+            ]
+        ),
+    )
+
+
+def _seen_from(directory: str, part: Report, result: Result) -> Result:
+    """Jobs may have their checkouts in different places, and a baseline has only one root."""
+    file = Path(result.location.file)
+    if part.directory == directory or not file.is_relative_to(part.directory):
+        return result
+    moved = Path(directory, file.relative_to(part.directory))
+    return replace(result, location=Location(str(moved), result.location.line))
+
+
+def _absent_shards(parts: Sequence[Report]) -> Iterator[str]:
+    """Several sets of N shards may be merged at once, so each shard must come equally often."""
+    seen = Counter(part.shard for part in parts)
+    for total in sorted({total for _, total in seen}):
+        sets = max(count for (_, each), count in seen.items() if each == total)
+        numbers = range(1, min(total, len(parts) + _MOST_NAMED_SHARDS) + 1)
+        if absent := [f"{k}/{total}" for k in numbers if seen[k, total] < sets]:
+            more = " and more" * (len(numbers) < total)
+            yield f"No report was given for shard {', '.join(absent)}{more}."
+
+
+def _distinct(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))
