@@ -38,6 +38,7 @@ if not TYPE_CHECKING:  # so that type checkers still reject a misspelt name
 
     def __getattr__(name: str) -> object:
         if name in __all__:
+            import_module("_mlir_refine").require_own_packages()
             for home in "proofs.api", "proofs.counterexample", "proofs.reports", "proofs.result":
                 if hasattr(module := import_module(home), name):
                     return getattr(module, name)

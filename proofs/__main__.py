@@ -1,5 +1,5 @@
 import sys
 
-from proofs.cli import main
+from _mlir_refine import main
 
 sys.exit(main())

@@ -24,6 +24,7 @@ _WATCHES_PER_CENSUS = 20  # finding children reads the whole process table
 # The worker imports from where this process does, and never runs the caller's main module.
 _BOOT = (
     "import os, sys; sys.path[:] = sys.argv[1].split(os.pathsep); "
+    "import _mlir_refine; _mlir_refine.prefer_own_packages(); "
     "from proofs.pool.serve import serve; serve(int(sys.argv[2]), sys.argv[3:])"
 )
 # Its input ends when this process does, even by SIGKILL. It then kills the worker's process

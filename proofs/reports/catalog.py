@@ -69,8 +69,8 @@ def _table(results: Sequence[Result], style: Style) -> list[str]:
         lines.append((start + style.paint(first, "dim")).rstrip())
         lines += [" " * taken + style.paint(line, "dim") for line in more]
         lines += style.wrap(result.why, "dim", _INDENT)
-        for finding in phrases.findings_text(result):
-            lines += style.wrap(f"> {finding}", "", _INDENT)
+        for evidence in phrases.evidence_lines(result):
+            lines += style.wrap(f"> {evidence}", "", _INDENT)
     return lines
 
 

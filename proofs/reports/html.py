@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 from proofs.reports import phrases
 from proofs.reports.page.evidence import evidence
 from proofs.reports.page.markup import sentence, tag
-from proofs.reports.triage import URGENT_FIRST, headline, label, most_urgent_first
+from proofs.reports.triage import URGENT_FIRST, diagnosis, headline, most_urgent_first
 from proofs.result import Missing, Report, Result
 
 _MOST_OPEN = 3
@@ -86,10 +86,9 @@ def _missing(report: Report) -> Element | str:
 
 def _place(one: Result | Missing) -> Element:
     """In a summary line, a long path loses its start and leaves the name whole."""
-    place = " ".join([str(one.location), *one.pass_flags])
     path = tag("span.path", tag("bdi", str(one.location)))
     flags = tag("span.flags", " ", " ".join(one.pass_flags)) if one.pass_flags else ""
-    return tag("span.place.dim", path, flags, title=place)
+    return tag("span.place.dim", path, flags)
 
 
 def _result(result: Result, place: int, total: int) -> Element:
@@ -102,7 +101,7 @@ def _result(result: Result, place: int, total: int) -> Element:
         tag("strong", result.name),
         _place(result),
         standing and tag("em", standing),
-        tag("span.label", label(result)) if found else "",
+        tag("span.diagnosis", diagnosis(result)) if found else "",
         tag("span.gist", gist),
     )
     details = tag("div.details", *_details(result))
@@ -114,6 +113,7 @@ def _result(result: Result, place: int, total: int) -> Element:
 
 def _details(result: Result) -> list[Element]:
     parts = [sentence("p", text) for text in (result.why, phrases.reason_text(result)) if text]
+    parts.append(tag("p.dim", " ".join([str(result.location), *result.pass_flags])))
     if instances := list(result.instances):
         if len(instances) > _MOST_INSTANCES:  # those that fail must not be the ones left out
             instances.sort(key=lambda each: URGENT_FIRST.index(each.verdict))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from proofs.counterexample import Counterexample
 from proofs.reports import phrases
-from proofs.reports.triage import headline, label, most_urgent_first, select, shared_notes
+from proofs.reports.triage import diagnosis, headline, most_urgent_first, select, shared_notes
 from proofs.reports.values import across_lanes, failing_lane
 from proofs.result import Missing, Report, Result, Standing
 from rewrites.claim import Verdict
@@ -99,7 +99,7 @@ def _title(result: Result) -> str:
         f"**{result.verdict}**",
         _name(result),
         f"({_prose(standing)})" if standing else "",
-        f"- {_prose(label(result))}" if result.counterexample else "",
+        f"- {_prose(diagnosis(result))}" if result.counterexample else "",
     )
     return " ".join(filter(None, parts))
 

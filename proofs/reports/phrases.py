@@ -135,7 +135,7 @@ def reason_text(result: Result) -> str:
     return f"{reason} ({place})" if place and str(place) not in reason else reason
 
 
-def findings_text(result: Result) -> list[str]:
+def evidence_lines(result: Result) -> list[str]:
     """The counterexample and the reason, where there are any, in a line each."""
     found = brief(result.counterexample) if result.counterexample else ""
     if found and result.label:
@@ -145,9 +145,9 @@ def findings_text(result: Result) -> list[str]:
 
 def verdict_text(result: Result) -> str:
     """A result in one line, without its name."""
-    standing, finding = standing_text(result), "; ".join(findings_text(result))
+    standing, evidence = standing_text(result), "; ".join(evidence_lines(result))
     verdict = f"{result.verdict} ({standing})" if standing else str(result.verdict)
-    return f"{verdict}: {finding}" if finding else verdict
+    return f"{verdict}: {evidence}" if evidence else verdict
 
 
 def summary_text(report: Report) -> str:

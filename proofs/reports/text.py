@@ -6,7 +6,7 @@ from dataclasses import replace
 from proofs.reports import phrases
 from proofs.reports.style import PLAIN, Cell, Style, log_text, verdict_look
 from proofs.reports.trace import trace_lines
-from proofs.reports.triage import MOST_LISTED, coverage, headline, label, select, shared_notes
+from proofs.reports.triage import MOST_LISTED, coverage, diagnosis, headline, select, shared_notes
 from proofs.result import Missing, Report, Result, Standing
 from rewrites.claim import AFTER_THE_PASSES
 
@@ -54,7 +54,7 @@ def _result_lines(
         style.paint(str(result.location)),
         style.paint(" ".join(result.pass_flags), "dim"),
         style.paint(f"({standing})" if standing else "", "red" if result.unexpected else ""),
-        style.paint(f"[{label(result)}]" if result.counterexample else ""),
+        style.paint(f"[{diagnosis(result)}]" if result.counterexample else ""),
     )
     # What a baseline already knows would bury what is new.
     in_full = style.verbose or result.standing is not Standing.KNOWN

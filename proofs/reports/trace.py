@@ -14,10 +14,10 @@ from proofs.reports.values import (
     elements_text,
     failing_lane,
     in_lane,
-    lane_runs,
-    run_text,
+    lane_spans,
     short_text,
     shown_name,
+    span_text,
 )
 from semantics.concrete import KnownText, Poison
 
@@ -116,7 +116,7 @@ def _look(elements: Elements | None) -> str:
 
 def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: Style) -> list[str]:
     """Lanes across and values down, in as many tables as the width makes necessary."""
-    runs = lane_runs(counterexample)
+    spans = lane_spans(counterexample)
     failing = set(counterexample.failing_lanes)
     blank = Cell("")
     heads = [[Cell("lane", "bold"), blank, blank], *(row.heading for row in rows)]
@@ -125,13 +125,13 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
 
     def columns(write: Writer) -> dict[range, list[Cell]]:
         return {
-            run: [
-                Cell(f"{run_text(run)}*", "bold red")
-                if run.start in failing
-                else Cell(run_text(run), "bold"),
-                *(_value(row.shown, run.start, write) for row in rows),
+            span: [
+                Cell(f"{span_text(span)}*", "bold red")
+                if span.start in failing
+                else Cell(span_text(span), "bold"),
+                *(_value(row.shown, span.start, write) for row in rows),
             ]
-            for run in runs
+            for span in spans
         }
 
     lanes = columns(compact_text)
@@ -139,13 +139,13 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
         lanes = columns(short_text)
     tables = _split(lanes, room)
     if not style.verbose:
-        telling = sorted(tables, key=lambda table: not any(run.start in failing for run in table))
+        telling = sorted(tables, key=lambda table: not any(span.start in failing for span in table))
         tables = sorted(telling[:_MOST_LANE_TABLES], key=lambda table: table[0].start)
 
     lines = []
     for table in tables:
         cells = [
-            [*head, *(lanes[run][line] for run in table), origins[line]]
+            [*head, *(lanes[span][line] for span in table), origins[line]]
             for line, head in enumerate(heads)
         ]
         header, *body = style.columns(cells)
@@ -153,7 +153,7 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
     legend = ["* fails"] * bool(failing)
     if any(None in row.shown.lanes for row in rows):
         legend.append(f"{INACTIVE} is inactive")
-    if hidden := runs[-1].stop - sum(len(run) for table in tables for run in table):
+    if hidden := spans[-1].stop - sum(len(span) for table in tables for span in table):
         legend.append(f"--verbose shows {counted(hidden, 'more lane')}")
     return [*lines, style.paint(f"({'; '.join(legend)})", "dim")] if legend else lines
 
@@ -165,10 +165,10 @@ def _width(column: Sequence[Cell]) -> int:
 def _split(lanes: dict[range, list[Cell]], room: int) -> list[list[range]]:
     tables: list[list[range]] = []
     left = 0
-    for run, column in lanes.items():
+    for span, column in lanes.items():
         if _width(column) > left:
             tables.append([])
             left = room
-        tables[-1].append(run)
+        tables[-1].append(span)
         left -= _width(column)
     return tables

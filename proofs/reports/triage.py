@@ -20,7 +20,7 @@ _NEED_ATTENTION = (Standing.FAILED, Standing.INCONCLUSIVE, Standing.WARNING, Sta
 _WORST_FIRST = (Failure.DIFFERENT_VALUE, Failure.NEW_UB, Failure.NEW_POISON)
 # The prover's note. It is read from the words, since older reports have nothing else.
 _GOES_AWAY = re.compile(r"the refutation goes away under --reading (\S+)")
-# The first chooses a target, on which a wrong value is as bad as on any; the second has its label.
+# index-32 chooses a target, on which a wrong value is no less wrong. defined-inputs means poison.
 _NOT_READINGS_OF_A_SPEC = ("index-32", "defined-inputs")
 
 
@@ -39,7 +39,7 @@ def caveat(result: Result) -> str:
     return " and ".join(caveats)
 
 
-def label(result: Result) -> str:
+def diagnosis(result: Result) -> str:
     """`wrong value on ordinary inputs`, or `new UB, needs a poison input`."""
     if not result.counterexample:
         return ""
@@ -99,7 +99,13 @@ def _cause(result: Result) -> Hashable:
     """Results that agree on this very likely come from one pattern, or from one missing op."""
     common = (result.verdict, result.standing, result.expect, result.waiver)
     if found := result.counterexample:
-        return *common, label(result), found.op, _without_numbers(found.detail), _rewritten(found)
+        return (
+            *common,
+            diagnosis(result),
+            found.op,
+            _without_numbers(found.detail),
+            _rewritten(found),
+        )
     why = result.unsupported or _without_numbers(result.reason)
     return *common, result.baseline_verdict is Verdict.PROVED, why
 

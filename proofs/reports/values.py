@@ -68,15 +68,15 @@ def elements_text(
         return write(elements[0])
     if shape is not None and 0 in shape:
         return "[]"
-    runs = equal_runs(elements)
-    if len(runs) == 1 and any(extent > 1 for extent in shape or ()):
+    spans = equal_spans(elements)
+    if len(spans) == 1 and any(extent > 1 for extent in shape or ()):
         return f"splat {write(elements[0])}"
     parts = []
-    for run in runs[:MOST_ELEMENTS]:
-        text = write(elements[run.start])
-        parts += [text] * len(run) if len(run) < 4 else [f"{text} x {len(run)}"]
-    if len(runs) > MOST_ELEMENTS:
-        parts.append(f"and {len(elements) - runs[MOST_ELEMENTS].start} more")
+    for span in spans[:MOST_ELEMENTS]:
+        text = write(elements[span.start])
+        parts += [text] * len(span) if len(span) < 4 else [f"{text} x {len(span)}"]
+    if len(spans) > MOST_ELEMENTS:
+        parts.append(f"and {len(elements) - spans[MOST_ELEMENTS].start} more")
     return f"[{', '.join(parts)}]"
 
 
@@ -86,19 +86,19 @@ def shown_name(shown: Shown) -> str:
     return f"{shown.name} (trip {trips})" if trips else shown.name
 
 
-def equal_runs(items: Iterable[object]) -> list[range]:
-    """The positions of each run of equal neighbours."""
-    runs: list[range] = []
-    for _, run in groupby(items):
-        start = runs[-1].stop if runs else 0
-        runs.append(range(start, start + sum(1 for _ in run)))
-    return runs
+def equal_spans(items: Iterable[object]) -> list[range]:
+    """The positions of each span of equal neighbours."""
+    spans: list[range] = []
+    for _, span in groupby(items):
+        start = spans[-1].stop if spans else 0
+        spans.append(range(start, start + sum(1 for _ in span)))
+    return spans
 
 
-def lane_runs(counterexample: Counterexample) -> list[range]:
-    """The runs of neighbouring lanes that agree on every value, and on whether they fail."""
+def lane_spans(counterexample: Counterexample) -> list[range]:
+    """The spans of neighbouring lanes that agree on every value, and on whether they fail."""
     rows = (*counterexample.inputs, *counterexample.source, *counterexample.target)
-    return equal_runs(
+    return equal_spans(
         (lane in counterexample.failing_lanes, [in_lane(row, lane) for row in rows])
         for lane in range(counterexample.subgroup_size or 1)
     )
@@ -129,16 +129,16 @@ def in_lane(shown: Shown, lane: int) -> Elements | None:
     return shown.lanes[lane if len(shown.lanes) > 1 else 0]
 
 
-def run_text(run: range) -> str:
-    return str(run.start) if len(run) == 1 else f"{run.start}-{run[-1]}"
+def span_text(span: range) -> str:
+    return str(span.start) if len(span) == 1 else f"{span.start}-{span[-1]}"
 
 
-def consecutive_runs(numbers: Sequence[int]) -> list[range]:
-    runs = equal_runs(number - position for position, number in enumerate(numbers))
-    return [range(numbers[run.start], numbers[run[-1]] + 1) for run in runs]
+def consecutive_spans(numbers: Sequence[int]) -> list[range]:
+    spans = equal_spans(number - position for position, number in enumerate(numbers))
+    return [range(numbers[span.start], numbers[span[-1]] + 1) for span in spans]
 
 
 def lanes_text(lanes: Sequence[int]) -> str:
     """`lane 3` or `lanes 0, 2-31`."""
-    spans = map(run_text, consecutive_runs(lanes))
+    spans = map(span_text, consecutive_spans(lanes))
     return f"{'lane' if len(lanes) == 1 else 'lanes'} {', '.join(spans)}"

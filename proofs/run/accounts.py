@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from proofs.reports.phrases import counted
-from proofs.reports.values import consecutive_runs
+from proofs.reports.values import consecutive_spans
 from proofs.result import Instance
 from rewrites.claim import Verdict
 
@@ -87,11 +87,11 @@ def _with_ranges(rows: Sequence[_Row], axis: int) -> Iterator[_Row]:
         widths = groups.setdefault((row[:axis], before, kind, after, row[axis + 1 :]), [])
         widths += [int(width)] if width else []
     for (left, before, kind, after, right), widths in groups.items():
-        spans = [span for run in consecutive_runs(widths) for span in _spans(kind, run)]
-        yield from ((*left, f"{before}{span}{after}", *right) for span in spans or [""])
+        texts = [text for span in consecutive_spans(widths) for text in _span_texts(kind, span)]
+        yield from ((*left, f"{before}{text}{after}", *right) for text in texts or [""])
 
 
-def _spans(kind: str, widths: range) -> list[str]:
+def _span_texts(kind: str, widths: range) -> list[str]:
     if len(widths) > 2:
         return [f"{kind}{widths[0]}..{kind}{widths[-1]}"]
     return [f"{kind}{width}" for width in widths]

@@ -12,10 +12,10 @@ from proofs.reports.values import (
     elements_text,
     failing_lane,
     in_lane,
-    lane_runs,
-    run_text,
+    lane_spans,
     short_text,
     shown_name,
+    span_text,
 )
 from proofs.result import Result
 from rewrites.claim import Listing
@@ -134,7 +134,7 @@ def _float_row(name: str, number: KnownFloat, differing: int) -> Element:
 
 def _lanes(found: Counterexample) -> Element:
     """Equal values share a colour. Neighbouring lanes that agree throughout share a column."""
-    runs = lane_runs(found)
+    spans = lane_spans(found)
     hues: dict[Elements, int] = {}
 
     def cell(shown: Shown, lane: int) -> Element:
@@ -150,8 +150,8 @@ def _lanes(found: Counterexample) -> Element:
         return tag(f"td.{look}", text, title=elements_text(elements, shown.shape))
 
     heads = (
-        tag("th.failing" if run.start in found.failing_lanes else "th", run_text(run))
-        for run in runs
+        tag("th.failing" if span.start in found.failing_lanes else "th", span_text(span))
+        for span in spans
     )
     rows = [tag("tr", tag("th"), tag("th", "lane"), *heads)]
     for side, values in ("input", found.inputs), ("source", found.source), ("target", found.target):
@@ -160,7 +160,7 @@ def _lanes(found: Counterexample) -> Element:
                 "tr" if position else "tr.first",
                 tag("th", "" if position else side),
                 tag("th", shown_name(shown), title=shown.op),
-                *(cell(shown, run.start) for run in runs),
+                *(cell(shown, span.start) for span in spans),
             )
             for position, shown in enumerate(values[-_MOST_LANE_ROWS:])
         ]

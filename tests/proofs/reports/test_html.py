@@ -11,8 +11,9 @@ from dataclasses import replace
 import pytest
 
 from proofs.reports.html import render
-from proofs.result import Instance, Report
+from proofs.result import Instance, Report, Standing
 from rewrites.claim import Verdict
+from semantics.ir import Location
 
 CHROMIUM = shutil.which("chromium")
 OFFLINE = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
@@ -62,7 +63,7 @@ def test_text_from_the_input_stays_text(hostile):
 
 def test_counterexamples_in_a_browser(browse, refuted, in_lanes):
     seen = browse(
-        Report(results=(refuted, in_lanes)),
+        Report(results=(refuted, replace(in_lanes, standing=Standing.WAIVED))),
         """
         const [source, target] = all(".sides section").map((s) => s.getBoundingClientRect());
         seen.sideBySide = source.top === target.top && source.right <= target.left;
@@ -107,6 +108,20 @@ def test_two_thousand_results_can_be_filtered_and_opened(browse, many):
         "found": 1,
         "opened": True,
     }
+
+
+def test_a_long_path_breaks_no_name(browse, refuted):
+    place = Location("/".join(["a-long-folder"] * 30) + "/t.mlir", 1)
+    result = replace(refuted, name="a_rather_long_name", location=place, pass_flags=("--x" * 90,))
+    seen = browse(
+        Report(results=(result,)),
+        """
+        const name = all("summary strong")[0];
+        seen.oneLine = name.offsetHeight < 1.6 * parseFloat(getComputedStyle(name).fontSize);
+        seen.fits = document.documentElement.scrollWidth <= innerWidth;
+        """,
+    )
+    assert seen == {"oneLine": True, "fits": True}
 
 
 def test_a_large_family_shows_its_failing_instance(refuted):
