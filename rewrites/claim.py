@@ -77,6 +77,7 @@ class Claim:
     pass_flags: tuple[str, ...] = ()
     source_hash: str = ""  # of the source function alone, whatever its place in the file
     notes: tuple[str, ...] = ()
+    statement: str = ""  # a file with this family alone, and its FORALL and WHERE lines
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, combinations, groupby, product
 
 from rewrites.files.directives import Directive
 from rewrites.files.op_ranges import Candidate, OpRange, parse_op_range
@@ -11,18 +12,39 @@ from rewrites.files.pairs import Sides
 from rewrites.limits import MAX_INSTANCES, MAX_INTEGER_WIDTH
 from rewrites.mlir.lexing import ALIAS, split_commas, token_pattern
 from rewrites.mlir.module import Definition
+from rewrites.mlir.types import read_type
 from rewrites.text import InputError
-
-Value = str | Candidate
+from semantics.ir.types import NamedType
 
 _OP_NAME = r"[A-Za-z_]\w*(?:\.[\w$]+)+"
-_FORALL = re.compile(rf"({ALIAS}|{_OP_NAME})\s+in\s+(.+)")
+_KEYWORD = r"[A-Za-z_]\w*"
+_TOKEN = rf"{ALIAS}|{_OP_NAME}|{_KEYWORD}"
+_FORALL = re.compile(rf"({_TOKEN}|\(\s*(?:{_TOKEN})(?:\s*,\s*(?:{_TOKEN}))+\s*\))\s+in\s+(.+)")
 _WIDTHS = re.compile(r"([su]?i)([0-9]{1,9})\s*\.\.\s*\1([0-9]{1,9})")
+_FLAGS = re.compile(r"flags\s*\((.*)\)")
+_FLAGS_ALIAS = re.compile(r"#[\w$-]+\s*=\s*#[\w.]+<[\w\s,|]*>")
+
+
+@dataclass(frozen=True)
+class Flags:
+    """One combination of those in `flags(nsw, nuw)`."""
+
+    names: tuple[str, ...]
+
+    @property
+    def spelled(self) -> str:
+        return ", ".join(self.names)
+
+    def __str__(self) -> str:
+        return "+".join(self.names) or "none"
+
+
+Value = str | Candidate | Flags
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """One FORALL line: an alias or an op, and what takes its place."""
+    """An alias, an op or a keyword, and what takes its place. Those of one line move in step."""
 
     token: str
     line: int
@@ -33,44 +55,117 @@ class Axis:
     def is_alias(self) -> bool:
         return self.token[0] in "!#"
 
+    @property
+    def is_keyword(self) -> bool:
+        return not self.is_alias and "." not in self.token
 
-def parse_axis(directive: Directive) -> Axis:
+
+Instance = dict[Axis, Value]
+
+
+def instances(axes: Sequence[Axis]) -> Iterator[Instance]:
+    for rows in product(*_rows_by_line(axes)):
+        yield dict(zip(axes, chain(*rows), strict=True))
+
+
+def label_of(instance: Instance) -> str:
+    return ", ".join(map(str, instance.values()))
+
+
+def _rows_by_line(axes: Sequence[Axis]) -> Iterator[list[tuple[Value, ...]]]:
+    for _, together in groupby(axes, lambda axis: axis.line):
+        yield list(dict.fromkeys(zip(*(axis.values for axis in together), strict=True)))
+
+
+def parse_axes(directive: Directive) -> list[Axis]:
     """The values of a range of ops depend on the code, and are left out."""
     if not (match := _FORALL.fullmatch(directive.value)):
-        message = "FORALL reads `!T in i1..i64, f32` or `arith.addi in arith.muli, arith.subi`"
+        message = "FORALL reads `!T in i1..i64`, `arith.addi in arith.muli` or `slt in slt, sle`"
         raise InputError(message, directive.line)
-    axis = Axis(match[1], directive.line)
+    axes = [Axis(token, directive.line) for token in re.findall(_TOKEN, match[1])]
     try:
-        if not axis.is_alias and (op_range := parse_op_range(match[2])):
-            return replace(axis, op_range=op_range)
-        values: dict[str, None] = {}
-        for item in split_commas(match[2]):
-            values |= dict.fromkeys(_alias_values(item) if axis.is_alias else _op_values(item))
-            _check_count(len(values))
+        for axis in axes:
+            if not isinstance(read_type(axis.token), NamedType):
+                raise InputError(f"FORALL varies a type by an alias: write `!T = {axis.token}`")
+        return _in_step(axes, match[2]) if len(axes) > 1 else [_ranging(axes[0], match[2])]
     except InputError as error:
         raise InputError(error.message, directive.line) from None
+
+
+def _ranging(axis: Axis, text: str) -> Axis:
+    if not axis.is_alias and (op_range := parse_op_range(text)):
+        return replace(axis, op_range=op_range)
+    if flags := _FLAGS.fullmatch(text):
+        return replace(axis, values=_combinations(axis, split_commas(flags[1])))
+    values: dict[str, None] = {}
+    for item in split_commas(text):
+        values |= dict.fromkeys(_item_values(axis, item))
+        _check_count(len(values))
     return replace(axis, values=tuple(values))
+
+
+def _in_step(axes: list[Axis], text: str) -> list[Axis]:
+    """`(slt, sge) in (slt, sge), (ult, uge)`."""
+    rows = []
+    for item in split_commas(text):
+        row = split_commas(item[1:-1]) if item.startswith("(") and item.endswith(")") else []
+        if len(row) != len(axes) or any(".." in value for value in row):
+            raise InputError(f"{item!r} is not {len(axes)} single values in brackets")
+        rows.append([_item_values(axis, value)[0] for axis, value in zip(axes, row, strict=True)])
+    columns = zip(*rows, strict=True)
+    return [replace(axis, values=column) for axis, column in zip(axes, columns, strict=True)]
+
+
+def _combinations(axis: Axis, names: list[str]) -> tuple[Flags, ...]:
+    if not axis.is_keyword and axis.token[0] != "#":
+        raise InputError("flags(...) takes the place of a flag or of an attribute alias")
+    names = list(dict.fromkeys(map(_keyword, names)))
+    _check_count(2 ** min(len(names), 64))
+    sizes = range(len(names) + 1)
+    return tuple(Flags(chosen) for size in sizes for chosen in combinations(names, size))
 
 
 def axes_for(sides: Sides, shared: Sequence[Directive], own: Sequence[Directive]) -> list[Axis]:
     """The pair's FORALL lines. One for the whole chunk passes over the pairs it does not touch."""
-    outline = sides[0].module.outline
     axes: dict[str, Axis] = {}
     for layer in shared, own:
-        parsed = [parse_axis(directive) for directive in layer if directive.keyword == "FORALL"]
+        parsed = [axis for line in layer if line.keyword == "FORALL" for axis in parse_axes(line)]
         for axis in parsed:
             if axis is not next(other for other in parsed if other.token == axis.token):
                 raise InputError(f"{axis.token} has two FORALL lines", axis.line)
-            if axis.is_alias and axis.token not in outline.aliases:
-                raise InputError(f"FORALL needs a definition of {axis.token} to rebind", axis.line)
+            _check_alias(axis, sides)
             if _is_used(axis.token, sides):
                 axes[axis.token] = _with_candidates(axis, sides)
             elif layer is own or not _is_used(axis.token, sides[0].module.definitions):
                 raise InputError(f"FORALL ranges over {axis.token}, which is not used", axis.line)
-    if axes:
-        last_line = max(axis.line for axis in axes.values())
-        _check_count(math.prod(len(axis.values) for axis in axes.values()), last_line)
-    return list(axes.values())
+    lines = list(dict.fromkeys(axis.line for axis in axes.values()))
+    ordered = sorted(axes.values(), key=lambda axis: lines.index(axis.line))
+    _check_count(math.prod(map(len, _rows_by_line(ordered))), max(lines, default=None))
+    return ordered
+
+
+def _check_alias(axis: Axis, sides: Sides) -> None:
+    if not axis.is_alias:
+        return
+    outline = sides[0].module.outline
+    if axis.token not in outline.aliases:
+        raise InputError(f"FORALL needs a definition of {axis.token} to rebind", axis.line)
+    definition = outline.code[slice(*outline.aliases[axis.token])]
+    if isinstance(axis.values[0], Flags) and not _FLAGS_ALIAS.fullmatch(definition):
+        example = f"{axis.token} = #arith.overflow<none>"
+        raise InputError(f"flags(...) needs a definition such as `{example}`", axis.line)
+
+
+def _item_values(axis: Axis, item: str) -> list[str]:
+    if axis.is_alias:
+        return _alias_values(item)
+    return [_keyword(item)] if axis.is_keyword else _op_values(item)
+
+
+def _keyword(item: str) -> str:
+    if not re.fullmatch(_KEYWORD, item):
+        raise InputError(f"{item!r} is not a keyword, such as slt or nsw")
+    return item
 
 
 def _op_values(item: str) -> list[str]:

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from rewrites.claim import BadInput, Claim, Found, Unchecked
 from rewrites.files.axes import axes_for
+from rewrites.files.conditions import conditions_for
+from rewrites.files.constants import has_computed_constants, read_each
 from rewrites.files.directives import (
     Directive,
     apply_directives,
@@ -19,9 +21,11 @@ from rewrites.files.pairs import (
     lookalike_pairs,
     make_pair,
     partner_name,
+    standalone_text,
     unpaired,
 )
 from rewrites.files.scopes import Scopes
+from rewrites.files.templates import Template
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Span
 from rewrites.mlir.parsers import Parser
@@ -52,7 +56,7 @@ def claims_in_file(source: Source, mlir_opt: str | None = None) -> Iterator[Foun
     parsed = (
         each
         for batch in batches(chunks, lambda chunk: len(chunk.text))
-        for each in zip(batch, parser.read_each(batch), strict=True)
+        for each in zip(batch, read_each(batch, parser), strict=True)
     )
     for chunk, result in parsed:
         for found in _claims_in_chunk(chunk, result, parser):
@@ -65,7 +69,9 @@ def claims_in_file(source: Source, mlir_opt: str | None = None) -> Iterator[Foun
 
 def _claims_in_chunk(chunk: Chunk, result: Module | InputError, parser: Parser) -> Iterator[Found]:
     yield from map(chunk.bad_input, misspelt_directives(chunk))
-    module, rejections = recover(chunk, result, parser.try_read, partner_name)
+    module, rejections = recover(
+        chunk, result, lambda rest: read_each([rest], parser)[0], partner_name
+    )
     yield from (chunk.bad_input(rejection.error) for rejection in rejections)
     if module is None:
         return
@@ -96,7 +102,17 @@ def _claims(
     source, target = sides
     claim = Claim(source.function.location, source.name, source_hash=source.hash)
     claim = apply_directives(claim, shared, own)
-    if axes := axes_for(sides, shared, own):
-        yield from expand(claim, sides, axes, parser)
-    else:
+    axes = axes_for(sides, shared, own)
+    conditions = conditions_for(axes, shared, own)
+    if not axes and not conditions and not has_computed_constants(source.module.outline):
         yield replace(claim, pairs=(make_pair(source, target),))
+        return
+    in_force = {each.line for each in axes} | {each.line for each in conditions}
+    header = "".join(
+        f"// {each.keyword}: {each.value}\n" for each in (*shared, *own) if each.line in in_force
+    )
+    claim = replace(claim, statement=standalone_text(source, target, header))
+    template = Template(sides, conditions, parser)
+    yield from (
+        expand(claim, template, axes) if axes else [replace(claim, pairs=(template.pair({}),))]
+    )

@@ -1,4 +1,4 @@
-"""The comments that say what to prove: EXPECT, WHY, READING, SUBGROUP-SIZE, FORALL and WAIVE."""
+"""The comments that say what to prove, such as EXPECT, READING and FORALL."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,11 +14,12 @@ from semantics.readings import Switch
 
 SUBGROUP_SIZES = tuple(2**power for power in range(8))
 
-_DIRECTIVE = re.compile(r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|FORALL|WAIVE)\s*:(.*)")
+_DIRECTIVE = re.compile(r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|FORALL|WHERE|WAIVE)\s*:(.*)")
 # A word, and after it what could be the value of a directive.
 _LOOKALIKE = re.compile(
     r"//+\s*(?P<word>[A-Za-z][A-Za-z_ -]{3,15}?)[:\s]+"
-    r"(?:(?P<FORALL>(?:[!#]\w+|\w+\.[\w.]+)\s+in\s.*)"
+    r"(?:(?P<FORALL>(?:[!#]\w+|\w+\.[\w.]+)\s+in\s.*|\w+\s+in\s+(?:flags\(.*|\w+(?:,\s*\w+)+))"
+    r"|(?P<WHERE>(?:not\s+)?(?:\w+\([!%]\w.*|[!#]\w+\s*[=!]=.*))"
     rf"|(?P<EXPECT>{'|'.join(Verdict)})"
     rf"|(?P<READING>(?:no-)?(?:{'|'.join(Switch)})(?:,.*)?)"
     r"|(?P<SUBGROUP_SIZE>\d[\d, ]*))\s*"
@@ -102,7 +103,7 @@ def _apply(claim: Claim, keyword: str, directives: list[Directive]) -> Claim:
         case "SUBGROUP-SIZE":
             sizes = {_subgroup_size(size, line) for size, line in items}
             return replace(claim, subgroup_sizes=tuple(sorted(sizes)))
-    return claim  # FORALL makes the pairs, and says nothing about them
+    return claim  # FORALL and WHERE make the pairs, and say nothing about them
 
 
 def _choice(choices: type[Choice], name: str, directive: Directive) -> Choice:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from textwrap import indent
 
 from rewrites.claim import Pair
@@ -77,7 +78,7 @@ def make_pair(source: Definition, target: Definition, label: str = "") -> Pair:
     if before != after:
         message = f"the signatures differ: @{source.name} is {before}, @{target.name} is {after}"
         raise InputError(message, target.line)
-    standalone = _standalone(source, target)
+    standalone = standalone_text(source, target)
     return Pair(source.program, target.program, label, source.listing, target.listing, standalone)
 
 
@@ -100,14 +101,15 @@ def _signature(function: Function) -> str:
     return f"({', '.join(map(str, arguments))}) -> ({', '.join(map(str, results))})"
 
 
-def _standalone(source: Definition, target: Definition) -> str:
+def standalone_text(source: Definition, target: Definition, header: str = "") -> str:
+    """A file with the pair as @src and @tgt, below a header that may name aliases too."""
     outline = source.module.outline
     scopes = defaultdict(list)
     for definition in dict.fromkeys(source.with_callees + target.with_callees):
         scopes[definition.scope].append(definition.code)
-    parts = outline.aliases_in("\n".join(code for codes in scopes.values() for code in codes))
+    parts = outline.aliases_in(header + "\n".join(chain(*scopes.values())))
     for number, (scope, functions) in enumerate(scopes.items()):
         text = "\n".join(functions)
         parts.append(in_module(f"scope{number}", text) if scope else text)
     text = renamed("\n".join(parts), {source.name: "src", target.name: "tgt"})
-    return re.sub(r"(?m)(?<! ) +$", "", text) + "\n"
+    return header + re.sub(r"(?m)(?<! ) +$", "", text) + "\n"

@@ -1,0 +1,54 @@
+"""A condition on the source's arguments, as ops that end in `llvm.intr.assume`."""
+
+from collections.abc import Sequence
+
+from rewrites.edits.places import Splice, spliced, start_of, unused_name
+from rewrites.expressions.lowering import Lowering, Typed
+from rewrites.expressions.syntax import Expression, names_in
+from rewrites.expressions.types import Bindings
+from rewrites.mlir.module import Definition
+from rewrites.text import InputError
+from semantics.ir import Function, Variable
+from semantics.ir.types import IndexType, ShapedType
+
+CONSTANT = "refine.constant"
+
+
+def symbolic_constants(function: Function) -> list[Variable]:
+    arguments = zip(function.body[0].arguments, function.argument_attributes, strict=False)
+    return [argument for argument, attributes in arguments if CONSTANT in attributes]
+
+
+def assumption_lines(
+    source: Definition, condition: Expression, bindings: Bindings, prefix: str
+) -> list[str]:
+    prefix = unused_name(prefix, source.code)
+    named = [a for a in source.function.body[0].arguments if a.name in names_in(condition)]
+    unpacking = Lowering({}, {}, f"{prefix}element")
+    values = {argument.name: _scalar(argument, source.function, unpacking) for argument in named}
+    lowering = Lowering(values, bindings, prefix)
+    holds = lowering.condition(condition)
+    return [*unpacking.lines, *lowering.lines, f"llvm.intr.assume {holds.name} : i1"]
+
+
+def _scalar(argument: Variable, function: Function, lowering: Lowering) -> Typed:
+    """A symbolic constant is a splat, so its first element stands for all."""
+    name, type = argument.name, argument.type
+    if not isinstance(type, ShapedType):
+        return Typed(name, type)
+    if type.shape is None or argument not in symbolic_constants(function):
+        raise InputError(f"{name} must be a scalar, or a ranked {{{CONSTANT}}}")
+    if type.kind == "vector":
+        place = ", ".join("0" * len(type.shape))
+        text = f"vector.extract {name}[{place}] : {type.element} from {type}"
+    else:
+        place = ", ".join(lowering.constant(0, IndexType()).name for _ in type.shape)
+        text = f"tensor.extract {name}[{place}] : {type}"
+    return lowering.emit(text, type.element)
+
+
+def with_first_ops(function: Definition, lines: Sequence[str], separator: str) -> str:
+    """The code of the function's chunk, with these ops at the start of its body."""
+    outline = function.module.outline
+    start = start_of(next(function.op.children()), outline)
+    return spliced(outline.code, [Splice(start, start, line + separator) for line in lines])
