@@ -141,7 +141,7 @@ def coverage(report: Report) -> str:
     changed = len(report.results) - counts[Verdict.UNCHANGED]
     if decided == changed and len(report.results) <= MOST_LISTED:
         return ""
-    only = "only " * (report.ok and decided < changed)
+    only = ("but only " if decided else "but ") * (report.ok and decided < changed)
     return f"{only}{decided} of {changed} decided" if changed else "nothing to decide"
 
 

@@ -28,11 +28,12 @@ _CRASH_REASON = re.compile(r" crashed \(| gave no output: ")
 
 
 class _Key(NamedTuple):
-    """With the hash of the source, what makes a result the same one in two runs."""
+    """What makes a result the same one in two runs. It holds no line number."""
 
     file: str
     pass_flags: tuple[str, ...]
     name: str
+    source_hash: str | None  # None finds the function however it was edited
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,8 @@ class Baseline:
             self._entries = [_entry(old) for old in report["results"]]
             for entry in self._entries:
                 for file in _spellings(entry.location.file, folder):
-                    self._by_key[_Key(file, entry.pass_flags, entry.name)].append(entry)
+                    for digest in entry.source_hash, None:
+                        self._by_key[_Key(file, entry.pass_flags, entry.name, digest)].append(entry)
             self._bad_inputs = {
                 (file, _without_lines(bad["message"]))
                 for bad in report.get("bad_inputs", ())
@@ -110,10 +112,8 @@ class Baseline:
                 result = results[at]
                 fitting = [
                     entry
-                    for entry in self._namesakes(result)
-                    if entry.source_hash == result.source_hash
-                    and entry not in taken
-                    and (entry.excuses(result) or not must_excuse)
+                    for entry in self._lookup(result, result.source_hash)
+                    if entry not in taken and (entry.excuses(result) or not must_excuse)
                 ]
                 if fitting:
                     found[at] = best = min(fitting, key=lambda entry: BADNESS[entry.verdict])
@@ -124,7 +124,7 @@ class Baseline:
         """The entries without a result. A function that was edited and is no worse has one."""
         taken = set(found)
         for result in (result for result, entry in zip(results, found, strict=True) if not entry):
-            edited = (e for e in self._namesakes(result) if e not in taken and e.excuses(result))
+            edited = (e for e in self._lookup(result, None) if e not in taken and e.excuses(result))
             taken.add(next(edited, None))
         return [
             Missing(entry.location, entry.name, entry.verdict, entry.pass_flags, entry.source_hash)
@@ -136,9 +136,9 @@ class Baseline:
         message = _without_lines(bad.message)
         return any((file, message) in self._bad_inputs for file in _spellings(bad.location.file))
 
-    def _namesakes(self, result: Result) -> Iterator[Entry]:
+    def _lookup(self, result: Result, digest: str | None) -> Iterator[Entry]:
         for file in _spellings(result.location.file):
-            yield from self._by_key.get(_Key(file, result.pass_flags, result.name), ())
+            yield from self._by_key.get(_Key(file, result.pass_flags, result.name, digest), ())
 
 
 def _spellings(file: str, folder: str = ".") -> tuple[str, str]:

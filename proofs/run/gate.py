@@ -94,6 +94,11 @@ def refuse_if_nothing_was_checked(report: Report) -> Report:
     # A few old failures among unchanged functions are ordinary, and may be all that a shard gets.
     is_all = len(failures) == len(report.results) and not report.left_to_other_shards
     new = [result for result in failures if result.standing is Standing.WARNING]
-    if culprits := failures if is_all else new:
-        return replace(report, gaps=(f"Nothing was checked: {culprits[0].reason}.",))
-    return report
+    if not (culprits := failures if is_all else new):
+        return report
+    blamed = set(map(id, culprits))
+    results = tuple(
+        replace(result, standing=Standing.INCONCLUSIVE) if id(result) in blamed else result
+        for result in report.results
+    )
+    return replace(report, results=results, gaps=(f"Nothing was checked: {culprits[0].reason}.",))

@@ -32,7 +32,7 @@ def test_the_verdict_comes_first_and_the_command_last(proved, refuted):
         (Verdict.PROVED, Standing.PASSED, "proved"),
         (Verdict.UNCHANGED, Standing.PASSED, "unchanged"),
         (Verdict.UNKNOWN, Standing.INCONCLUSIVE, "inconclusive, 0 of 1 decided"),
-        (Verdict.UNKNOWN, Standing.ALLOWED, "passed, only 0 of 1 decided"),
+        (Verdict.UNKNOWN, Standing.ALLOWED, "passed, but 0 of 1 decided"),
         (Verdict.REFUTED, Standing.WAIVED, "passed"),
         (Verdict.PROVED, Standing.FAILED, "not as expected"),
     ],

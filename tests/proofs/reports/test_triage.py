@@ -110,7 +110,7 @@ def test_the_headline_says_how_little_was_decided(proved, format):
     allowed = copies(proved, 117, "odd", verdict=Verdict.UNSUPPORTED, standing=Standing.ALLOWED)
     unchanged = copies(proved, 40, "same", verdict=Verdict.UNCHANGED)
     report = Report(results=(*copies(proved, 3, "fine"), *allowed, *unchanged))
-    assert "passed, only 3 of 120 decided" in render(report, format)
+    assert "passed, but only 3 of 120 decided" in render(report, format)
 
 
 @pytest.mark.parametrize(

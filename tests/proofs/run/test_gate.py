@@ -210,6 +210,7 @@ def test_a_run_that_a_failure_kept_from_checking_anything_does_not_pass(saved, c
     baseline = saved(REJECTED, replace(CRASH, name="old crash"))
     report = judged(*results, baseline=baseline, allow=allow)
     assert (report.exit_status, "Nothing was checked" in render(report)) == (status, status == 3)
+    assert all(report.results) == report.ok
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html", "github", "sarif"])
