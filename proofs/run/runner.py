@@ -36,7 +36,7 @@ _TICK_SECONDS = 0.1
 
 
 @dataclass
-class _Job:
+class _Work:
     """A claim whose pairs are with the provers. A large family's pairs arrive in parts."""
 
     claim: Claim
@@ -50,14 +50,14 @@ class _Job:
 @dataclass
 class _Input:
     loader: Loader
-    found: list[_Job | BadInput] = field(default_factory=list)
+    found: list[_Work | BadInput] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
     is_empty: bool = True
 
-    def job_continued_by(self, claim: Claim) -> _Job | None:
+    def work_continued_by(self, claim: Claim) -> _Work | None:
         match self.found[-1:]:
-            case [_Job(claim=last) as job] if last.continues:
-                return job if (last.location, last.name) == (claim.location, claim.name) else None
+            case [_Work(claim=last) as work] if last.continues:
+                return work if (last.location, last.name) == (claim.location, claim.name) else None
         return None
 
 
@@ -119,7 +119,9 @@ class Runner:
 
     @property
     def claims(self) -> list[tuple[PackedClaim, Settings]]:
-        return [(PackedClaim(job.claim, tuple(job.pairs)), job.settings) for job in self._jobs()]
+        return [
+            (PackedClaim(work.claim, tuple(work.pairs)), work.settings) for work in self._all_work()
+        ]
 
     def _start(self) -> None:
         for one in self._inputs:
@@ -157,12 +159,12 @@ class Runner:
         elif not in_shard(item.claim, self._options.shard):
             self._left_to_other_shards += not item.claim.continues
         else:
-            if not (job := one.job_continued_by(item.claim)):
-                one.found.append(job := _Job(item.claim, self._options.settings_for(item.claim)))
-            job.claim = item.claim
+            if not (work := one.work_continued_by(item.claim)):
+                one.found.append(work := _Work(item.claim, self._options.settings_for(item.claim)))
+            work.claim = item.claim
             for pair in item.pairs:
-                self._submit(job, pair)
-            self._conclude_if_decided(job)
+                self._submit(work, pair)
+            self._conclude_if_decided(work)
 
     def _on_read_out(self, one: _Input, done: Future[None]) -> None:
         self.inputs_left -= 1
@@ -173,42 +175,42 @@ class Runner:
             message = f"cannot read all of it: {lost}{hint}"
             self._on_read(one, BadInput(Location(one.loader.file, 1), message))
 
-    def _submit(self, job: _Job, pair: PackedPair) -> None:
+    def _submit(self, work: _Work, pair: PackedPair) -> None:
         self.pairs_found += 1
-        settings = job.settings
+        settings = work.settings
         if self._options.dump_smt:
-            stem = file_stem(job.claim, pair.label)
+            stem = file_stem(work.claim, pair.label)
             settings = replace(settings, dump_smt=Path(self._options.dump_smt, stem))
         proving = self._provers.submit(tasks.prove, pair.pickled, settings)
-        self._when_done(proving, partial(self._on_decided, job, len(job.pairs)))
-        job.pairs.append(replace(pair, pickled=b""))
+        self._when_done(proving, partial(self._on_decided, work, len(work.pairs)))
+        work.pairs.append(replace(pair, pickled=b""))
 
-    def _on_decided(self, job: _Job, position: int, done: Future[tuple[Decision, float]]) -> None:
+    def _on_decided(self, work: _Work, position: int, done: Future[tuple[Decision, float]]) -> None:
         try:
             decision, seconds = done.result()
         except WorkerLost as lost:
             decision, seconds = Decision(Verdict.UNKNOWN, str(lost), lost.cause), lost.seconds
         self.pairs_decided += 1
-        if decision.counterexample and position > job.first_refuted:
+        if decision.counterexample and position > work.first_refuted:
             decision = replace(decision, counterexample=None)  # only the first is shown
         elif decision.counterexample:
-            job.first_refuted = position
-        job.decided[position] = Decided(job.pairs[position], decision, seconds)
-        self._conclude_if_decided(job)
+            work.first_refuted = position
+        work.decided[position] = Decided(work.pairs[position], decision, seconds)
+        self._conclude_if_decided(work)
 
-    def _conclude_if_decided(self, job: _Job) -> None:
-        if job.claim.continues or len(job.decided) < len(job.pairs):
+    def _conclude_if_decided(self, work: _Work) -> None:
+        if work.claim.continues or len(work.decided) < len(work.pairs):
             return
-        decided = [job.decided.pop(position) for position in sorted(job.decided)]
-        job.result = combine(job.claim, decided, job.settings)
+        decided = [work.decided.pop(position) for position in sorted(work.decided)]
+        work.result = combine(work.claim, decided, work.settings)
 
-    def _jobs(self) -> list[_Job]:
-        return [item for one in self._inputs for item in one.found if isinstance(item, _Job)]
+    def _all_work(self) -> list[_Work]:
+        return [item for one in self._inputs for item in one.found if isinstance(item, _Work)]
 
     def _report(self, seconds: float) -> Report:
         found = (item for one in self._inputs for item in one.found)
         report = Report(
-            results=tuple(job.result for job in self._jobs() if job.result is not None),
+            results=tuple(work.result for work in self._all_work() if work.result is not None),
             bad_inputs=tuple(item for item in found if isinstance(item, BadInput)),
             unchecked=tuple(item for one in self._inputs for item in one.unchecked),
             versions=dict(sorted(self._versions.items())),
