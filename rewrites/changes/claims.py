@@ -25,10 +25,13 @@ def counterpart(source: Definition, module: Module) -> Definition | None:
     if is_numbered and module.unnamed_scopes != source.module.unnamed_scopes:
         return None
     in_place = module.symbols.get((source.scope, source.name))
-    if not in_place or not is_unchanged(source, in_place):
-        return in_place
+    if not in_place:
+        return None
     places = {each.scope for each in namesakes}
     copies = [each for each in candidates if each.has_body and each.scope not in places]
+    if not is_unchanged(source, in_place):
+        # For OpenCL, `convert-gpu-to-spirv` leaves an empty stub in the place of the kernel.
+        copies = [each for each in copies if each.op.name == "spirv.func" != in_place.op.name]
     copies = [each for each in copies if not is_unchanged(source, each)]
     if len(namesakes) > 1:  # a copy's module is named after the original's
         own = "".join(source.scope[-1:])

@@ -23,7 +23,8 @@ def claims_from_comparison(
     targets = _chunk_by_chunk(old, new) if len(old) == len(new) else _by_name(old, new)
     for module in filter(None, old):
         chunk = module.outline.chunk
-        scopes = Scopes(chunk, [(source.span, source) for source in module.definitions])
+        owners = [(source.span, source) for source in module.definitions]
+        scopes = Scopes(chunk, owners, (each.span for each in module.declarations))
         for source in module.definitions:
             claim = Claim(chunk.at(source.line), source.name, source_hash=source.hash)
             change = claim_of_change(claim, source, targets.get(source))

@@ -82,11 +82,12 @@ def _claims_in_chunk(chunk: Chunk, result: Module | InputError, parser: Parser) 
     spare = unpaired(module, [sides for sides in found if isinstance(sides, tuple)])
     yield from map(chunk.bad_input, lookalike_pairs(spare))
     for each in () if rejections else spare:  # a rejected function may be its caller
-        yield Unchecked(chunk.at(each.line), f"@{each.name}, which is in no @src and @tgt pair")
+        if each.has_body:
+            yield Unchecked(chunk.at(each.line), f"@{each.name}, which is in no @src and @tgt pair")
     owners: list[tuple[Span, Sides | None]] = []
     owners += [(span, None) for rejection in rejections for _, span in rejection.functions]
     owners += [(side.span, sides) for sides in found if isinstance(sides, tuple) for side in sides]
-    scopes = Scopes(chunk, owners)
+    scopes = Scopes(chunk, owners, (each.span for each in spare))
     for sides in found:
         try:
             if isinstance(sides, InputError):

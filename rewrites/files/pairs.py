@@ -45,16 +45,15 @@ def find_sides(module: Module) -> Iterator[Sides | InputError]:
 
 
 def unpaired(module: Module, pairs: Iterable[Sides]) -> list[Definition]:
-    """The functions that no pair holds or reaches. A lone @src or @tgt is an error of its own."""
+    """The symbols that no pair holds or reaches. A lone @src or @tgt is an error of its own."""
     reached = {each for sides in pairs for side in sides for each in (side, *side.references)}
-    return [
-        each for each in module.definitions if each not in reached and not partner_name(each.name)
-    ]
+    symbols = module.symbols.values()
+    return [each for each in symbols if each not in reached and not partner_name(each.name)]
 
 
 def lookalike_pairs(functions: list[Definition]) -> Iterator[InputError]:
     """Two functions that were plainly meant as a pair must not go unchecked with exit status 0."""
-    by_name = {each.name.lower(): each for each in functions}
+    by_name = {each.name.lower(): each for each in functions if each.has_body}
     for name, source in by_name.items():
         partners = (
             name.replace(word, other, 1)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 from rewrites.files.directives import Directive, find_directives
@@ -22,7 +22,13 @@ class Scopes(Generic[Owner]):
     the first function: a WAIVE, and comments that touch it when another owner has directives too.
     """
 
-    def __init__(self, chunk: Chunk, functions: Sequence[tuple[Span, Owner]]) -> None:
+    def __init__(
+        self,
+        chunk: Chunk,
+        functions: Sequence[tuple[Span, Owner]],
+        bystanders: Iterable[Span] = (),
+    ) -> None:
+        """`bystanders` are functions without a result. Their WAIVE must excuse no other."""
         self.shared: list[Directive] = []
         self.own: dict[Owner, list[Directive]] = defaultdict(list)
         if not functions:
@@ -30,9 +36,14 @@ class Scopes(Generic[Owner]):
         functions = sorted(functions, key=lambda function: function[0])
         (first_start, _), first = functions[0]
         # A comment after the closing brace, on its line, is still that function's.
-        ends = [chunk.text.find("\n", end) % (len(chunk.text) + 1) for (_, end), _ in functions]
+        ends = [_end_of_line(chunk, end) for (_, end), _ in functions]
+        idle_ends = {_end_of_line(chunk, end) for _, end in bystanders} - set(ends)
+        all_ends = sorted([*ends, *idle_ends, len(chunk.text) + 1])
         header = []
         for directive in find_directives(chunk):
+            is_idle = all_ends[bisect_left(all_ends, directive.offset)] in idle_ends
+            if is_idle and directive.keyword == "WAIVE":
+                continue
             if directive.offset < first_start and directive.keyword != "WAIVE":
                 header.append(directive)
             else:
@@ -49,3 +60,8 @@ class Scopes(Generic[Owner]):
 
     def layers(self, owner: Owner) -> tuple[list[Directive], list[Directive]]:
         return self.shared, self.own[owner]
+
+
+def _end_of_line(chunk: Chunk, offset: int) -> int:
+    end = chunk.text.find("\n", offset)
+    return end if end >= 0 else len(chunk.text)

@@ -1,20 +1,17 @@
-"""The calls of mlir-opt in a lit test's RUN lines. They are only read, never run as written."""
+"""The RUN lines of a lit test, as lit would hand them to the shell. They are never run."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 
 from rewrites.text import InputError
 
 _LIT_LINE = re.compile(r"\s*//.*?(?<![\w-])(RUN|DEFINE|REDEFINE):(.*)")
 _DEFINITION = re.compile(r"(%\{[\w:-]+\})\s*=\s*(.*)")
-_OPT_PROGRAM = re.compile(r"(?:.*[/%])?[\w-]+-opt(?:-[\d.]+)?(?:\.exe)?")
-_REDIRECTION = re.compile(r"&?[<>]+&?")
+_IF = re.compile(r"%if\s")
+_CONDITIONAL = re.compile(r"%if\s[^%]*%\{(.*?)%\}(?:\s*%else\s*%\{(.*?)%\})?")
 _MAX_COMMAND_LENGTH = 2**16
-
-Command = list[str]
+_MAX_CONDITIONALS = 6  # each doubles the ways in which a line can run
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class RunLine:
 
 
 def find_run_lines(text: str) -> Iterator[RunLine]:
-    """With continuation lines joined, and lit's `DEFINE` substitutions made."""
+    """With continuations joined and `DEFINE` substitutions made, once for each branch of `%if`."""
     definitions: dict[str, str] = {}
     pending: list[str] = []
     first_line = 0
@@ -37,27 +34,13 @@ def find_run_lines(text: str) -> Iterator[RunLine]:
             continue
         command, pending = " ".join(part.strip() for part in pending), []
         if match[1] == "RUN":
-            yield RunLine(first_line, _substitute(command, definitions, first_line))
+            command = _substitute(command, definitions, first_line)
+            for branch in dict.fromkeys(_branches(command, first_line)):
+                yield RunLine(first_line, branch)
         elif definition := _DEFINITION.fullmatch(command):
             definitions[definition[1]] = definition[2]
     if pending:
         raise InputError("the last RUN line ends in a backslash", first_line)
-
-
-def opt_calls(run: RunLine) -> Iterator[list[Command]]:
-    """For each pipeline that feeds the test to mlir-opt, the arguments of its chained calls."""
-    if "-opt" not in run.text:
-        return
-    for pipeline in _pipelines(run.text):
-        reads_test = pipeline[0] == ["cat", "%s"]
-        commands = [command for command in pipeline[reads_test:] if command[:1] != ["tee"]]
-        calls = list(takewhile(_is_opt, commands))
-        if calls and not reads_test and "%s" not in calls[0]:
-            raise InputError("this RUN line gives mlir-opt something other than the test (%s)")
-        if calls:
-            yield [[word for word in call[1:] if word not in ("%s", "-")] for call in calls]
-            if any(_is_opt(command) and command[1:] for command in commands[len(calls) :]):
-                raise InputError("the passes that follow another program here are not checked")
 
 
 def _substitute(command: str, definitions: dict[str, str], line: int) -> str:
@@ -68,30 +51,15 @@ def _substitute(command: str, definitions: dict[str, str], line: int) -> str:
     return command
 
 
-def _is_opt(command: Command) -> bool:
-    return bool(command and _OPT_PROGRAM.fullmatch(command[0]))
-
-
-def _pipelines(text: str) -> list[list[Command]]:
-    lexer = shlex.shlex(text, posix=True, punctuation_chars="|&;<>")
-    lexer.whitespace_split = True
-    lexer.commenters = ""
-    try:
-        words = iter(list(lexer))
-    except ValueError as error:
-        raise InputError(f"cannot read this RUN line: {str(error).lower()}") from None
-    pipelines: list[list[Command]] = [[[]]]
-    for word in words:
-        command = pipelines[-1][-1]
-        if word in ("&&", "||", ";", "&"):
-            pipelines.append([[]])
-        elif word in ("|", "|&"):
-            pipelines[-1].append([])
-        elif _REDIRECTION.fullmatch(word):
-            if command and command[-1] in ("1", "2"):
-                command.pop()
-            place = next(words, "")
-            command += [place] if word == "<" else []
-        elif command or not re.fullmatch(r"env|\w+=.*", word):
-            command.append(word)
-    return pipelines
+def _branches(command: str, line: int) -> Iterator[str]:
+    """Which features the user's build has is unknown, so each `%if` goes both ways."""
+    starts = [match.start() for match in _IF.finditer(command)]
+    if len(starts) > _MAX_CONDITIONALS:
+        raise InputError(f"a RUN line has more than {_MAX_CONDITIONALS} of `%if`", line)
+    innermost = _CONDITIONAL.match(command, starts[-1]) if starts else None
+    if innermost:
+        before, after = command[: innermost.start()], command[innermost.end() :]
+        for branch in innermost.groups(""):
+            yield from _branches(before + branch + after, line)
+    elif command.strip():
+        yield command.strip()

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from rewrites.mlir.attributes import entries, read_attribute
+from rewrites.mlir.ops import RETURNS
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import normalize
 from rewrites.mlir.syntax import Position, RawBlock, RawOp
 from rewrites.mlir.types import read_signature, read_type
-from rewrites.text import OverLimit
+from rewrites.text import InputError, OverLimit
 from semantics.ir import (
     DISCARDABLE,
     Attribute,
@@ -63,6 +64,10 @@ class Lifter:
         self._position = op.position
         attributes = attributes_of(op)
         arguments, results = read_signature(attribute_text(op, "function_type"))
+        if (returned := _returned_types(op)) not in (None, results):
+            # Half-way through a lowering, `llvm.return` may end a `func.func` of other types.
+            results = returned or ()
+            attributes.pop("res_attrs", None)
         for key in ("sym_name", "sym_visibility", "function_type"):
             attributes.pop(key, None)
         return Function(
@@ -121,6 +126,15 @@ class Lifter:
     def _location(self, position: Position) -> Location:
         chunk = self._outline.chunk
         return chunk.at(chunk.first_line + max(position[0], 1) - 1)
+
+
+def _returned_types(function: RawOp) -> tuple[Type, ...] | None:
+    """None if it never returns. MLIR does not check a return in another dialect's function."""
+    exits = (block.ops[-1] for block in function.regions[0] if block.ops)
+    found = {read_signature(op.signature)[0] for op in exits if op.name in RETURNS}
+    if len(found) > 1:
+        raise InputError("the returns of this function have different types")
+    return found.pop() if found else None
 
 
 def _one_each(dictionaries: Attribute, length: int) -> tuple[Attributes, ...]:

@@ -1,7 +1,7 @@
 """What can be known of MLIR text without parsing it: strings, comments and brackets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
 # When scanning, an unclosed string runs to the end of its line, or each quote would rescan it.
@@ -24,11 +24,20 @@ def blank(text: str) -> str:
 
 
 def blank_spans(text: str, spans: list[tuple[int, int]]) -> str:
+    return _replace_spans(text, spans, blank)
+
+
+def without_spans(text: str, spans: list[tuple[int, int]]) -> str:
+    return _replace_spans(text, spans, lambda _: "")
+
+
+def _replace_spans(text: str, spans: list[tuple[int, int]], by: Callable[[str], str]) -> str:
+    """A span that starts inside another is taken to lie within it."""
     pieces: list[str] = []
     done = 0
     for start, end in sorted(spans):
         if start >= done:
-            pieces += text[done:start], blank(text[start:end])
+            pieces += text[done:start], by(text[start:end])
             done = end
     return "".join(pieces) + text[done:]
 

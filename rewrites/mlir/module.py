@@ -58,6 +58,10 @@ class Module:
         """The functions that have a body, in the order written."""
         return [symbol for symbol in self.symbols.values() if symbol.has_body]
 
+    @cached_property
+    def declarations(self) -> list[Definition]:
+        return [symbol for symbol in self.symbols.values() if not symbol.has_body]
+
     def lookup(self, scope: Scope, path: Scope) -> Definition | None:
         """What `@a::@b` means in that scope: the match in the nearest module around it."""
         for depth in range(len(scope), -1, -1):
@@ -157,20 +161,24 @@ class Definition:
     @cached_property
     def generic(self) -> str:
         """In generic form, the same whatever its place, its layout and the names of its values."""
-        numbers: dict[str, int] = {}
-
-        def tidy(token: re.Match[str]) -> str:
-            if token["value"]:
-                return f"%{numbers.setdefault(token[0], len(numbers))}"
-            return token["string"] or ("\n" if "\n" in token[0] else "")
-
-        text = without_locations(self.module.generic[self.op.start : self.op.end])
-        pattern = rf"(?P<string>{STRING})|(?P<value>{SSA_NAME})| *+\n *| ++(?=[,)]|$)"
-        return re.sub(pattern, tidy, text)
+        return canonical(self.module.generic[self.op.start : self.op.end])
 
     @property
     def hash(self) -> str:
         return short_hash(self.generic)
+
+
+def canonical(generic: str) -> str:
+    """Generic form without locations or indentation, and with values numbered as they appear."""
+    numbers: dict[str, int] = {}
+
+    def tidy(token: re.Match[str]) -> str:
+        if token["value"]:
+            return f"%{numbers.setdefault(token[0], len(numbers))}"
+        return token["string"] or ("\n" if "\n" in token[0] else "")
+
+    pattern = rf"(?P<string>{STRING})|(?P<value>{SSA_NAME})| *+\n *| ++(?=[,)]|$)"
+    return re.sub(pattern, tidy, without_locations(generic))
 
 
 def short_hash(text: str) -> str:

@@ -2,33 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from rewrites.changes.claims import claim_of_change, failed, unknown, with_directives
-from rewrites.claim import BadInput, Claim
+from rewrites.changes.claims import failed, with_directives
+from rewrites.claim import BadInput, Claim, Found, Unchecked
 from rewrites.files.scopes import Scopes
-from rewrites.lit.run_lines import find_run_lines, opt_calls
-from rewrites.mlir.module import Module, short_hash
+from rewrites.lit.calls import OptCalls, Skipped
+from rewrites.lit.run_lines import find_run_lines
+from rewrites.mlir.module import Definition, Module, short_hash
 from rewrites.mlir.outline import Outline, Span
+from rewrites.mlir.parsers import Parser
 from rewrites.mlir.recovery import Rejection, recover
-from rewrites.mlir.tool import Tool, find_tool
+from rewrites.mlir.tool import Tool, batches, find_tool
 from rewrites.passes.flags import Stage, scripted_pass, trusted_stage, untrusted_stage
-from rewrites.passes.observers import observer_ids
-from rewrites.passes.running import Outcome, outcomes
+from rewrites.passes.judging import judge
+from rewrites.passes.observing import Changes, changes_of
 from rewrites.text import (
     SPLIT_MARKER,
     Chunk,
+    Crashed,
     InputError,
     OverLimit,
     Source,
+    TimedOut,
     bad_source,
-    whole_file,
 )
 
 Stages = tuple[Stage, ...]
-Reading = tuple[Chunk, Module | None, list[Rejection]]
 
-# These may specialise a private function to the calls that they can see.
-_INTERPROCEDURAL = re.compile(r"sccp|int-range|unsigned-when-equivalent|remove-dead-values")
+_EXPECTED_ERROR = re.compile(r"//.*\bexpected-error\b")
+
+
+@dataclass(frozen=True)
+class ParsedChunk:
+    chunk: Chunk
+    module: Module | None  # what is left once the rejected functions are taken out
+    rejections: list[Rejection]
 
 
 def claims_from_passes(
@@ -37,78 +46,108 @@ def claims_from_passes(
     flags: tuple[str, ...] | None,
     timeout: float,
     needs_run_line: bool = True,
-) -> Iterator[Claim | BadInput]:
+) -> Iterator[Found]:
     """Run `flags`, or else the file's RUN lines. `timeout` bounds each launch, in seconds."""
     try:
-        file = whole_file(source)
         stage = trusted_stage(flags or ())
         tool = find_tool(mlir_opt, timeout, stage.setup)
+        parser = Parser(tool)
+        file = parser.load(source)
         if flags:
             tool.check_flags(stage.passes)
-        runs = [(stage,)] if flags else list(dict.fromkeys(_runs_in(file, tool)))
-        if not runs and needs_run_line:
+        runs = [(stage,)] if flags else list(dict.fromkeys(runs_in(file, tool)))
+        if needs_run_line and all(isinstance(run, Unchecked) for run in runs):
             raise InputError("no RUN line calls mlir-opt; give the passes after `--`")
-        readings: dict[str | None, list[Reading]] = {}
+        parsed: dict[Chunk, ParsedChunk] = {}
         for run in runs:
-            if isinstance(run, BadInput):
+            if not isinstance(run, tuple):
                 yield run
                 continue
             # Flags typed by hand seldom say that the file has chunks, and splitting does no harm.
             marker = run[0].split_marker or (SPLIT_MARKER if flags else None)
-            if marker not in readings:
-                readings[marker] = _read(tool, file.split(marker) if marker else [file])
-            yield from _claims_of_run(tool, run, readings[marker], is_trusted=bool(flags))
+            # A batch at a time, so that results come out as they are found.
+            for batch in batches(file.split(marker) if marker else [file], lambda c: len(c.text)):
+                parsed |= _parse(parser, [chunk for chunk in batch if chunk not in parsed])
+                chunks = [parsed[chunk] for chunk in batch]
+                yield from _claims_of_run(tool, run, chunks, is_trusted=bool(flags))
     except InputError as error:
         yield bad_source(source, error)
 
 
-def _runs_in(file: Chunk, tool: Tool) -> Iterator[Stages | BadInput]:
-    for run_line in find_run_lines(file.text):
-        try:
-            for calls in opt_calls(run_line):
-                stages = tuple(untrusted_stage(call, tool) for call in calls)
-                for stage in stages:
-                    tool.check_flags(stage.passes)
-                yield stages
-        except InputError as error:
-            yield BadInput(file.at(run_line.line), error.message)
+def runs_in(file: Chunk, tool: Tool) -> Iterator[Stages | BadInput | Unchecked]:
+    """The passes of each RUN line, or why there are none."""
+    calls = OptCalls()
+    try:
+        for run_line in find_run_lines(file.text):
+            place = file.at(run_line.line)
+            for call in calls.of(run_line):
+                if isinstance(call, Skipped):
+                    yield Unchecked(place, f"a RUN line that {call.why}")
+                    continue
+                try:
+                    if isinstance(call, InputError):
+                        raise call
+                    stages = tuple(untrusted_stage(arguments, tool) for arguments in call)
+                    for stage in stages:
+                        tool.check_flags(stage.passes)
+                    yield stages
+                except InputError as error:
+                    yield BadInput(place, error.message)
+    except InputError as error:
+        yield file.bad_input(error)
 
 
-def _read(tool: Tool, chunks: list[Chunk]) -> list[Reading]:
-    return [
-        (chunk, *recover(chunk, result, lambda smaller: tool.read([smaller])[0]))
-        for chunk, result in zip(chunks, tool.read(chunks), strict=True)
-    ]
+def _parse(parser: Parser, chunks: list[Chunk]) -> dict[Chunk, ParsedChunk]:
+    return {
+        chunk: ParsedChunk(chunk, *recover(chunk, result, parser.try_read))
+        for chunk, result in zip(chunks, parser.read_each(chunks), strict=True)
+    }
 
 
 def _claims_of_run(
-    tool: Tool, stages: Stages, readings: list[Reading], is_trusted: bool
-) -> Iterator[Claim | BadInput]:
+    tool: Tool, stages: Stages, chunks: list[ParsedChunk], is_trusted: bool
+) -> Iterator[Found]:
+    allowed = []
+    for parsed in chunks:
+        if parsed.module and not is_trusted and (error := scripted_pass(parsed.module)):
+            yield parsed.chunk.bad_input(error)
+        else:
+            allowed.append(parsed)
+    functions = [each for parsed in allowed if parsed.module for each in parsed.module.definitions]
+    changes = changes_of(tool, stages, functions)
+    for parsed in allowed:
+        yield from _claims_of_chunk(stages, parsed, changes)
+
+
+def _claims_of_chunk(
+    stages: Stages, parsed: ParsedChunk, changes: dict[Definition, Changes]
+) -> Iterator[Found]:
+    chunk, module = parsed.chunk, parsed.module
     flags = tuple(flag for stage in stages for flag in ("|", *stage.passes))[1:]
-    refused = set()
-    modules = [module for _, module, _ in readings if module]
-    for untrusted in () if is_trusted else modules:
-        if error := scripted_pass(untrusted):
-            refused.add(untrusted)
-            yield untrusted.outline.chunk.bad_input(error)
-    found = outcomes(tool, stages, [module for module in modules if module not in refused])
-    for chunk, module, rejections in readings:
-        if module in refused:
-            continue
-        definitions = module.definitions if module else []
-        spans = [definition.span for definition in definitions]
-        spans += [span for rejection in rejections for _, span in rejection.functions]
-        scopes = Scopes(chunk, [(span, span) for span in spans])
-        for rejection in rejections:
+    definitions = module.definitions if module else []
+    spans = [definition.span for definition in definitions]
+    spans += [span for rejection in parsed.rejections for _, span in rejection.functions]
+    declarations = (each.span for each in module.declarations) if module else ()
+    scopes = Scopes(chunk, [(span, span) for span in spans], declarations)
+    expects_error = any(stage.verifies_diagnostics for stage in stages) and bool(
+        _EXPECTED_ERROR.search(chunk.text)
+    )
+    for rejection in parsed.rejections:
+        if expects_error and _is_diagnostic(rejection.error):
+            yield Unchecked(chunk.at(rejection.error.line), "a test that expects an error")
+        else:
             yield from _rejected(chunk, rejection, flags, scopes)
-        for definition in definitions:
-            claim = Claim(
-                chunk.at(definition.line),
-                definition.name,
-                pass_flags=flags,
-                source_hash=definition.hash,
-            )
-            yield with_directives(_judge(claim, found[definition]), scopes.layers(definition.span))
+    for definition in definitions:
+        place, name = chunk.at(definition.line), definition.name
+        if expects_error and _is_diagnostic(changes[definition].as_written.target):
+            yield Unchecked(place, f"@{name}, whose test expects an error")
+            continue
+        claim = Claim(place, name, pass_flags=flags, source_hash=definition.hash)
+        yield with_directives(judge(claim, changes[definition]), scopes.layers(definition.span))
+
+
+def _is_diagnostic(output: object) -> bool:
+    return isinstance(output, InputError) and not isinstance(output, Crashed | OverLimit | TimedOut)
 
 
 def _rejected(
@@ -125,19 +164,4 @@ def _rejected(
         claim = Claim(
             chunk.at(outline.line_of(span[0])), name, pass_flags=flags, source_hash=digest
         )
-        settled = failed(claim, error, reason)
-        yield with_directives(settled, scopes.layers(span))
-
-
-def _judge(claim: Claim, outcome: Outcome) -> Claim | BadInput:
-    source, target = outcome.source, outcome.target
-    if isinstance(target, InputError):
-        return failed(claim, target)
-    if target and not outcome.is_unchanged:
-        if target.has_body and not observer_ids(source) <= observer_ids(target):
-            return unknown(claim, "the passes lost the observer of an unused value")
-        has_known_callers = source.is_private and source in source.module.called
-        if has_known_callers and _INTERPROCEDURAL.search(" ".join(claim.pass_flags)):
-            reason = "the passes may fit a private function to its callers; it is checked in them"
-            return unknown(claim, reason)
-    return claim_of_change(claim, source, target)
+        yield with_directives(failed(claim, error, reason), scopes.layers(span))

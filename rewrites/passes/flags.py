@@ -14,10 +14,20 @@ _DROPPED = re.compile(
     r"|emit-bytecode(?:-version)?|dump-pass-pipeline|debug(?:-only)?|color|stats"
     r"|mlir-(?:print-(?!ir-tree-dir)[\w-]+|elide-[\w-]+|pretty-debuginfo|use-nameloc-as-prefix"
     r"|timing(?:-display)?|pass-statistics(?:-display)?|output-format|disable-threading"
-    r"|disable-diagnostic-notes|diagnostic-verbosity-level)"
+    r"|disable-diagnostic-notes|diagnostic-verbosity-level|pass-pipeline-local-reproducer)"
+    r"|remark-(?:format|policy)|remarks-filter[\w-]*|elide-resource-data-from-bytecode"
 )
 _SETUP = ("load-dialect-plugin", "load-pass-plugin", "irdl-file")
-_TAKES_A_VALUE = ("pass-pipeline", "p", "o", "debug-only", *_SETUP)
+_TAKES_A_VALUE = (
+    "pass-pipeline",
+    "p",
+    "o",
+    "debug-only",
+    "mlir-print-ir-after",
+    "mlir-print-ir-before",
+    "mlir-elide-elementsattrs-if-larger",
+    *_SETUP,
+)
 _UNSAFE_PASS = re.compile(
     r"(?<![\w-])(?:snapshot-op-locations|gpu-module-to-binary|gpu-lower-to-\w+-pipeline|sparsifier"
     r"|gpu-to-(?:cubin|hsaco)|transform-preload-library)(?![\w-])"
@@ -26,6 +36,7 @@ _UNSAFE_NAME = re.compile(
     r"-to$|(?:^|-)(?:o|l|opts|cmd|plugins?|files?|filename|paths?|dirs?|directory|toolkit"
     r"|reproducer|dump|output)(?:-|$)"
 )
+_HARMLESS_OPTIONS = ("dump-alias-sets", "dump-notifications", "dump-tile-live-ranges")
 _PASS_OPTION = re.compile(r"(?<![\w-])([\w-]++)\s*=")
 
 
@@ -36,21 +47,24 @@ class Stage:
     passes: tuple[str, ...]
     split_marker: str | None = None
     setup: tuple[str, ...] = ()
+    verifies_diagnostics: bool = False
 
 
 def trusted_stage(arguments: Sequence[str]) -> Stage:
     """The flags that the user typed: anything goes that leaves us the output."""
-    passes, setup, marker = [], [], None
+    passes, setup, marker, verifies = [], [], None, False
     for name, value, flag in _flags(arguments):
         if name == "split-input-file":
             marker = value or SPLIT_MARKER
+        elif name == "verify-diagnostics":
+            verifies = True
         elif name == "o" and value != "-":
             raise InputError(f"refused {flag}: it writes a file")
         elif name in _SETUP:
             setup.append(flag)
         elif name != "o" and not _DROPPED.fullmatch(name):
             passes.append(flag)
-    return Stage(tuple(passes), marker, tuple(setup))
+    return Stage(tuple(passes), marker, tuple(setup), verifies)
 
 
 def untrusted_stage(arguments: Sequence[str], tool: Tool) -> Stage:
@@ -59,7 +73,10 @@ def untrusted_stage(arguments: Sequence[str], tool: Tool) -> Stage:
     known_passes = tool.abilities.passes
     for name, value, flag in _flags(stage.setup + stage.passes):
         is_pass = name in known_passes or name in ("pass-pipeline", "p")
-        names = _PASS_OPTION.findall(value) + ([] if is_pass else [name])
+        names = [
+            option for option in _PASS_OPTION.findall(value) if option not in _HARMLESS_OPTIONS
+        ]
+        names += [] if is_pass else [name]
         if _UNSAFE_PASS.search(f"{name} {value}") or any(map(_UNSAFE_NAME.search, names)):
             raise InputError(f"refused {flag}: it may load code, or read or write a file")
         if known_passes and not is_pass:

@@ -1,25 +1,29 @@
 """Takes modules through passes, and finds what became of each function."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rewrites.changes.claims import counterpart, is_unchanged
 from rewrites.claim import AFTER_THE_PASSES
+from rewrites.mlir.lexing import without_spans
 from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import without_defaults
 from rewrites.mlir.tool import GENERIC_FORM, Tool
+from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.passes.flags import Stage
-from rewrites.passes.observers import observer_ids, with_observers
 from rewrites.text import Chunk, InputError
 
 
 @dataclass(frozen=True)
-class Outcome:
-    source: Definition  # with its observers
+class Change:
+    """A function before and after the passes."""
+
+    source: Definition
     target: Definition | InputError | None  # None if the passes removed it
 
-    @property
+    @cached_property
     def is_unchanged(self) -> bool:
         return isinstance(self.target, Definition) and is_unchanged(self.source, self.target)
 
@@ -32,55 +36,9 @@ class _Job:
     sources: list[Definition]
 
 
-def outcomes(
-    tool: Tool, stages: Sequence[Stage], modules: Sequence[Module]
-) -> dict[Definition, Outcome]:
-    """What became of each function of the modules."""
-    observed = {
-        plain: source
-        for module in modules
-        for plain, source in zip(
-            module.definitions, with_observers(module).definitions, strict=True
-        )
-    }
-    results = _run(tool, stages, list(observed.values()))
-    found = {plain: results[source] for plain, source in observed.items()}
-    # An observer on a spare result turns off the very patterns that drop such results or calls.
-    retries = {
-        plain: source
-        for module in modules
-        for plain, source in zip(
-            module.definitions, with_observers(module, spare_results=False).definitions, strict=True
-        )
-        if found[plain].is_unchanged and source.generic != observed[plain].generic
-    }
-    results = _run(tool, stages, list(retries.values()))
-    found |= {plain: results[source] for plain, source in retries.items()}
-    return found | _blocked_by_observers(tool, stages, found)
-
-
-def _blocked_by_observers(
-    tool: Tool, stages: Sequence[Stage], found: dict[Definition, Outcome]
-) -> dict[Definition, Outcome]:
-    """A conversion may be unable to cast a value back for its observer. That is our doing."""
-    suspects = [
-        plain
-        for plain, outcome in found.items()
-        if isinstance(outcome.target, InputError)
-        and "materialization" in outcome.target.message
-        and observer_ids(outcome.source)
-    ]
-    error = InputError("the passes cannot convert an unused value back for its observer")
-    return {
-        plain: Outcome(found[plain].source, error)
-        for plain, outcome in _run(tool, stages, suspects).items()
-        if not isinstance(outcome.target, InputError)
-    }
-
-
-def _run(
-    tool: Tool, stages: Sequence[Stage], sources: list[Definition]
-) -> dict[Definition, Outcome]:
+def run_passes(
+    tool: Tool, stages: Sequence[Stage], sources: Iterable[Definition]
+) -> dict[Definition, Change]:
     """Run whole modules. Where that fails, one function is usually to blame, so run each alone."""
     by_module: dict[Module, list[Definition]] = {}
     for source in sources:
@@ -88,18 +46,19 @@ def _run(
     found = _run_jobs(tool, stages, [_Job(key.generic, group) for key, group in by_module.items()])
     alone = [
         _Job(_without_others(source), [source])
-        for source, outcome in found.items()
-        if isinstance(outcome.target, InputError) and len(source.module.definitions) > 1
+        for source, change in found.items()
+        if isinstance(change.target, InputError) and len(source.module.definitions) > 1
     ]
     return found | _run_jobs(tool, stages, alone)
 
 
-def _run_jobs(tool: Tool, stages: Sequence[Stage], jobs: list[_Job]) -> dict[Definition, Outcome]:
+def _run_jobs(tool: Tool, stages: Sequence[Stage], jobs: list[_Job]) -> dict[Definition, Change]:
     texts: list[str | InputError] = [job.text for job in jobs]
     for stage in stages:
-        outputs = iter(tool.run(_texts(texts), (*stage.passes, GENERIC_FORM)))
+        inputs = [with_exact_floats(text) for text in texts if isinstance(text, str)]
+        outputs = iter(tool.run(inputs, (*stage.passes, GENERIC_FORM)))
         texts = [next(outputs) if isinstance(text, str) else text for text in texts]
-    found: dict[Definition, Outcome] = {}
+    found: dict[Definition, Change] = {}
     changed: dict[Module, _Job] = {}
     for job, text in zip(jobs, texts, strict=True):
         file = job.sources[0].module.outline.chunk.file + AFTER_THE_PASSES
@@ -112,9 +71,9 @@ def _run_jobs(tool: Tool, stages: Sequence[Stage], jobs: list[_Job]) -> dict[Def
     return found
 
 
-def _match(job: _Job, output: Module | InputError) -> dict[Definition, Outcome]:
+def _match(job: _Job, output: Module | InputError) -> dict[Definition, Change]:
     return {
-        source: Outcome(
+        source: Change(
             source, counterpart(source, output) if isinstance(output, Module) else output
         )
         for source in job.sources
@@ -123,32 +82,28 @@ def _match(job: _Job, output: Module | InputError) -> dict[Definition, Outcome]:
 
 def _readable(tool: Tool, modules: list[Module]) -> list[Module | InputError]:
     """The same modules with text to show: in custom form, unless printing that loses something."""
-    printed = tool.run([module.generic for module in modules], ())
-    chunks = [
-        Chunk(text if isinstance(text, str) else module.generic, module.outline.chunk.file)
-        for module, text in zip(modules, printed, strict=True)
+    generic = [Chunk(with_exact_floats(each.generic), each.outline.chunk.file) for each in modules]
+    printed = tool.run([chunk.text for chunk in generic], ())
+    custom = [
+        Chunk(with_exact_floats(text), chunk.file) if isinstance(text, str) else chunk
+        for chunk, text in zip(generic, printed, strict=True)
     ]
-    return [
-        again
-        if isinstance(again, Module) and _contents(again) == _contents(module)
-        else tool.read([Chunk(module.generic, module.outline.chunk.file)])[0]
-        for module, again in zip(modules, tool.read(chunks), strict=True)
+    found = tool.read(custom)
+    lossy = [
+        at
+        for at, again in enumerate(found)
+        if not isinstance(again, Module) or _contents(again) != _contents(modules[at])
     ]
+    for at, again in zip(lossy, tool.read([generic[at] for at in lossy]), strict=True):
+        found[at] = again
+    return found
 
 
 def _contents(module: Module) -> list[str]:
     return [without_defaults(symbol.generic) for symbol in module.symbols.values()]
 
 
-def _texts(texts: list[str | InputError]) -> list[str]:
-    return [text for text in texts if isinstance(text, str)]
-
-
 def _without_others(source: Definition) -> str:
-    module, needed = source.module, set(source.with_callees)
-    pieces, done = [], 0
-    for other in module.definitions:
-        if other not in needed:
-            pieces.append(module.generic[done : other.op.start])
-            done = other.op.end
-    return "".join(pieces) + module.generic[done:]
+    module, needed = source.module, {source, *source.references}
+    others = (each.op for each in module.definitions if each not in needed)
+    return without_spans(module.generic, [(op.start, op.end) for op in others])

@@ -13,9 +13,9 @@ from rewrites.changes.claims import with_directives
 from rewrites.claim import BadInput, Claim, Settled, Verdict
 from rewrites.files.directives import Directive
 from rewrites.files.scopes import Scopes
+from rewrites.lit.calls import filecheck_calls
 from rewrites.mlir.outline import Outline
 from rewrites.review.claims import claim_of
-from rewrites.review.filecheck.patterns import filecheck_calls
 from rewrites.review.patch.cases import changed_cases
 from rewrites.review.patch.diffs import read_hunks
 from rewrites.review.patch.excerpts import Excerpt, PatchedFile, patched_files
@@ -61,7 +61,11 @@ def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
                 yield Claim(Location(file.path, number), Path(file.path).name, settled=settled)
                 return
     top = [line.text for each in file.excerpts if each.starts_file for line in each.lines]
-    calls = filecheck_calls(top)
+    try:
+        calls = filecheck_calls("\n".join(top))
+    except InputError as error:
+        yield BadInput(Location(file.path, error.line or 1), error.message)
+        calls = []
     runs = list(dict.fromkeys(prefixes for prefixes, _ in calls))
     for excerpt in file.excerpts:
         try:

@@ -11,7 +11,6 @@ CHECK_LINE = re.compile(
     r"(?:-(?P<kind>LABEL|SAME|NEXT|DAG|NOT|EMPTY|COUNT-\d{1,4}))?(?P<literal>\{LITERAL\})?:"
 )
 COMMENT_PREFIXES = ("COM", "RUN")
-PREFIX_OPTION = re.compile(r"""-check-prefix(?:es)?[= ] *["']?([\w,-]+)""")
 VARIABLE = re.compile(r"\$?[A-Za-z_]\w*")
 NUMERIC_VARIABLE = re.compile(r"#(?:%[^,]*,)? *(\$?[A-Za-z_]\w*) *(:)?")
 # Regexes that stand for one string, as in `{{\[}}` or `{{[[]}}`.
@@ -53,21 +52,6 @@ class CheckLine:
 
     def __str__(self) -> str:
         return f"line {self.line}, `{self.text}`"
-
-
-def filecheck_calls(lines: list[str]) -> list[tuple[frozenset[str], str]]:
-    """The prefixes of each call of FileCheck, and the RUN line that makes it."""
-    commands = [line.partition("RUN:")[2].strip() for line in lines if "RUN:" in line]
-    script = "\n".join(commands).replace("\\\n", " ")
-    return [
-        (
-            frozenset(",".join(PREFIX_OPTION.findall(options)).split(",")) - {""}
-            or frozenset({"CHECK"}),
-            command,
-        )
-        for command in script.split("\n")
-        for options in re.findall(r"\bFileCheck\b([^|&;]*)", command)
-    ]
 
 
 def read_check_line(number: int, line: str, prefixes: frozenset[str] | None) -> CheckLine | None:

@@ -4,10 +4,9 @@ import pytest
 
 from rewrites.changes.claims import claim_of_change, counterpart
 from rewrites.claim import Claim, Verdict
-from rewrites.lit.run_lines import RunLine, opt_calls
 from rewrites.mlir import bundled
 from rewrites.passes.observers import observer_ids, with_observers
-from rewrites.text import InputError, whole_text
+from rewrites.text import whole_text
 from semantics.readings import Switch
 
 
@@ -100,9 +99,3 @@ def test_the_retry_leaves_a_call_free_to_be_dropped():
     )
     observed = [with_observers(module, spare_results=spare) for spare in (True, False)]
     assert [len(observer_ids(each.definitions[0])) for each in observed] == [1, 0]
-
-
-def test_no_pass_of_a_pipeline_is_dropped_in_silence():
-    assert list(opt_calls(RunLine(1, "mlir-opt %s | tee %t | mlir-opt -cse"))) == [[[], ["-cse"]]]
-    with pytest.raises(InputError, match="another program"):
-        list(opt_calls(RunLine(1, "mlir-opt %s | sed s/a/b/ | mlir-opt -cse")))

@@ -4,14 +4,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rewrites.lit.run_lines import find_run_lines, opt_calls
+from rewrites.lit.calls import OptCalls, Skipped
+from rewrites.lit.run_lines import find_run_lines
 from rewrites.mlir.tool import find_tool
 from rewrites.passes.flags import untrusted_stage
 from rewrites.text import InputError
 
 
+def found_in(text):
+    opt_calls = OptCalls()
+    return [each for line in find_run_lines(text) for each in opt_calls.of(line)]
+
+
 def calls(text):
-    return [chain for line in find_run_lines(text) for chain in opt_calls(line)]
+    found = found_in(text)
+    for error in (each for each in found if isinstance(each, InputError)):
+        raise error
+    return [list(map(list, chain)) for chain in found if not isinstance(chain, Skipped)]
 
 
 def stage(*arguments):
