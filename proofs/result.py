@@ -94,7 +94,13 @@ class Result:
 
     @property
     def unexpected(self) -> bool:
-        return self.expect is not None and self.verdict is not self.expect
+        return self.expect is not None and not self.counts_as(self.expect)
+
+    def counts_as(self, verdict: Verdict) -> bool:
+        """A proved family with a vacuous instance also satisfies those who expect `vacuous`."""
+        if self.proved and verdict is Verdict.VACUOUS:
+            return any(instance.verdict is verdict for instance in self.instances)
+        return self.verdict is verdict
 
     def __bool__(self) -> bool:
         """Whether it lets a run pass, so that a bare `assert result` fails on a refutation."""

@@ -51,7 +51,9 @@ class Entry:
 
     def excuses(self, result: Result) -> bool:
         """Whether the result is no worse."""
-        if result.unexpected and (self.verdict, self.expect) != (result.verdict, result.expect):
+        if result.unexpected and not (
+            result.counts_as(self.verdict) and self.expect == result.expect
+        ):
             return False
         if result.cause is Cause.CRASH and not self.has_crashed:
             return False

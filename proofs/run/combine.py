@@ -13,15 +13,15 @@ from rewrites.claim import Claim, Combination, Settled, Verdict
 
 T = TypeVar("T")
 
-# A family gets the first of these that any instance has. A vacuous instance shows nothing about
-# its type or op, so it too keeps the family from being proved.
+# A family gets the first of these that any instance has. So an instance that holds vacuously, as
+# x / x does at i1, is named in the family's account but does not hide the proofs of the others.
 _WORST_FIRST = (
     Verdict.REFUTED,
     Verdict.UNKNOWN,
     Verdict.UNSUPPORTED,
     Verdict.BOUNDED,
-    Verdict.VACUOUS,
     Verdict.PROVED,
+    Verdict.VACUOUS,
     Verdict.UNCHANGED,
 )
 

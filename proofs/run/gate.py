@@ -42,7 +42,7 @@ class Gate:
         return replace(result, standing=self._standing(result, entry), baseline_verdict=earlier)
 
     def _standing(self, result: Result, entry: Entry | None) -> Standing:
-        if result.verdict is result.expect or not (result.expect or BADNESS[result.verdict]):
+        if not result.unexpected and (result.expect or not BADNESS[result.verdict]):
             return Standing.PASSED
         if result.waiver:
             return Standing.WAIVED

@@ -21,11 +21,20 @@ def combined(decisions, combination=Combination.FAMILY, **fields):
 PROVED, REFUTED = Decision(Verdict.PROVED), Decision(Verdict.REFUTED)
 
 
-@pytest.mark.parametrize("verdict", ["refuted", "bounded", "vacuous", "unknown", "unsupported"])
+@pytest.mark.parametrize("verdict", ["refuted", "bounded", "unknown", "unsupported"])
 def test_one_instance_keeps_a_family_from_being_proved(verdict):
     result = combined({"i1": PROVED, "i2": Decision(Verdict(verdict)), "i3": PROVED}, skipped=2)
     assert (result.verdict, result.standalone, result.seconds) == (verdict, "text of i2", 3.0)
     assert result.reason == f"{verdict} at i2; proved at i1, i3; 2 skipped as ill-typed"
+
+
+def test_a_vacuous_instance_is_named_but_hides_no_proof():
+    vacuous = Decision(Verdict.VACUOUS)
+    result = combined({"i1": vacuous, "i2": PROVED}, expect=Verdict.VACUOUS)
+    assert (result.verdict, result.reason) == ("proved", "proved at i2; vacuous at i1")
+    assert not result.unexpected
+    assert combined({"i2": PROVED}, expect=Verdict.VACUOUS).unexpected
+    assert combined({"i1": vacuous, "i2": vacuous}).verdict is Verdict.VACUOUS
 
 
 def test_a_timeout_hides_neither_a_refutation_nor_a_crash():
