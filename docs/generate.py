@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from semantics.execution.registry import all_ops
+from semantics.execution.registry import builtin_registry
 from semantics.floats.formats import FORMATS
 from semantics.readings import SWITCH_MEANINGS, Assumption
 
@@ -17,15 +17,16 @@ def _code(names: list[str]) -> str:
 
 def ops_page() -> str:
     groups: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
-    for name, op in all_ops().items():
+    for name, op in builtin_registry().ops.items():
         dialect, _, rest = name.partition(".")
         groups[dialect][tuple(sorted(op.flags))].append(rest)
+    count = len(builtin_registry().ops)
     lines = [
         "# Supported ops",
         "",
         GENERATED,
         "",
-        f"These {len(all_ops())} ops have semantics; `mlir-refine ops` lists them too. Any other",
+        f"These {count} ops have semantics; `mlir-refine ops` lists them too. Any other",
         "op of a real dialect, and any attribute not listed beside its op, is `unsupported`.",
         "",
         "Types: integers of any width and signedness, `index`, vectors, tensors, `llvm` and",
@@ -40,7 +41,7 @@ def ops_page() -> str:
 
 
 def readings_page() -> str:
-    all_ops()
+    builtin_registry()
     modules = [module for name, module in sys.modules.items() if name.startswith("semantics.")]
     assumptions = {
         value.name: value.meaning
@@ -68,7 +69,8 @@ def readings_page() -> str:
         "",
         "`--reading NAME` or a `// READING: NAME` line sets a switch, and `no-NAME` unsets it. A",
         "refutation that one switch would remove says so. `opt`, `compare` and `review` start with",
-        "`nans-equal` and `spirv-poison` set, because MLIR's ordinary lowerings assume them.",
+        "`nans-equal` and `spirv-poison` set, because MLIR's ordinary lowerings assume them, and",
+        "with `varying-kernel-arguments`, because a pattern fires on any value.",
         "",
         "| Switch | When set |",
         "|---|---|",

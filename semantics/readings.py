@@ -1,6 +1,6 @@
 """The readings taken where MLIR is silent, and the switches that change some of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -12,6 +12,9 @@ class Switch(StrEnum):
     SPIRV_POISON = "spirv-poison"
     ALL_LANES_ACTIVE = "all-lanes-active"
     VALID_SHAPES = "valid-shapes"
+    DEFINED_INPUTS = "defined-inputs"
+    CONSTRAINED_ROUNDING = "constrained-rounding"
+    VARYING_KERNEL_ARGUMENTS = "varying-kernel-arguments"
 
 
 SWITCH_MEANINGS = {
@@ -22,6 +25,9 @@ SWITCH_MEANINGS = {
     Switch.SPIRV_POISON: "SPIR-V's arithmetic UB gives poison.",
     Switch.ALL_LANES_ACTIVE: "Every lane is active on entry.",
     Switch.VALID_SHAPES: "No !shape.shape argument is an error.",
+    Switch.DEFINED_INPUTS: "No argument is poison.",
+    Switch.CONSTRAINED_ROUNDING: "A constrained intrinsic's rounding argument selects the mode.",
+    Switch.VARYING_KERNEL_ARGUMENTS: "A kernel's arguments may differ between lanes.",
 }
 
 
@@ -31,3 +37,21 @@ class Assumption:
 
     name: str
     meaning: str
+
+
+@dataclass(frozen=True)
+class ReadingLog:
+    """The switches in force, and a record of the readings that a run has relied on."""
+
+    switches: frozenset[Switch] = frozenset()
+    consulted: dict[Switch, None] = field(default_factory=dict)
+    assumptions: dict[Assumption, None] = field(default_factory=dict)
+
+    def is_set(self, switch: Switch) -> bool:
+        self.consulted[switch] = None
+        if switch in self.switches:
+            self.note(Assumption(switch.value, SWITCH_MEANINGS[switch]))
+        return switch in self.switches
+
+    def note(self, assumption: Assumption) -> None:
+        self.assumptions[assumption] = None

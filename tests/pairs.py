@@ -6,7 +6,11 @@ from proofs.prover import decide
 from proofs.settings import Settings
 from rewrites.claim import Claim
 from rewrites.files.claims import claims_in_text
-from semantics.readings import Switch
+from semantics.execution.inputs import Inputs
+from semantics.execution.layout import Layout
+from semantics.execution.registry import builtin_registry
+from semantics.execution.settings import ExecutionSettings
+from semantics.readings import ReadingLog, Switch
 
 
 def pair(signature, source, target):
@@ -29,6 +33,15 @@ def read_claim(text):
     (claim,) = claims_in_text(text, "test.mlir")
     assert isinstance(claim, Claim), claim
     return claim
+
+
+def execution_settings(**settings):
+    return ExecutionSettings(builtin_registry(), **settings)
+
+
+def inputs_of(model=None, **settings):
+    readings, settings = ReadingLog(), execution_settings(**settings)
+    return Inputs(settings, Layout(readings, settings.summarises), readings, model)
 
 
 def decision(text, **settings):

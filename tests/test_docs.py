@@ -9,7 +9,7 @@ import proofs
 from docs.generate import PAGES
 from rewrites import limits
 from semantics.execution.frame import MAX_EXECUTED_OPS
-from semantics.execution.world import MAX_ELEMENTS
+from semantics.execution.layout import MAX_ELEMENTS
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()

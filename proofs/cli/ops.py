@@ -2,7 +2,7 @@
 
 import json
 
-from semantics.execution.registry import all_ops
+from semantics.execution.registry import builtin_registry
 from semantics.floats.formats import FORMATS
 from semantics.readings import SWITCH_MEANINGS
 
@@ -11,7 +11,7 @@ _SHAPE_TYPES = ("!shape.shape", "!shape.size", "!shape.witness")
 
 
 def listing(format: str) -> str:
-    ops = sorted(all_ops().items())
+    ops = sorted(builtin_registry().ops.items())
     if format == "json":
         entries = [
             {"name": name, "elementwise": op.elementwise, "arity": op.arity, "flags": op.flags}

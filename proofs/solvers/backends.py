@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from proofs.decision import Cause
-from proofs.solvers.answers import Undecided
+from proofs.kernel.answers import Undecided
 from proofs.solvers.smtlib import Script
 from semantics.terms import BOOL, Term
 

@@ -1,4 +1,7 @@
-"""Costly ops as unknown functions with a few true facts. No model then means none before."""
+"""Replaces costly ops by uninterpreted functions, with a few true lemmas about them.
+
+If the abstracted query is unsatisfiable, so is the original.
+"""
 
 from semantics.floats.formats import FloatFormat
 from semantics.terms import Symbol, Term, all_of, call, fp

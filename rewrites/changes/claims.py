@@ -13,7 +13,11 @@ from semantics.ir import Location
 from semantics.readings import Switch
 
 # Upstream's ordinary lowerings assume these.
-LOWERING_SWITCHES = {Switch.NANS_EQUAL: True, Switch.SPIRV_POISON: True}
+LOWERING_SWITCHES = {
+    Switch.NANS_EQUAL: True,
+    Switch.SPIRV_POISON: True,
+    Switch.VARYING_KERNEL_ARGUMENTS: True,
+}
 
 
 def counterpart(source: Definition, module: Module) -> Definition | None:

@@ -75,12 +75,12 @@ class OpRange:
     def candidates(self, operands: int) -> Iterator[Candidate]:
         """The ops that might stand in a place with so many operands."""
         from semantics.execution.registry import (
-            all_ops,  # loads the solver, which reading seldom needs
+            builtin_registry,  # loads the solver, which reading seldom needs
         )
 
         if self.arity not in (None, operands):
             raise InputError(f"arity={self.arity}, but the op to replace has {operands} operands")
-        for name, op in sorted(all_ops().items()):
+        for name, op in sorted(builtin_registry().ops.items()):
             if op.arity in (None, operands) and self._admits(name) and name not in _UNTRIABLE:
                 for keyword, properties in _VARIANTS.get(name, {"": ""}).items():
                     yield Candidate(name, keyword, properties)

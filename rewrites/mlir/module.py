@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rewrites.claim import Listing
@@ -13,6 +13,7 @@ from rewrites.mlir.attributes import read_attribute
 from rewrites.mlir.building import Lifter, attribute_text
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, unquote, without_locations
+from rewrites.mlir.modes import modes_of
 from rewrites.mlir.ops import CALLS
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
@@ -32,10 +33,16 @@ class Module:
         self.outline = outline
         self.generic = generic
         self.knows_dialect = knows_dialect
+        self._modes: dict[int, list[str]] = {}
         self.top = parse_generic(generic)
         self.unnamed_scopes = 0
         self.globals: dict[tuple[Scope, str], Definition] = {}  # the symbols that are no function
         self.symbols = {(each.scope, each.name): each for each in self._find((self.top,), ())}
+
+    def modes(self, module: RawOp) -> list[str]:
+        if module.start not in self._modes:
+            self._modes[module.start] = modes_of(module)
+        return self._modes[module.start]
 
     def is_registered(self, op_name: str) -> bool:
         dialect = op_name.partition(".")[0]
@@ -105,7 +112,9 @@ class Definition:
 
     @cached_property
     def function(self) -> Function:
-        return Lifter(self.module.outline, self.module.is_registered).function(self.name, self.op)
+        built = Lifter(self.module.outline, self.module.is_registered).function(self.name, self.op)
+        modes = {name: True for module in self.enclosing for name in self.module.modes(module)}
+        return replace(built, attributes={**built.attributes, **modes}) if modes else built
 
     @cached_property
     def callees(self) -> list[Definition]:

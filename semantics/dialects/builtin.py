@@ -9,4 +9,4 @@ from semantics.values import Value
 @per_lane("builtin.unrealized_conversion_cast")
 def conversion_cast(run: Run, *values: Value) -> tuple[Value, ...]:
     old, new = ([variable.type for variable in side] for side in (run.op.operands, run.op.results))
-    return tuple(converted(run.world, values, old, new))
+    return tuple(converted(run.layout, values, old, new))

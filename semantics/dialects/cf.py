@@ -22,10 +22,9 @@ ASSERTIONS = Assumption(
 def deciding(run: Run, values: Lanes, mask: Mask, what: str = "condition") -> list[Term]:
     """Each lane's bits of an integer that steers control flow, and so must not be poison."""
     bits = []
-    for lane, value in enumerate(values):
+    for lane in run.each_lane(mask=mask):
+        value = values[lane]
         assert isinstance(value, Int)
-        run.enter_lane(lane)
-        run.guard = mask[lane]
         run.assume(BRANCHES, value.poison)
         run.undefined_if(value.poison, f"the {what} is poison")
         bits.append(value.bits)

@@ -1,7 +1,7 @@
 """Calls and returns, in every kind of function."""
 
 from semantics.errors import Unsupported
-from semantics.execution import executor
+from semantics.execution import calls
 from semantics.execution.events import perform_event
 from semantics.execution.frame import Edge, Frame, Leave
 from semantics.execution.registry import branch, control
@@ -33,7 +33,7 @@ def call(
         if any(function.argument_attributes) or any(function.result_attributes):
             raise Unsupported("call", f"to @{callee}, whose declaration has attributes")
         return perform_event(run, f"call @{callee}", arguments)
-    if frame.callers.count(callee) >= max(run.world.unroll, 1):
+    if frame.callers.count(callee) >= max(run.settings.unroll, 1):
         frame.cut_off(run.mask)
         return frame.joined([], function.result_types)
-    return executor.call(Frame(run, program, (*frame.callers, callee)), function, arguments)
+    return calls.call(Frame(run, program, (*frame.callers, callee)), function, arguments)

@@ -31,10 +31,10 @@ def arbitrary_function(
         arguments = [ite(~x.poison, x.bits, 0) for x in operands]
         arguments += [Int.boolean(x.poison).bits for x in operands]
         signature += " seeing poison"
-    world = run.world
-    bits = world.apply(Symbol(signature), run.result_width, *arguments)
-    poison = world.apply(Symbol(f"{signature} poison", always_zero), 1, *arguments).bit(0)
+    inputs = run.inputs
+    bits = inputs.apply(Symbol(signature), run.result_width, *arguments)
+    poison = inputs.apply(Symbol(f"{signature} poison", always_zero), 1, *arguments).bit(0)
     # An undef that is taken for poison is really any value, on which F may give anything.
     passes_on = TRUE if propagates_poison else run.poison_may_be_undef
     poison |= passes_on & any_of(operand.poison for operand in operands)
-    return world.scalar(run.element_type, bits, poison)
+    return run.layout.scalar(run.element_type, bits, poison)

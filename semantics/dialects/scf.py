@@ -64,8 +64,8 @@ def counted_loop(
         deciding(run, upper, run.mask, "upper bound"),
     )
     steps = deciding(run, step, run.mask, "step")
-    for lane, stride in enumerate(steps):
-        run.enter_lane(lane)
+    for lane in run.each_lane():
+        stride = steps[lane]
         run.undefined_if(
             stride.eq(0) if unsigned_cmp else stride.sle(0), "the step is not positive"
         )
@@ -80,17 +80,15 @@ def counted_loop(
         mask, done = split(mask, list(map(Term.slt, counters, ends)))
         frame.diverge(mask, done)
         exits += [] if is_empty(done) else [Edge(Leave.REGION, done, carried)]
-        if is_empty(mask) or trip == run.world.unroll:
+        if is_empty(mask) or trip == run.settings.unroll:
             break
         with frame.iteration(trip):
             index = tuple(Int(counter.resized(width)) for counter in counters)
             carried = frame.run_trip(body, [index, *carried], mask)
         counters = [counter + stride for counter, stride in zip(counters, steps, strict=True)]
-        for lane, kept in enumerate(widened([counter.resized(width) for counter in counters])):
-            run.enter_lane(lane)
-            run.undefined_if(
-                mask[lane] & kept.ne(counters[lane]), "the induction variable overflows"
-            )
+        kept = widened([counter.resized(width) for counter in counters])
+        for lane in run.each_lane(mask=mask):
+            run.undefined_if(kept[lane].ne(counters[lane]), "the induction variable overflows")
     frame.cut_off(mask)
     return _results(frame, exits)
 
@@ -105,7 +103,7 @@ def while_loop(frame: Frame, *initial: Lanes) -> list[Lanes]:
             mask, done = split_on(run, condition, mask)
             frame.diverge(mask, done)
             exits += [] if is_empty(done) else [Edge(Leave.REGION, done, passed)]
-            if is_empty(mask) or trip == run.world.unroll:
+            if is_empty(mask) or trip == run.settings.unroll:
                 break
             carried = frame.run_trip(body, passed, mask)
     frame.cut_off(mask)

@@ -5,9 +5,9 @@ from semantics.dialects.shape.extents import extent_along
 from semantics.dialects.shape.values import Shape, Size
 from semantics.dialects.vector.positions import OUT_OF_BOUNDS, extract_at, insert_at
 from semantics.errors import Unsupported
+from semantics.execution.layout import SIZE_BITS
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.execution.world import SIZE_BITS
 from semantics.ir.types import ShapedType, Type
 from semantics.terms import FALSE, Term, any_of, constant, ite
 from semantics.values import Int, Shaped, Value
@@ -44,14 +44,14 @@ def dimension(run: Run, tensor: Value, axis: Int) -> Int:
 
 @per_lane("tensor.cast")
 def cast(run: Run, tensor: Value) -> Value:
-    if run.world.is_extent_tensor(run.result_type):
+    if run.layout.is_extent_tensor(run.result_type):
         return convert_shape(run, tensor)
     source, type = _numbers(run, tensor), run.result_type
     if not isinstance(type, ShapedType):
         raise Unsupported("type", str(type))
     if type == run.op.operands[0].type:
         return source
-    if run.world.is_summarised(type) != source.is_summary:
+    if run.layout.is_summarised(type) != source.is_summary:
         raise Unsupported("type", f"a dynamic size in {run.op.name}, outside elementwise ops")
     axes = list(zip(_sizes(run, source), _ranked(run, type), strict=True))
     clash = any_of(size.ne(stated) for size, stated in axes if stated is not None)
@@ -79,4 +79,4 @@ def _sizes(run: Run, tensor: Shaped) -> tuple[Term, ...]:
     """Those of the op's first operand."""
     type = run.op.operands[0].type
     _ranked(run, type)
-    return run.world.sizes_of(tensor, type)
+    return run.layout.sizes_of(tensor, type)

@@ -22,15 +22,15 @@ def _within(bits: Term, *bounds: int | None) -> Term:
 
 @per_lane("test.with_bounds")
 def with_bounds(run: Run, *, umin: int, umax: int, smin: int, smax: int) -> Value:
-    world, width = run.world, run.result_width
+    inputs, layout, width = run.inputs, run.layout, run.result_width
     run.assume(BOUNDS)
     bounds = [bound % (1 << width) for bound in (umin, umax, smin, smax)]
     # The least value that both ranges hold, if there is one, starts one of them.
     if not any(_within(constant(least, width), *bounds) is TRUE for least in (umin, smin)):
         raise Unsupported("op", f"{run.op.name} with bounds that no value meets")
-    name = f"bounded {list(map(hex, bounds))} {lowered_spelling(world, run.result_type)}"
-    value = world.arbitrary(run.result_type, world.site(name, run.lane), defined=True)
-    world.facts += [_within(scalar.bits, *bounds) for scalar in scalars_of(value)]
+    name = f"bounded {list(map(hex, bounds))} {lowered_spelling(layout, run.result_type)}"
+    value = inputs.arbitrary(run.result_type, inputs.name(name, run.lane), defined=True)
+    inputs.axioms += [_within(scalar.bits, *bounds) for scalar in scalars_of(value)]
     return value
 
 

@@ -10,13 +10,12 @@ from semantics.values import Int, Value
 
 @per_lane("ub.poison", "llvm.mlir.poison")
 def poison(run: Run, *, value: Attribute = ()) -> Value:
-    return run.world.zero(run.result_type).poisoned(TRUE)
+    return run.inputs.zero(run.result_type).poisoned(TRUE)
 
 
 @branch("ub.unreachable", "llvm.unreachable", "spirv.Unreachable")
 def unreachable(frame: Frame) -> list[Edge]:
-    for lane in range(frame.run.world.lanes):
-        frame.run.enter_lane(lane)
+    for _ in frame.run.each_lane():
         frame.run.undefined_if(TRUE, "it is reached")
     return []
 

@@ -10,7 +10,7 @@ from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run, possible_lanes
 from semantics.execution.zero_width import has_zero_width, zero_width_op
 from semantics.ir.types import ShapedType
-from semantics.terms import all_of, any_of
+from semantics.terms import any_of, ite
 from semantics.values import Float, Int, Lanes, Shaped, Value
 
 
@@ -27,9 +27,8 @@ def in_each_lane(
     rows: list[tuple[Value, ...]] = []
     # An inactive lane's value is never read, so it borrows an active one's.
     active = possible_lanes(run.mask)
-    for lane in active:
-        run.enter_lane(lane)
-        values = [operand[lane] for operand in operands]
+    for lane in run.each_lane(active):
+        run.operands = values = [operand[lane] for operand in operands]
         if semantics.level is Level.ELEMENT:
             rows.append(on_each_element(run, apply, values, sees_poison=semantics.sees_poison))
         else:
@@ -46,6 +45,7 @@ def _on_scalars(
     for scalar, operand in zip(scalars, run.op.operands, strict=False):
         if not isinstance(scalar, Int | Float):
             raise Unsupported("type", f"{operand.type} in {run.op.name}")
+    run.operands = scalars
     results = _results_of(apply(run, *scalars))
     if sees_poison:
         return results
@@ -64,24 +64,25 @@ def on_each_element(
     layouts = {(value.is_summary, len(value.sizes), len(value.elements)) for value in shaped}
     result_types = [result.type for result in run.op.results]
     if len(layouts) > 1 or not all(
-        isinstance(type, ShapedType) and run.world.is_summarised(type) == first.is_summary
+        isinstance(type, ShapedType) and run.layout.is_summarised(type) == first.is_summary
         for type in result_types
     ):
-        if run.world.summarises:  # an extent tensor has every element even so
+        if run.layout.summarises:  # an extent tensor has every element even so
             raise NeedsEveryElement
         raise Unsupported("op", f"{run.op.name} on differing shapes")
-    shapeless = any_of(value.shapeless for value in shaped)
-    clash = any_of(~first.has_sizes_of(value) for value in shaped[1:])
-    run.undefined_if(clash & ~shapeless, "the operands differ in shape")
+    # An operand that is poison as a whole has no size, so the result takes that of another.
+    sized = first
+    for value in shaped[1:]:
+        has_clash = ~sized.shapeless & ~value.shapeless & ~sized.has_sizes_of(value)
+        run.undefined_if(has_clash, "the operands differ in shape")
+        sizes = tuple(map(partial(ite, sized.shapeless), value.sizes, sized.sizes))
+        sized = replace(sized, sizes=sizes, shapeless=sized.shapeless & value.shapeless)
 
-    lane_guard = run.guard
-    run.guard &= all_of(value.shapeless | value.is_inhabited for value in shaped)
     rows = []
-    for position in run.each_element(first):
-        scalars = [v.elements[position] if isinstance(v, Shaped) else v for v in values]
-        rows.append(_on_scalars(run, apply, scalars, sees_poison))
-    run.guard = lane_guard
+    with run.only_if(sized.shapeless | sized.is_inhabited):
+        for position in run.each_element(first):
+            scalars = [v.elements[position] if isinstance(v, Shaped) else v for v in values]
+            rows.append(_on_scalars(run, apply, scalars, sees_poison))
     return tuple(
-        replace(first, elements=tuple(row[n] for row in rows), shapeless=shapeless)
-        for n in range(len(result_types))
+        replace(sized, elements=tuple(row[n] for row in rows)) for n in range(len(result_types))
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 
 from semantics.errors import Unsupported
-from semantics.execution.world import Site, World
+from semantics.execution.layout import Layout
 from semantics.floats.formats import FloatFormat
 from semantics.ir.types import AggregateType, ShapedType, Type
 from semantics.terms import any_of, concat
@@ -13,54 +13,54 @@ from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value, scala
 
 
 def converted(
-    world: World, values: Sequence[Value], old: Sequence[Type], new: Sequence[Type]
+    layout: Layout, values: Sequence[Value], old: Sequence[Type], new: Sequence[Type]
 ) -> list[Value]:
     """Regroup the scalars in order. A wide integer and its halves, low one first, are the same."""
     if tuple(old) == tuple(new):
         return list(values)
     if len(old) == len(new) > 1:
         triples = zip(values, old, new, strict=True)
-        return [converted(world, [value], [a], [b])[0] for value, a, b in triples]
+        return [converted(layout, [value], [a], [b])[0] for value, a, b in triples]
     unsupported = Unsupported("conversion", f"{_spelled(old)} to {_spelled(new)}")
     match values, old, new:
         case [Shaped(is_summary=True) as summary], [ShapedType() as a], [ShapedType() as b] if (
             a.shape == b.shape and a.scalable == b.scalable
         ):
-            (element,) = _regrouped(world, list(summary.elements), [b.element], unsupported)
+            (element,) = _regrouped(layout, list(summary.elements), [b.element], unsupported)
             return [replace(summary, elements=(element,))]
     if not all(isinstance(value, Int | Float | Shaped | Aggregate) for value in values):
         raise unsupported
-    _scalar_types(world, old)  # refuses summaries
+    _scalar_types(layout, old)  # refuses summaries
     scalars = [scalar for value in values for scalar in scalars_of(value)]
-    pending = iter(_regrouped(world, scalars, _scalar_types(world, new), unsupported))
-    return [world.build(type, lambda type, site: next(pending), Site("")) for type in new]
+    pending = iter(_regrouped(layout, scalars, _scalar_types(layout, new), unsupported))
+    return [layout.build(type, lambda type, name: next(pending)) for type in new]
 
 
 def _spelled(types: Sequence[Type]) -> str:
     return ", ".join(map(str, types)) or "nothing"
 
 
-def _scalar_types(world: World, types: Sequence[Type]) -> list[Type]:
+def _scalar_types(layout: Layout, types: Sequence[Type]) -> list[Type]:
     found: list[Type] = []
     for type in types:
         if isinstance(type, AggregateType):
-            found += _scalar_types(world, type.fields)
+            found += _scalar_types(layout, type.fields)
         elif isinstance(type, ShapedType):
-            found += [type.element] * prod(world.shape_of(type))
+            found += [type.element] * prod(layout.shape_of(type))
         else:
             found.append(type)
     return found
 
 
 def _regrouped(
-    world: World, scalars: list[Scalar], types: Sequence[Type], unsupported: Unsupported
+    layout: Layout, scalars: list[Scalar], types: Sequence[Type], unsupported: Unsupported
 ) -> list[Scalar]:
     pending = scalars[::-1]
     made: list[Scalar] = []
     for type in types:
         if not pending:
             raise unsupported
-        scalar, width = pending.pop(), world.width_of(type)
+        scalar, width = pending.pop(), layout.width_of(type)
         if isinstance(scalar, Float) or isinstance(type, FloatFormat):
             if not (isinstance(scalar, Float) and scalar.format == type):
                 raise unsupported

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from semantics.execution.layout import Layout
 from semantics.execution.outcome import Event
 from semantics.execution.run import Run
-from semantics.execution.world import World
+from semantics.execution.settings import Goal
 from semantics.ir import Op
 from semantics.ir.types import Type
 from semantics.readings import Assumption
@@ -26,14 +27,19 @@ def is_observable(op: Op) -> bool:
     return not (op.registered or op.regions or op.successors or is_misspelt)
 
 
+def is_retyped_by_lowerings(op: Op) -> bool:
+    """A call and our own observers are. Any other op on other types is another op."""
+    return op.registered or op.name.startswith("refine.")
+
+
 def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
     return perform_event(run, f"{run.op.name} {run.op.printed_attributes}".strip(), operands)
 
 
-def lowered_spelling(world: World, type: Type) -> str:
+def lowered_spelling(layout: Layout, type: Type) -> str:
     """The type's name, the same before and after `index` is lowered."""
     text = str(type)
-    return text.replace("index", f"i{world.index_width}") if "index" in text else text
+    return text.replace("index", f"i{layout.index_width}") if "index" in text else text
 
 
 def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
@@ -51,17 +57,19 @@ def stop(run: Run, mask: Mask) -> None:
     """End the program if the mask has a lane. That is observable, and nothing after it is."""
     op = replace(run.op, operands=(), results=())  # only the stopping is seen
     stops = any_of(mask)
-    if run.world.lanes > 1 and run.mask != run.entry_mask and stops is not FALSE:
-        run.doubt("nothing says how far the other lanes get when a check fails in a branch")
-        if run.world.replaying:  # so it shows just one of the possible runs
-            run.world.facts.append(FALSE)
+    if run.settings.lanes > 1 and run.mask != run.entry_mask and stops is not FALSE:
+        run.approximates("nothing says how far the other lanes get when a check fails in a branch")
+        if (
+            run.goal is Goal.REFUTATION
+        ):  # this is just one of the possible runs, so it shows nothing
+            run.inputs.axioms.append(FALSE)
     for lane, is_active in enumerate(run.entry_mask):
         _record(run, op, "a failed check", lane, is_active & stops, ())
     run.outcome.stopped |= stops
 
 
 def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]:
-    world, outcome, op = run.world, run.outcome, run.op
+    inputs, layout, outcome, op = run.inputs, run.layout, run.outcome, run.op
     if not op.name.startswith("refine."):
         run.assume(UNKNOWN_OPS)
     rows = []
@@ -71,9 +79,9 @@ def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]
         _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands))
         row: list[Value] = []
         for number, result in enumerate(op.results):
-            name = f"{number}.{lowered_spelling(world, result.type)}"
+            name = f"{number}.{lowered_spelling(layout, result.type)}"
             value, *others = (
-                world.arbitrary(result.type, world.site(f"event{place}.{name}", lane))
+                inputs.arbitrary(result.type, inputs.name(f"event{place}.{name}", lane))
                 for place in places
             )
             for place, other in zip(places[1:], others, strict=True):

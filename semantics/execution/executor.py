@@ -1,115 +1,145 @@
 """Running a source and a target on the same inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from semantics.errors import Unsupported
+from semantics.execution.calls import call
 from semantics.execution.conversion import converted
 from semantics.execution.frame import Frame
+from semantics.execution.inputs import Inputs
+from semantics.execution.layout import Layout, is_index_list
+from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
-from semantics.execution.support import KERNEL, NOUNDEF, UNIFORM
-from semantics.execution.world import Role, Site, World
-from semantics.ir import Attributes, Function, Op, Program
+from semantics.execution.settings import ExecutionSettings
+from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
+from semantics.ir import Attributes, Function, Op, Program, Variable, walk
 from semantics.ir.types import Type
-from semantics.readings import Assumption, Switch
-from semantics.terms import BOOL, TRUE, any_of
-from semantics.values import Lanes, Mask
+from semantics.readings import Assumption, ReadingLog, Switch
+from semantics.terms import BOOL, TRUE, Model, any_of
+from semantics.values import Lanes, Mask, Value
 
 LANES = Assumption(
     "lanes",
     "Arguments differ per lane unless uniform, any non-empty set of lanes may be active on entry, "
     "and only active lanes are observed.",
 )
+UNIFORM_KERNEL_ARGUMENTS = Assumption(
+    "kernel-arguments", "Each argument of a kernel has the same value in all lanes."
+)
 
 
 @dataclass(frozen=True)
 class Execution:
-    world: World
+    inputs: Inputs
     mask: Mask
     arguments: list[Lanes]
     source: Outcome
     target: Outcome  # its results are in the source's types
 
+    @property
+    def settings(self) -> ExecutionSettings:
+        return self.inputs.settings
 
-def execute(source: Program, target: Program, world: World) -> Execution:
-    entry = source.entry
+
+def execute(
+    source: Program, target: Program, settings: ExecutionSettings, model: Model | None = None
+) -> Execution:
+    """Run both sides on symbolic inputs, or on the model's. Neither sees the other."""
+    readings = ReadingLog(settings.switches)
+    has_shape_ops = any(map(_is_shape_op, (*source.ops(), *target.ops())))
+    layout = Layout(readings, settings.summarises, has_shape_ops)
+    inputs = Inputs(settings, layout, readings, model, _shape_inputs(source))
+    old, new = source.entry, target.entry
     try:
-        mask, arguments = _entry_mask(world), _arguments(world, entry)
-        passed = _in_types(world, arguments, entry.argument_types, target.entry.argument_types)
-        # The target goes first: the source may choose to match what the target's flags allow.
-        after = _run(Run(world, mask, is_source=False), target, passed)
-        world.target_terms = cache(after.terms)
-        before = _run(Run(world, mask, is_source=True), source, arguments)
+        mask, arguments = _entry_mask(inputs), _arguments(inputs, old)
+        passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))
+        after = _run(Run(inputs, target, mask, is_source=False), target, passed)
+        before = _run(Run(inputs, source, mask, is_source=True), source, arguments)
         after.results = _in_types(
-            world, after.results, target.entry.result_types, entry.result_types
+            layout, after.results, new.result_types, old.result_types, len(mask)
         )
     except Unsupported as error:
-        error.location = error.location or entry.location
+        error.location = error.location or old.location
         raise
-    return Execution(world, mask, arguments, before, after)
+    return Execution(inputs, mask, arguments, before, after)
 
 
-def _entry_mask(world: World) -> Mask:
-    if world.subgroup_size is None:
+def _is_shape_op(op: Op) -> bool:
+    return op.name.startswith("shape.")
+
+
+def _shape_inputs(source: Program) -> Callable[[Name], bool]:
+    """Which lists of indices are shapes. That restricts them, so the target has no say."""
+    if not any(map(_is_shape_op, source.ops())):
+        return lambda name: False
+    ops = list(walk(source.entry.body))
+
+    def may_reach_shape_op(argument: Variable) -> bool:
+        held = {argument}
+        for op in (op for op in ops if not held.isdisjoint(op.operands)):
+            if _is_shape_op(op) or op.regions or op.successors or "callee" in op.attributes:
+                return True
+            if op.name.endswith(("yield", "condition")):
+                return True
+            held.update(result for result in op.results if is_index_list(result.type))
+        return False
+
+    arguments = enumerate(source.entry.body[0].arguments)
+    others = {f"arg{number}" for number, value in arguments if not may_reach_shape_op(value)}
+    return lambda name: name.base not in others
+
+
+def _entry_mask(inputs: Inputs) -> Mask:
+    lanes = inputs.settings.lanes
+    if inputs.settings.subgroup_size is None:
         return (TRUE,)
-    world.assumptions[LANES] = None
-    if world.lanes == 1 or world.reading(Switch.ALL_LANES_ACTIVE):
-        return (TRUE,) * world.lanes
-    mask = tuple(world.free(Site("active", lane), BOOL, Role.ACTIVE) for lane in range(world.lanes))
-    world.facts.append(any_of(mask))
+    inputs.readings.note(LANES)
+    if lanes == 1 or inputs.readings.is_set(Switch.ALL_LANES_ACTIVE):
+        return (TRUE,) * lanes
+    mask = tuple(inputs.free(Name("active", lane), BOOL, Role.ACTIVE) for lane in range(lanes))
+    inputs.axioms.append(any_of(mask))
     return mask
 
 
-def _arguments(world: World, function: Function) -> list[Lanes]:
-    is_kernel = any(name in function.attributes for name in KERNEL)
+def _arguments(inputs: Inputs, function: Function) -> list[Lanes]:
+    lanes, readings = inputs.settings.lanes, inputs.readings
+    are_uniform = lanes == 1
+    if (
+        function.argument_types
+        and lanes > 1
+        and any(name in function.attributes for name in KERNEL)
+    ):
+        are_uniform = not readings.is_set(Switch.VARYING_KERNEL_ARGUMENTS)
+        if are_uniform:
+            readings.note(UNIFORM_KERNEL_ARGUMENTS)
+
+    def argument(type: Type, attributes: Attributes, name: Name) -> Value:
+        if CONSTANT in attributes:
+            return inputs.arbitrary_splat(type, name)
+        is_defined = NOUNDEF in attributes or readings.is_set(Switch.DEFINED_INPUTS)
+        return inputs.arbitrary(type, name, defined=is_defined)
+
     arguments = []
     for number, type in enumerate(function.argument_types):
-        attributes = function.argument_attributes[number]
-        is_uniform = world.lanes == 1 or is_kernel or UNIFORM in attributes
-        sites = [
-            Site(f"arg{number}", lane) for lane in ([None] if is_uniform else range(world.lanes))
-        ]
-        values = tuple(world.arbitrary(type, site, defined=NOUNDEF in attributes) for site in sites)
-        arguments.append(values * world.lanes if is_uniform else values)
+        attributes, base = function.argument_attributes[number], f"arg{number}"
+        if are_uniform or UNIFORM in attributes or CONSTANT in attributes:
+            arguments.append((argument(type, attributes, Name(base)),) * lanes)
+        else:
+            arguments.append(tuple(argument(type, attributes, Name(base, n)) for n in range(lanes)))
     return arguments
 
 
 def _in_types(
-    world: World, values: list[Lanes], old: Sequence[Type], new: Sequence[Type]
+    layout: Layout, values: list[Lanes], old: Sequence[Type], new: Sequence[Type], lanes: int
 ) -> list[Lanes]:
-    rows = [converted(world, [v[lane] for v in values], old, new) for lane in range(world.lanes)]
+    rows = [converted(layout, [v[lane] for v in values], old, new) for lane in range(lanes)]
     return list(zip(*rows, strict=True))
 
 
 def _run(run: Run, program: Program, arguments: list[Lanes]) -> Outcome:
-    entry = program.entry
-    run.op_numbers = {id(op): number for number, op in enumerate(program.ops())}
-    run.function = entry
-    run.op = Op(entry.kind, (), (), {}, entry.location)
     frame = Frame(run, program)
-    run.outcome.results = call(frame, entry, arguments)
+    run.outcome.results = call(frame, program.entry, arguments)
     run.outcome.returns = [(op, edge.mask) for op, edge in frame.returns]
     return run.outcome
-
-
-def call(frame: Frame, function: Function, arguments: Sequence[Lanes]) -> list[Lanes]:
-    """Run a function in a fresh frame."""
-    run = frame.run
-    _require_defined(run, arguments, function.argument_attributes, "argument")
-    caller, run.function = run.function, function
-    frame.run_region(function.body, arguments, run.mask)
-    run.function = caller
-    results = frame.joined([edge for _, edge in frame.returns], function.result_types)
-    _require_defined(run, results, function.result_attributes, "result")
-    return results
-
-
-def _require_defined(
-    run: Run, values: Sequence[Lanes], attributes: Sequence[Attributes], what: str
-) -> None:
-    for number, (lanes, stated) in enumerate(zip(values, attributes, strict=True)):
-        for lane, value in enumerate(lanes if NOUNDEF in stated else ()):
-            run.enter_lane(lane)
-            run.undefined_if(value.has_poison(), f"{what} {number} is noundef, but poison")

@@ -11,7 +11,7 @@ from semantics.errors import Unsupported
 from semantics.execution.broadcasting import in_each_lane
 from semantics.execution.events import observable_op
 from semantics.execution.outcome import Step
-from semantics.execution.registry import Level, semantics_of
+from semantics.execution.registry import Level
 from semantics.execution.run import Run
 from semantics.ir import Block, Op, Program, Region, Variable
 from semantics.ir.graph import FlowGraph
@@ -72,7 +72,7 @@ class Frame:
     def run_region(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Edge]:
         """Run a region for the lanes of the mask. Gives the edges by which they leave it."""
         run = self.run
-        before = run.op, run.mask, run.iteration, self._defined
+        op, outer_mask, iteration, defined = run.op, run.mask, run.iteration, self._defined
         exits: list[Edge] = []
         if not is_empty(mask):
             self._bind(region[0].arguments, arguments, mask)
@@ -81,7 +81,8 @@ class Frame:
             else:
                 start = _Path(0, mask, self._defined, {})
                 self._follow(FlowGraph(region), start, None, exits)
-        run.op, run.mask, run.iteration, self._defined = before
+        run.move_to(op, outer_mask)
+        run.iteration, self._defined = iteration, defined
         return exits
 
     def run_trip(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Lanes]:
@@ -95,15 +96,15 @@ class Frame:
     def joined(self, edges: Sequence[Edge], types: Sequence[Type]) -> list[Lanes]:
         """Each lane's values from the edge that it took."""
         if not edges:  # every lane had UB, returned or ran past the bound
-            return [(self.run.world.zero(type),) * len(self.run.mask) for type in types]
+            return [(self.run.inputs.zero(type),) * len(self.run.mask) for type in types]
         values = list(edges[-1].values)
         for edge in reversed(edges[:-1]):
             values = [blend(edge.mask, a, b) for a, b in zip(edge.values, values, strict=True)]
         return values
 
     def diverge(self, *masks: Mask) -> None:
-        if self.run.world.lanes > 1 and sum(not is_empty(mask) for mask in masks) > 1:
-            self.run.world.assumptions[RECONVERGENCE] = None
+        if self.run.settings.lanes > 1 and sum(not is_empty(mask) for mask in masks) > 1:
+            self.run.inputs.readings.note(RECONVERGENCE)
 
     def cut_off(self, mask: Mask) -> None:
         """These lanes would run past the bound."""
@@ -120,7 +121,7 @@ class Frame:
         run = self.run
         for variable, lanes in zip(variables, values, strict=True):
             self._defined[variable.id] = lanes
-            if run.world.replaying and run.outcome.stopped is not TRUE:
+            if run.inputs.are_concrete and run.outcome.stopped is not TRUE:
                 run.outcome.steps.append(Step(variable, run.op, lanes, mask, run.iteration))
 
     def _not_returned(self, mask: Mask, since: int) -> Mask:
@@ -145,12 +146,11 @@ class Frame:
 
     def _run_op(self, op: Op, mask: Mask) -> list[Edge] | None:
         run = self.run
-        run.op, run.mask = op, mask
-        run.enter_first_lane()
+        run.move_to(op, mask)
         run.executed += 1
         if run.executed > MAX_EXECUTED_OPS:
             raise Unsupported("function", f"of over {MAX_EXECUTED_OPS} ops once unrolled")
-        semantics = semantics_of(op)
+        semantics = run.settings.registry.ops.get(op.name)
         try:
             operands = [self._defined[operand.id] for operand in op.operands]
         except KeyError:
@@ -211,7 +211,7 @@ class Frame:
                 mask = run.mask
             goes_back = (path.block, target) in graph.back_edges
             trips = path.trips | {target: path.trips.get(target, 0) + 1 if goes_back else 0}
-            if trips[target] > run.world.unroll:
+            if trips[target] > run.settings.unroll:
                 self.cut_off(mask)
                 continue
             self._defined = dict(path.defined) if len(targets) > 1 else path.defined

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
-from semantics.execution.world import Site
+from semantics.execution.names import Name
 from semantics.ir import Op, Variable
 from semantics.terms import FALSE, Term, any_of
 from semantics.terms.traversal import subterms
 from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
+
+# Given a choice's subject and any terms, it lists values that the op may yield, built from those
+# terms. It always lists at least one.
+Witnesses: TypeAlias = Callable[[Sequence[Term], Sequence[Term]], list[Term]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +23,16 @@ class Choice:
 
     variable: Term
     kind: str
-    site: Site
-    subject: tuple[Term, ...]  # what it is about; like subjects pair the two sides' choices
-    options: tuple[Term, ...] = ()  # the outcome for each value of the variable, if they are few
+    name: Name
+    subject: tuple[Term, ...]  # what it is about, by which the prover pairs the sides' choices
+    options: tuple[Term, ...] = ()  # the result for each value of the variable, if they are few
+    witnesses: Witnesses | None = None  # if given, the variable may take only values that it lists
+    hint: int = 0  # the value to guess when nothing suggests another
 
 
 @dataclass(frozen=True, slots=True)
-class Hazard:
-    """When an op has UB."""
+class UBCondition:
+    """When an op has undefined behaviour."""
 
     condition: Term
     why: str
@@ -47,7 +55,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A value computed in a replay."""
+    """A value computed from concrete inputs, for the trace in a counterexample."""
 
     variable: Variable
     op: Op
@@ -60,19 +68,20 @@ class Step:
 class Outcome:
     results: list[Lanes] = field(default_factory=list)
     returns: list[tuple[Op, Mask]] = field(default_factory=list)
-    hazards: list[Hazard] = field(default_factory=list)
+    ub_conditions: list[UBCondition] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     event_counts: dict[int, Term] = field(default_factory=dict)  # by lane
-    choices: list[Choice] = field(default_factory=list)  # the adversary's
-    own_choices: list[Choice] = field(default_factory=list)  # ours: one that works is enough
+    # A counterexample picks the existential choices, and must hold under all universal ones.
+    existential_choices: list[Choice] = field(default_factory=list)
+    universal_choices: list[Choice] = field(default_factory=list)
     cut_off: Term = FALSE  # when a loop or recursion goes past the bound
-    stopped: Term = FALSE  # when a failed check has ended the program
-    doubts: dict[str, None] = field(default_factory=dict)  # the approximations made, as reasons
+    stopped: Term = FALSE  # when a failed assertion has ended the program
+    approximations: dict[str, None] = field(default_factory=dict)  # as reasons for `unknown`
     steps: list[Step] = field(default_factory=list)
 
     @property
     def undefined(self) -> Term:
-        return any_of(hazard.condition for hazard in self.hazards)
+        return any_of(ub.condition for ub in self.ub_conditions)
 
     def terms(self) -> list[Term]:
         """All that the results and events are computed from."""

@@ -1,4 +1,4 @@
-"""The table of ops that have semantics, and the decorators that fill it.
+"""The registry of ops that have semantics, and the decorators that fill it.
 
 The keyword-only parameters of a decorated function are the attributes that it consumes. Any other
 attribute makes the op unsupported, so no flag is ever ignored.
@@ -6,16 +6,18 @@ attribute makes the op unsupported, so no flag is ever ignored.
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from semantics.errors import Unsupported
 from semantics.ir import DISCARDABLE, Op
 from semantics.ir.flags import flags_of
+from semantics.values import Value
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -53,10 +55,61 @@ class OpSemantics:
         return {name: value for name, value in given.items() if name in self.flags}
 
 
-_ops: dict[str, OpSemantics] = {}
+# Gives an arbitrary input of a type that a dialect adds, or None for any other type. Its parameters
+# are the Inputs, the type, the input's Name, and whether the input must be free of poison.
+InputMaker: TypeAlias = Callable[..., Value | None]
 
-# Function attributes that the semantics of some op reads.
-FUNCTION_ATTRIBUTES: set[str] = set()
+
+@dataclass
+class Registry:
+    """All that has a meaning. Whoever runs a function passes one in."""
+
+    ops: dict[str, OpSemantics] = field(default_factory=dict)
+    function_attributes: set[str] = field(default_factory=set)  # those that some op reads
+    input_makers: list[InputMaker] = field(default_factory=list)
+
+    def add(self, op: OpSemantics) -> None:
+        if op.name in self.ops:
+            raise ValueError(f"{op.name} is defined twice")
+        self.ops[op.name] = op
+
+    @contextmanager
+    def extended(self) -> Iterator["Registry"]:
+        """A copy, to which the decorators of this module add while the `with` lasts."""
+        copy = Registry(dict(self.ops), set(self.function_attributes), list(self.input_makers))
+        _open_registries.append(copy)
+        try:
+            yield copy
+        finally:
+            _open_registries.pop()
+
+
+_open_registries = [Registry()]  # the first takes the built-in dialects, as they are imported
+
+
+@cache
+def builtin_registry() -> Registry:
+    package = import_module("semantics.dialects")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
+    registry = _open_registries.pop(0)
+    registry.ops = dict(sorted(registry.ops.items()))
+    return registry
+
+
+def _open_registry() -> Registry:
+    if not _open_registries:
+        raise RuntimeError("no registry is open: define ops inside `with registry.extended()`")
+    return _open_registries[-1]
+
+
+def reads_function_attributes(*names: str) -> None:
+    _open_registry().function_attributes.update(names)
+
+
+def input_maker(function: F) -> F:
+    _open_registry().input_makers.append(function)
+    return function
 
 
 def register(
@@ -72,8 +125,7 @@ def register(
         operands = [p for p in parameters if p.kind is not p.KEYWORD_ONLY]
         is_variadic = any(p.kind is p.VAR_POSITIONAL or p.default is not p.empty for p in operands)
         for name in names:
-            assert name not in _ops, f"{name} is defined twice"
-            _ops[name] = OpSemantics(
+            semantics = OpSemantics(
                 name,
                 level,
                 function,
@@ -83,6 +135,7 @@ def register(
                 elementwise=elementwise,
                 sees_poison=sees_poison,
             )
+            _open_registry().add(semantics)
         return function
 
     return decorate
@@ -111,15 +164,3 @@ def control(*names: str) -> Callable[[F], F]:
 def branch(*names: str) -> Callable[[F], F]:
     """A terminator."""
     return register(names, Level.BRANCH)
-
-
-@cache
-def all_ops() -> Mapping[str, OpSemantics]:
-    package = import_module("semantics.dialects")
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        import_module(module.name)
-    return dict(sorted(_ops.items()))
-
-
-def semantics_of(op: Op) -> OpSemantics | None:
-    return all_ops().get(op.name)

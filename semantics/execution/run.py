@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, TypeVar
 
-from semantics.execution.outcome import Choice, Hazard, Outcome
-from semantics.execution.world import Role, Site, World
+from semantics.execution.inputs import Inputs
+from semantics.execution.names import Name, Role
+from semantics.execution.outcome import Choice, Outcome, UBCondition, Witnesses
+from semantics.execution.settings import Goal, Polarity
 from semantics.floats.formats import FloatFormat
-from semantics.ir import Function, Op
+from semantics.ir import Function, Op, Program
 from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption, Switch
-from semantics.terms import FALSE, TRUE, Symbol, Term, call, ite, variable
+from semantics.terms import FALSE, TRUE, Symbol, Term, any_of, call, ite, variable
 from semantics.values import EVERY, Mask, Scalar, Shaped, Value
+
+T = TypeVar("T")
 
 
 def possible_lanes(mask: Mask) -> list[int]:
@@ -21,32 +27,84 @@ def possible_lanes(mask: Mask) -> list[int]:
 
 
 class Run:
-    """One side's execution, positioned at an op, a lane and an element."""
+    """The state of one side, positioned at an op, a lane and an element.
 
-    function: Function
-    op: Op
-    lane: int
-    element: int | None
-    guard: Term  # when this lane and element really execute
+    An op reads the position and never assigns it: it moves it for the length of a `with` or `for`.
+    """
 
-    def __init__(self, world: World, entry_mask: Mask, *, is_source: bool) -> None:
-        self.world = world
-        self.is_source = is_source
+    def __init__(
+        self, inputs: Inputs, program: Program, entry_mask: Mask, *, is_source: bool
+    ) -> None:
+        self.inputs = inputs
+        self.settings = inputs.settings
+        self.layout = inputs.layout
+        self.goal = inputs.settings.goal
+        self.polarity = Polarity.UNDER if is_source == (self.goal is Goal.PROOF) else Polarity.OVER
         self.outcome = Outcome()
         self.entry_mask = entry_mask
-        self.mask = entry_mask  # the lanes that execute the op
+
+        self.function: Function = program.entry
+        self.op = Op(program.entry.kind, (), (), {}, program.entry.location)
         self.iteration: tuple[int, ...] = ()
-        self.op_numbers: dict[int, int] = {}
+        self.mask = entry_mask  # the lanes that execute the op
+        self.lane = 0
+        self.element: int | None = None
+        self.guard = entry_mask[0]  # when this lane and element really execute
+        self.operands: Sequence[Value] = ()  # those of this lane and element
+
         self.executed = 0
-        self.poison_may_be_undef = FALSE  # a proof takes the target's undef for poison
-        self._made: Counter[Site] = Counter()
+        self.poison_may_be_undef = FALSE  # an over-approximation takes undef for poison
+        self._is_source = is_source  # it picks the quantifier of a choice, and is hidden from ops
+        self._op_numbers = {id(op): number for number, op in enumerate(program.ops())}
+        self._choices_made: Counter[Name] = Counter()
+        self._states: dict[type, Any] = {}
 
-    def enter_lane(self, lane: int) -> None:
-        self.lane, self.element, self.guard = lane, None, self.mask[lane]
+    def state(self, kind: type[T]) -> T:
+        """This side's one instance of a class in which a dialect keeps state."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        found: T = self._states[kind]
+        return found
 
-    def enter_first_lane(self) -> None:
-        """The first that may be active, which speaks for an op that runs in all lanes at once."""
-        self.enter_lane(possible_lanes(self.mask)[0])
+    # The position
+
+    def move_to(self, op: Op, mask: Mask) -> None:
+        """For the executor. The first lane that may be active speaks for an op on all lanes."""
+        self.op, self.mask, self.element, self.operands = op, mask, None, ()
+        self.lane = possible_lanes(mask)[0]
+        self.guard = mask[self.lane]
+
+    @contextmanager
+    def _moved(self, **position: object) -> Iterator[None]:
+        before = {name: getattr(self, name) for name in position}
+        vars(self).update(position)
+        yield
+        vars(self).update(before)
+
+    def only_if(self, condition: Term) -> AbstractContextManager[None]:
+        """Inside, UB and assumptions count only where the condition holds."""
+        return self._moved(guard=self.guard & condition)
+
+    def in_any_lane(self, lanes: Sequence[int] = ()) -> AbstractContextManager[None]:
+        """Inside, the op acts once for these lanes (by default all), if any of them is active."""
+        guards = [self.mask[lane] for lane in lanes] or self.mask
+        return self._moved(lane=lanes[0] if lanes else self.lane, guard=any_of(guards))
+
+    def as_op(self, op: Op) -> AbstractContextManager[None]:
+        return self._moved(op=op)
+
+    def computing_on(self, operands: Sequence[Value]) -> AbstractContextManager[None]:
+        """For one step of an op that takes several, such as a reduction."""
+        return self._moved(operands=operands)
+
+    def each_lane(self, lanes: Iterable[int] = (), mask: Mask = ()) -> Iterator[int]:
+        """Enters each lane in turn: by default all, each under its guard in the op's mask."""
+        mask = mask or self.mask
+        before = self.lane, self.element, self.guard
+        for lane in lanes or range(len(mask)):
+            self.lane, self.element, self.guard = lane, None, mask[lane]
+            yield lane
+        self.lane, self.element, self.guard = before
 
     def each_element(self, value: Value) -> Iterator[int]:
         """Enters each position in turn, so that choices are made anew for it. A scalar has one."""
@@ -66,6 +124,8 @@ class Run:
             mask = tuple(guard.args[0] for guard in mask)
         return (TRUE,) * len(mask) if len(set(mask)) == 1 else mask
 
+    # The op's types
+
     @property
     def result_type(self) -> Type:
         return self.op.results[0].type
@@ -78,60 +138,73 @@ class Run:
 
     @property
     def result_width(self) -> int:
-        return self.world.width_of(self.element_type)
+        return self.layout.width_of(self.element_type)
 
     @property
     def result_format(self) -> FloatFormat:
         type = self.element_type
-        self.world.width_of(type)
+        self.layout.width_of(type)
         assert isinstance(type, FloatFormat)
         return type
 
+    # Readings and approximations
+
     def reading(self, switch: Switch) -> bool:
-        return self.world.reading(switch)
+        return self.inputs.readings.is_set(switch)
 
     def assume(self, assumption: Assumption, when: Term = TRUE) -> None:
         """Note that the verdict rests on a reading, unless the case plainly cannot arise."""
         if (when & self.guard) is not FALSE:
-            self.world.assumptions[assumption] = None
+            self.inputs.readings.note(assumption)
 
-    def doubt(self, reason: str) -> None:
+    def approximates(self, reason: str) -> None:
         """Note an approximation, to be given as the reason if the verdict is `unknown`."""
-        self.outcome.doubts[reason] = None
+        self.outcome.approximations[reason] = None
 
-    def undefined_if(self, condition: Term, why: str) -> None:
+    # Undefined behaviour
+
+    def undefined_if(self, condition: Term, why: str, *, despite_stop: Term = FALSE) -> None:
+        """There is no UB after a failed assertion, except where `despite_stop` holds."""
         outcome = self.outcome
-        condition = condition & self.guard & ~outcome.cut_off & ~outcome.stopped
+        condition = condition & self.guard & ~outcome.cut_off & (~outcome.stopped | despite_stop)
         if condition is not FALSE:
-            outcome.hazards.append(Hazard(condition, why, self.op, self.lane, len(outcome.steps)))
-
-    def cut_off(self, condition: Term) -> None:
-        """The run would go past the bound, unless it has stopped."""
-        self.outcome.cut_off |= condition & ~self.outcome.stopped
+            found = UBCondition(condition, why, self.op, self.lane, len(outcome.steps))
+            outcome.ub_conditions.append(found)
 
     def undefined_unless_poison(self, condition: Term, poison: Term, why: str) -> None:
-        """UB of a value, which poison is spared. An undef is not, whatever it is taken for."""
+        """UB that depends on an operand's value. Poison is spared it, but an undef is not."""
+        if (poison & self.poison_may_be_undef) is not FALSE:
+            self.approximates("an undefined value may be one on which an op has UB")
         self.undefined_if(ite(poison, self.poison_may_be_undef, condition), why)
+
+    def cut_off(self, condition: Term) -> None:
+        """The run would go past the bound on loops, unless it has stopped."""
+        self.outcome.cut_off |= condition & ~self.outcome.stopped
+
+    # Nondeterminism
 
     def choose(
         self,
         kind: str,
         width: int,
         *subject: Term,
-        ours: bool = False,
+        universal: bool = False,
         options: Sequence[Term] = (),
+        witnesses: Witnesses | None = None,
+        hint: int = 0,
     ) -> Term:
-        """Any bits: ours to pick in the source or if `ours`, else the adversary's."""
-        side = "src" if self.is_source else "tgt"
-        place = ".".join(map(str, (side, self.op_numbers[id(self.op)], *self.iteration, kind)))
-        site = self.world.site(place, self.lane, self.element)
-        self._made[site] += 1
-        site = site.part(self._made[site])
-        if ours or self.is_source:
-            chosen, record = variable(str(site), width, is_input=False), self.outcome.own_choices
+        """Any bits. With `universal`, a counterexample must hold for all, on either side."""
+        side = "src" if self._is_source else "tgt"
+        place = ".".join(map(str, (side, self._op_numbers[id(self.op)], *self.iteration, kind)))
+        name = self.inputs.name(place, self.lane, self.element)
+        self._choices_made[name] += 1
+        name = name.part(self._choices_made[name])
+        outcome = self.outcome
+        if universal or self._is_source:
+            chosen, record = variable(str(name), width, is_input=False), outcome.universal_choices
         else:
-            chosen, record = self.world.free(site, width, Role.CHOICE), self.outcome.choices
-        record.append(Choice(chosen, kind, site, subject, tuple(options)))
+            chosen, record = self.inputs.free(name, width, Role.CHOICE), outcome.existential_choices
+        record.append(Choice(chosen, kind, name, subject, tuple(options), witnesses, hint))
         return chosen
 
     def either(self, kind: str, *subject: Term) -> Term:
@@ -140,33 +213,36 @@ class Run:
     def any_result(self, kind: str, poison: Term = FALSE) -> Value:
         """A value of the result's type, each scalar of which is a choice."""
 
-        def element(type: Type, site: Site) -> Scalar:
-            self.element = site.element
-            return self.world.scalar(type, self.choose(kind, self.world.width_of(type)), poison)
+        def element(type: Type, name: Name) -> Scalar:
+            with self._moved(element=name.element):
+                bits = self.choose(kind, self.layout.width_of(type))
+            return self.layout.scalar(type, bits, poison)
 
-        value = self.world.build(self.result_type, element, Site(""))
-        self.element = None
-        return value
+        return self.layout.build(self.result_type, element)
 
-    def pick(self, kind: str, options: Sequence[Term], *, ours: bool = False) -> Term:
+    def pick(self, kind: str, options: Sequence[Term], *, universal: bool = False) -> Term:
         """One of the options. The first is the plain one, which counterexamples prefer."""
-        if ours or self.is_source:  # the target's keep their numbers, to mean the same in a replay
+        # A model picks an existential option by its number, so those lists keep their repeats.
+        if universal or self._is_source:
             options = list(dict.fromkeys(options))
         if len(options) == 1:
             return options[0]
         width = (len(options) - 1).bit_length()
-        index = self.choose(kind, width, *options, ours=ours, options=options)
+        index = self.choose(kind, width, *options, universal=universal, options=options)
         picked = options[0]
         for number, option in enumerate(options[1:], 1):
             picked = ite(index.eq(number), option, picked)
         return picked
 
-    def unsettled(self, name: str, width: int, *arguments: Term, why: str) -> Term:
-        """A value that no spec gives. Proofs hold for any function, refutations for any value."""
-        self.doubt(why)
-        if self.world.replaying:
-            return self.choose(name, width, *arguments, ours=True)
+    def unspecified(self, name: str, width: int, *arguments: Term, why: str) -> Term:
+        """A fixed function of the arguments that no spec gives.
+
+        A proof holds for every such function, and a refutation for every value that it could give.
+        """
+        self.approximates(why)
+        if self.goal is Goal.REFUTATION:
+            return self.choose(name, width, *arguments, universal=True)
         return call(Symbol(f"{name} {[str(a.sort) for a in arguments]} {width}"), width, *arguments)
 
-    def unsettled_whether(self, name: str, *arguments: Term, why: str) -> Term:
-        return self.unsettled(name, 1, *arguments, why=why).bit(0)
+    def unspecified_whether(self, name: str, *arguments: Term, why: str) -> Term:
+        return self.unspecified(name, 1, *arguments, why=why).bit(0)

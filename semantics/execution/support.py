@@ -2,11 +2,12 @@
 
 from semantics.errors import Unsupported
 from semantics.execution.events import is_observable
-from semantics.execution.registry import FUNCTION_ATTRIBUTES, Level, all_ops, semantics_of
+from semantics.execution.registry import Level, Registry
 from semantics.ir import Attributes, Function, Op, Program
 
 NOUNDEF = "llvm.noundef"
 UNIFORM = "refine.uniform"
+CONSTANT = "refine.constant"
 KERNEL = ("gpu.kernel", "kernel", "nvvm.kernel", "rocdl.kernel")
 
 # These say how a function is linked, called or launched, and nothing about what it computes.
@@ -16,21 +17,20 @@ _INERT_ON_FUNCTIONS = {
     *("known_block_size", "known_grid_size", "gpu.known_block_size", "gpu.known_grid_size"),
     *("workgroup_attributions", "spirv.entry_point_abi", "spirv.target_env"),
 }
-_INERT_ON_VALUES = {"llvm.signext", "llvm.zeroext", "llvm.inreg"}
+# How a value is passed. It matters only if the two sides differ in it.
+_PASSING = {"llvm.signext", "llvm.zeroext", "llvm.inreg"}
 _REPLACEABLE = (frozenset({"weak"}), frozenset({"linkonce"}))
 
 
-def check_support(program: Program) -> None:
-    all_ops()  # dialects name their function attributes as they load
+def check_support(program: Program, registry: Registry) -> None:
+    on_functions = {*_INERT_ON_FUNCTIONS, *registry.function_attributes, *KERNEL}
     for function in (program.entry, *program.callees.values()):
-        _refuse(
-            function, function.attributes, {*_INERT_ON_FUNCTIONS, *FUNCTION_ATTRIBUTES, *KERNEL}
-        )
-        on_arguments = {NOUNDEF, UNIFORM} if function is program.entry else {NOUNDEF}
+        _refuse(function, function.attributes, on_functions)
+        on_arguments = {NOUNDEF, UNIFORM, CONSTANT} if function is program.entry else {NOUNDEF}
         for attributes in function.argument_attributes:
-            _refuse(function, attributes, _INERT_ON_VALUES | on_arguments)
+            _refuse(function, attributes, _PASSING | on_arguments)
         for attributes in function.result_attributes:
-            _refuse(function, attributes, _INERT_ON_VALUES | {NOUNDEF})
+            _refuse(function, attributes, _PASSING | {NOUNDEF})
         linkage = function.attributes.get("linkage") or function.attributes.get("llvm.linkage")
         if function.name in program.callees and linkage in _REPLACEABLE:
             name = f"@{function.name}, which the linker may replace"
@@ -40,7 +40,7 @@ def check_support(program: Program) -> None:
             "function", f"@{program.entry.name} without a body", program.entry.location
         )
     for op in program.ops():
-        semantics = semantics_of(op)
+        semantics = registry.ops.get(op.name)
         if semantics is None and not is_observable(op):
             raise Unsupported("op", op.name, op.location)
         if semantics and not op.registered and not _is_well_formed(op, semantics.arity):
@@ -58,22 +58,35 @@ def _is_well_formed(op: Op, arity: int | None) -> bool:
     return len(op.results) == 1 and arity in (None, len(op.operands)) and not op.regions
 
 
-def check_extensions(source: Function, target: Function) -> None:
-    """A caller that relies on one extension of an integer would see the other."""
-    pairs = (
-        *zip(source.argument_attributes, target.argument_attributes, strict=False),
-        *zip(source.result_attributes, target.result_attributes, strict=False),
-    )
-    if any({*old, *new} >= {"llvm.signext", "llvm.zeroext"} for old, new in pairs):
-        raise Unsupported("change", "between llvm.signext and llvm.zeroext", target.location)
+def check_interface(source: Program, target: Program) -> None:
+    """Code outside the pair relies on how values are passed, so both sides must agree on it."""
+    declared = (name for name, callee in source.callees.items() if not callee.body)
+    callees = [(source.callees[n], target.callees[n]) for n in declared if n in target.callees]
+    for old, new in ((source.entry, target.entry), *callees):
+        # Lowering another kind of function is what gives it a calling convention.
+        if old.kind in (new.kind, "func.func") and _convention(old) != _convention(new):
+            raise Unsupported("change", "of calling convention", new.location)
+        before, after = (
+            [_PASSING & stated.keys() for stated in (*f.argument_attributes, *f.result_attributes)]
+            for f in (old, new)
+        )
+        if before != after and any((*before, *after)):
+            names = ", ".join(sorted(set().union(*before, *after)))
+            raise Unsupported("change", f"of {names}", new.location)
+
+
+def _convention(function: Function) -> object:
+    return function.attributes.get("CConv") or frozenset({"ccc"})
 
 
 def _refuse(function: Function, attributes: Attributes, allowed: set[str]) -> None:
     for name, value in attributes.items():
-        if name not in allowed or (name in (NOUNDEF, UNIFORM, *KERNEL) and value is not True):
+        if name not in allowed or (
+            name in (NOUNDEF, UNIFORM, CONSTANT, *KERNEL) and value is not True
+        ):
             raise Unsupported("attribute", name, function.location)
 
 
-def sees_lanes(program: Program) -> bool:
-    levels = (semantics.level for op in program.ops() if (semantics := semantics_of(op)))
+def sees_lanes(program: Program, registry: Registry) -> bool:
+    levels = (semantics.level for op in program.ops() if (semantics := registry.ops.get(op.name)))
     return Level.LANES in levels

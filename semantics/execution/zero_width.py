@@ -27,5 +27,5 @@ def zero_width_op(run: Run, *operands: Int, value: object = (), **flags: object)
     if op.name not in _SHIFTS | _GIVING_ZERO or flags:
         raise Unsupported("type", f"i0 in {op.name}")
     poison = truth(op.name in _SHIFTS) | any_of(operand.poison for operand in operands)
-    widths = (1 if r.type == _I0 else run.world.width_of(r.type) for r in op.results)
+    widths = (1 if r.type == _I0 else run.layout.width_of(r.type) for r in op.results)
     return tuple(Int.of(0, width).poisoned(poison) for width in widths)

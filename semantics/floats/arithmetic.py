@@ -7,13 +7,15 @@ from semantics.execution.run import Run
 from semantics.floats.formats import FloatFormat, Rounding, Specials
 from semantics.floats.packing import carrier_of, pack, rounded_to_odd, unpack
 from semantics.readings import Assumption
-from semantics.terms import FALSE, Term, fp, ite
-from semantics.values import Float
+from semantics.terms import FALSE, Term, any_of, fp, ite
+from semantics.values import Float, Shaped, scalars_of
 
 NEAREST = Rounding.NEAREST_EVEN
 NAN_CHOICE = "NaN"
 
-ANY_NAN = Assumption("any-nan", "An arithmetic op that yields NaN may yield any NaN.")
+ANY_NAN = Assumption(
+    "any-nan", "A computed NaN has any sign and payload, but signals only if an operand does."
+)
 ROUNDING = Assumption(
     "rounding", "Floats round to nearest even unless the op says otherwise; subnormals are kept."
 )
@@ -50,7 +52,7 @@ def computed(
         why = f"{format} has no NaN"
     if is_open is not FALSE:
         name = f"{format} {rounding.value}"
-        bits = ite(is_open, run.unsettled(name, format.width, number, why=why), bits)
+        bits = ite(is_open, run.unspecified(name, format.width, number, why=why), bits)
     result = Float.from_bits(bits, format)
     if format.specials is Specials.NAN_ALL_ONES and not format.is_scale:
         either_sign = _nan_pattern(run, format, result.number) | format.nan
@@ -59,18 +61,26 @@ def computed(
 
 
 def any_nan(run: Run, format: FloatFormat, number: Term) -> Float:
-    """A number that the format holds exactly, as any NaN if it is one."""
+    """A number that the format holds exactly, with a choice of payload if it is NaN."""
     if not format.is_ieee:
         return computed(run, format, lambda _: number)
     pattern = _nan_pattern(run, format, number)  # even if unused, so a replay numbers it alike
     if fp.is_nan(number) is FALSE:
         return Float.from_bits(fp.to_bits(number), format)
-    return Float(format, number, pattern, False)
+    quiet = ite(_an_operand_signals(run), pattern.like(0), format.nan)
+    return Float(format, number, pattern | quiet, False)
+
+
+def _an_operand_signals(run: Run) -> Term:
+    numeric = (value for value in run.operands if isinstance(value, Float | Shaped))
+    scalars = (scalar for value in numeric for scalar in scalars_of(value))
+    return any_of(scalar.is_signalling for scalar in scalars if isinstance(scalar, Float))
 
 
 def _nan_pattern(run: Run, format: FloatFormat, number: Term) -> Term:
     run.assume(ANY_NAN, fp.is_nan(number))
-    return run.choose(f"{NAN_CHOICE} {format}", format.width, number)
+    # A payload of 1 signals if it may, which leaves later ops the most options.
+    return run.choose(f"{NAN_CHOICE} {format}", format.width, number, hint=1)
 
 
 def add(

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import wraps
+from itertools import combinations
 from typing import Any, TypeVar
 
 from semantics.execution.registry import elementwise
 from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import any_nan
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, any_of, call, fp, ite
@@ -115,11 +117,11 @@ def _number(value: Scalar) -> Term:
     return value.number if isinstance(value, Float) else value.bits
 
 
-def straying(
+def deviation(
     name: str, width: int, arguments: Sequence[Term], *, commutes: bool = False
 ) -> tuple[Term, Term]:
-    """Whether an unknown function strays from a known one, and its bits if so. No sample does."""
-    whether, bits = (Symbol(n, always_zero, commutes=commutes) for n in (f"{name} strays", name))
+    """Whether an uninterpreted function differs from a known one (in no sample), and its bits."""
+    whether, bits = (Symbol(n, always_zero, commutes=commutes) for n in (f"{name} deviates", name))
     return call(whether, 1, *arguments).bit(0), call(bits, width, *arguments)
 
 
@@ -137,7 +139,7 @@ def _relaxed(
     the target, and must hold for whatever the source's flags could allow.
     """
     run.assume(RELAXED)
-    run.doubt(f"the difference may be one that {', '.join(sorted(flags))} permits")
+    run.approximates(f"the difference may be one that {', '.join(sorted(flags))} permits")
     width = exact.bits.width
 
     def from_bits(bits: Term) -> Term:
@@ -145,11 +147,11 @@ def _relaxed(
             Float.from_bits(bits, exact.format) if isinstance(exact, Float) else Int(bits)
         )
 
-    if run.world.replaying:
-        if not run.is_source or not flags & leeway.value[0]:
+    if run.goal is Goal.REFUTATION:
+        if run.polarity is Polarity.UNDER or not flags & leeway.value[0]:
             return exact
         type = exact.format if isinstance(exact, Float) else run.element_type
-        free = run.world.scalar(type, run.choose("relaxed", width), exact.poison)
+        free = run.layout.scalar(type, run.choose("relaxed", width), exact.poison)
         is_fixed = _beyond_rearranging(exact, operands, flags, leeway)
         return where(is_fixed, _with_either_zero(run, exact, "rearranged zero"), free)
 
@@ -159,14 +161,13 @@ def _relaxed(
 
     def under(used: frozenset[str]) -> Term:
         label = f"{name} {sorted(used)}"
-        strays, other = straying(label, width, arguments, commutes=identity.commutes)
-        return ite(strays, from_bits(other), _number(exact))
+        deviates, other = deviation(label, width, arguments, commutes=identity.commutes)
+        return ite(deviates, from_bits(other), _number(exact))
 
-    in_target = run.world.relaxations.setdefault(name, {})
-    if run.is_source:
-        number = run.pick("relaxed", [_number(exact), *(under(f) for f in in_target if f <= flags)])
+    if run.polarity is Polarity.UNDER:  # whatever fewer flags allow, these do too
+        subsets = (c for n in range(len(flags)) for c in combinations(sorted(flags), n + 1))
+        number = run.pick("relaxed", [_number(exact), *(under(frozenset(s)) for s in subsets)])
     else:
-        in_target[flags] = None
         number = under(flags)
     if number is _number(exact):
         return exact

@@ -165,7 +165,7 @@ class Term:
             return self.extract(0, width)
         return make("sign_extend" if signed else "zero_extend", width, (self,))
 
-    def roomy(self, *, signed: bool = False) -> Term:
+    def at_least_32_bits(self, *, signed: bool = False) -> Term:
         """Extended, if need be, so that it can be compared with any size or exponent."""
         return self.resized(max(self.width, 32), signed=signed)
 

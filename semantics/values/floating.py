@@ -89,11 +89,6 @@ class Float(Value):
     def unfusible(self) -> Float:
         return replace(self, factors=None, unrounded=None)
 
-    def quieted(self, condition: Term) -> Float:
-        """This value, but quiet if it is NaN where the condition holds."""
-        quiet = self.pattern | self.format.nan
-        return replace(self, pattern=ite(self.is_nan & condition, quiet, self.pattern))
-
     def _signed(self, number: Term, pattern: Term) -> Float:
         if self.format.is_ieee:
             return Float(self.format, number, pattern, self.is_raw, self.poison)

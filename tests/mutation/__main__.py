@@ -18,7 +18,7 @@ from tests.mutation.mutants import mutants_of
 from tests.mutation.planting import PACKAGES
 from tests.mutation.trials import Trials
 
-MUTATED = ("semantics", "proofs/prover/query.py")
+MUTATED = ("semantics", "proofs/kernel/refinement.py")
 # Those that run the product in their own process, where the mutant is.
 TESTS = (
     "tests/semantics",

@@ -60,7 +60,7 @@ class Trials:
         """Calls `use()` while `fates` can be asked."""
         loading = self._tracer()
         loading.start()
-        import_module("semantics.execution.registry").all_ops()
+        import_module("semantics.execution.registry").builtin_registry()
         import_module("rewrites.mlir.bundled").context()  # too slow to make in each fork
 
         def collected(items):
@@ -149,7 +149,7 @@ class Trials:
             meet(self._items)
             return
         load_on_next_import(mutant)
-        import_module("semantics.execution.registry").all_ops()
+        import_module("semantics.execution.registry").builtin_registry()
         for file in dict.fromkeys(map(_file_of, tests)):
             if pytest.main([*PYTEST, file], [_Loop(meet)]) != pytest.ExitCode.OK:
                 sys.exit(1)

@@ -7,14 +7,16 @@ from proofs.run.inputs import CATALOG
 from rewrites.claim import Verdict
 from rewrites.files.claims import claims_in_text
 from rewrites.mlir.dialects import has_elementwise_trait
-from semantics.execution.registry import all_ops
+from semantics.execution.registry import builtin_registry
 
 DIVISIONS = {
     f"arith.{name}"
     for name in ("divui", "divsi", "ceildivui", "ceildivsi", "floordivsi", "remui", "remsi")
 }
 # The select pattern passes over an op with two results.
-TWO_RESULTS = {"math.sincos"} | {name for name in all_ops() if name.endswith("_extended")}
+TWO_RESULTS = {"math.sincos"} | {
+    name for name in builtin_registry().ops if name.endswith("_extended")
+}
 
 
 def test_every_claim_is_explained_and_expected_to_be_decided():
@@ -34,7 +36,7 @@ def test_select_families_cover_every_elementwise_op():
         for pair in claim.pairs
         for op in pair.source.entry.body[0].ops[-4:-2]
     }
-    assert tried == set(filter(has_elementwise_trait, all_ops())) - TWO_RESULTS
+    assert tried == set(filter(has_elementwise_trait, builtin_registry().ops)) - TWO_RESULTS
 
 
 @pytest.mark.parametrize(

@@ -64,10 +64,19 @@ def text_of(signature, source, target):
     return pair(signature, body(source, type), body(target, type))
 
 
+def _name(source, relation, target):
+    """The end of each body, where the ops under test are."""
+    verdicts = relation if isinstance(relation, str) else " and ".join(relation)
+    old, new = (re.sub(r"[^\w.<>-]+", " ", text).strip()[-45:] for text in (source, target))
+    return f"{old} to {new}: {verdicts}"
+
+
 def table(signature, *rows, preamble="", **settings):
     """A test of rows of a source, a relation or one verdict, and a target."""
 
-    @pytest.mark.parametrize(("source", "relation", "target"), rows, ids=range(len(rows)))
+    @pytest.mark.parametrize(
+        ("source", "relation", "target"), rows, ids=[_name(*row) for row in rows]
+    )
     def test(source, relation, target):
         expected = relation if isinstance(relation, tuple) else (relation,)
         ways = [(source, target), (target, source)][: len(expected)]

@@ -36,7 +36,7 @@ def truncate(run: Run, a: Int, *, nsw: bool = False, nuw: bool = False) -> Int:
 
 @elementwise("arith.bitcast")
 def bitcast(run: Run, a: Scalar) -> Scalar:
-    return run.world.scalar(run.element_type, a.bits)
+    return run.layout.scalar(run.element_type, a.bits)
 
 
 def _from_integer(run: Run, a: Int, *, signed: bool) -> Float:

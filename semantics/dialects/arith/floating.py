@@ -8,7 +8,7 @@ from semantics.floats.arithmetic import NEAREST, any_nan
 from semantics.floats.fastmath import Leeway, float_op
 from semantics.floats.formats import Rounding
 from semantics.readings import Assumption
-from semantics.terms import FALSE, TRUE, Term, fp, ite, truth
+from semantics.terms import FALSE, TRUE, Term, any_of, fp, ite, truth
 from semantics.values import Float, Int, Mask, where
 
 MINNUM = Assumption(
@@ -82,11 +82,9 @@ def extreme_number(
 
 def survivor(run: Run, extreme: Term, elements: Sequence[Float], mask: Mask) -> Term:
     """In a reduction, a signalling NaN may swallow what meets it, and then lose to the next."""
-    signals, has_nan, numbers = FALSE, FALSE, []
-    for guard, element in zip(mask, elements, strict=True):  # two quiet NaNs may yield any NaN
-        signals |= guard & (element.is_signalling | (element.is_nan & has_nan))
-        has_nan |= guard & element.is_nan
-        numbers.append(ite(guard, element.number, extreme.format.nan))
+    present = list(zip(mask, elements, strict=True))
+    signals = any_of(guard & element.is_signalling for guard, element in present)
+    numbers = [ite(guard, element.number, extreme.format.nan) for guard, element in present]
     run.assume(SIGNALLING_REDUCTION, signals)
     return ite(signals, run.pick("survivor", [extreme, *numbers]), extreme)
 

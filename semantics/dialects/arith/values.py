@@ -4,9 +4,9 @@ from itertools import cycle
 
 from semantics.errors import Unsupported
 from semantics.execution.broadcasting import on_each_element
+from semantics.execution.names import Name
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.execution.world import Site
 from semantics.floats.fastmath import apply_flags
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute, Dense, FloatBits
@@ -16,7 +16,7 @@ from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value, where
 
 
 def constant_of(run: Run, type: Type, value: Attribute) -> Value:
-    world = run.world
+    layout = run.layout
     if isinstance(type, AggregateType) and isinstance(value, tuple):
         members = zip(type.fields, value, strict=True)
         return Aggregate(tuple(constant_of(run, field, member) for field, member in members))
@@ -24,7 +24,7 @@ def constant_of(run: Run, type: Type, value: Attribute) -> Value:
     if isinstance(value, Dense):
         patterns, format = value.bits, value.type.element
         if len(set(patterns)) > 1:
-            world.shape_of(value.type)  # no one element stands for these
+            layout.shape_of(value.type)  # no one element stands for these
     elif isinstance(value, FloatBits):
         patterns, format = (value.bits,), value.format
     elif isinstance(value, int) and not isinstance(type, ShapedType | FloatFormat):
@@ -33,15 +33,15 @@ def constant_of(run: Run, type: Type, value: Attribute) -> Value:
         raise Unsupported("attribute", f"value of {run.op.name}, in this form")
     pending = cycle(patterns or (0,))  # the summary of an empty tensor still holds an element
 
-    def element(type: Type, site: Site) -> Scalar:
-        width = world.width_of(type)
+    def element(type: Type, name: Name) -> Scalar:
+        width = layout.width_of(type)
         # The llvm dialect holds a small float in an integer of its width.
         is_held = isinstance(format, FloatFormat) and type == IntType(format.width)
         if FloatFormat in (type.__class__, format.__class__) and type != format and not is_held:
             raise Unsupported("attribute", f"value of {run.op.name}, of another type")
-        return world.scalar(type, constant(next(pending), width))
+        return layout.scalar(type, constant(next(pending), width))
 
-    return world.build(type, element, Site(""))
+    return layout.build(type, element)
 
 
 @per_lane("arith.constant", "index.constant", "index.bool.constant", "llvm.mlir.constant")

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from semantics.errors import Unsupported
-from semantics.execution.registry import FUNCTION_ATTRIBUTES
+from semantics.execution.registry import reads_function_attributes
 from semantics.execution.run import Run
 from semantics.readings import Assumption
 
 IEEE_MODE = "gcn.ieee"
 READINGS = "gcn.assume"
 DENORMAL_MODES = {"f32": "gcn.denormals", "f16": "gcn.denormals_f16"}
-FUNCTION_ATTRIBUTES.update((IEEE_MODE, READINGS, *DENORMAL_MODES.values()))
+reads_function_attributes(IEEE_MODE, READINGS, *DENORMAL_MODES.values())
 
 Gap = tuple[Assumption, ...]  # rival readings; the first is the default
 

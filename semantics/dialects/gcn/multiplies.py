@@ -92,7 +92,7 @@ def mix_low(
         stages.require_signature(run, _MIX_OPERANDS, BF16)
         return _flagged(run, compute, operands, fastmath)
     stages.require_signature(run, [*_MIX_OPERANDS, (PACKED,)], PACKED)
-    run.world.shape_of(PACKED)
+    run.layout.shape_of(PACKED)
     run.assume(HIGH_HALF_KEPT)
     return Shaped((_flagged(run, compute, operands[:3], fastmath), operands[3].elements[1]))
 
@@ -100,7 +100,7 @@ def mix_low(
 def _narrowed(run: Run, number: Term) -> Term:
     run.assume(CVT_ROUNDING)
     why = "no source gives the rounding of v_cvt_pk_bf16_f32"
-    goes_up = run.unsettled_whether("gcn cvt rounding", number, why=why)
+    goes_up = run.unspecified_whether("gcn cvt rounding", number, why=why)
     up, down = (fp.convert(number, BF16, way) for way in (Rounding.UPWARD, Rounding.DOWNWARD))
     return ite(goes_up, up, down)
 
@@ -110,7 +110,7 @@ def convert_packed(
     run: Run, *operands: Float, omod: object = None, fastmath: Flags = frozenset()
 ) -> Shaped:
     stages.require_signature(run, [(F32,), (F32,)], PACKED)
-    run.world.shape_of(PACKED)
+    run.layout.shape_of(PACKED)
     flushing, exponent = flushing_of(run, CVT_DENORMALS), stages.omod_exponent(run, omod)
 
     def plain(x: Float) -> Term:
@@ -129,7 +129,7 @@ def convert_packed(
             return plain(x)
         run.assume(CVT_OMOD)
         why = "no source says whether omod scales the high half of v_cvt_pk_bf16_f32"
-        return ite(run.unsettled_whether("gcn cvt omod", x.number, why=why), low(x), plain(x))
+        return ite(run.unspecified_whether("gcn cvt omod", x.number, why=why), low(x), plain(x))
 
     halves = zip((low, high), operands, strict=True)
     return Shaped(tuple(_flagged(run, half, [x], fastmath) for half, x in halves))

@@ -98,7 +98,7 @@ def clamped(run: Run, number: Term, clamp: object) -> Term:
     if not clamp:
         return number
     zero, one = fp.number(number.format, 0), fp.number(number.format, 1)
-    drops_nan = run.unsettled_whether(
+    drops_nan = run.unspecified_whether(
         "gcn clamp", number, why="clamp may or may not turn NaN into 0"
     )
     is_cut = fp.is_negative(number) | (fp.is_nan(number) & drops_nan)

@@ -70,7 +70,7 @@ def instruction(run: Run, *operands: Float, omod: object = None, clamp: object =
     result = _output(run, rounded, exponent)
     if exponent and stages.scales_first(run):
         why = "scaling first needs the unrounded result at the ends of bf16's range"
-        unknown = run.unsettled(f"{run.op.name} {omod}", BF16.width, argument.number, why=why)
+        unknown = run.unspecified(f"{run.op.name} {omod}", BF16.width, argument.number, why=why)
         is_extreme = stages.is_below(rounded, 2) | fp.is_infinite(rounded)
         result = ite(is_extreme, fp.from_bits(unknown, BF16), result)
     return any_nan(run, BF16, stages.clamped(run, result, clamp)).poisoned(x.poison)

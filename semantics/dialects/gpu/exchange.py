@@ -30,9 +30,9 @@ BALLOT = Assumption("ballot", "A ballot has 0 for inactive lanes, and drops lane
 
 def require(run: Run, condition: Term, why: str) -> None:
     """UB unless the condition holds, if any lane executes the op."""
-    run.guard = any_of(run.mask)
-    run.assume(SUBGROUP_RULES, ~condition)
-    run.undefined_if(~condition, why)
+    with run.in_any_lane():
+        run.assume(SUBGROUP_RULES, ~condition)
+        run.undefined_if(~condition, why)
 
 
 def integers(values: Lanes) -> list[Int]:
@@ -63,18 +63,21 @@ def _in_lane(index: Term, values: Sequence[Value]) -> Value:
     return values[0]
 
 
+def _require_bound(run: Run, upper_bound: int) -> None:
+    """The bound is on the subgroup, whichever of its lanes execute the op."""
+    require(run, truth(run.settings.lanes <= upper_bound), "the size is past its upper_bound")
+
+
 @across_lanes("gpu.lane_id")
 def lane_id(run: Run, *, upper_bound: int = 128) -> list[Lanes]:
-    for lane in range(run.world.lanes):
-        run.enter_lane(lane)
-        run.undefined_if(truth(lane >= upper_bound), "the lane is past its upper_bound")
-    return [tuple(Int.of(lane, run.result_width) for lane in range(run.world.lanes))]
+    _require_bound(run, upper_bound)
+    return [tuple(Int.of(lane, run.result_width) for lane in range(run.settings.lanes))]
 
 
 @across_lanes("gpu.subgroup_size")
 def subgroup_size(run: Run, *, upper_bound: int = 128) -> list[Lanes]:
-    require(run, truth(run.world.lanes <= upper_bound), "the size is past its upper_bound")
-    return [(Int.of(run.world.lanes, run.result_width),) * run.world.lanes]
+    _require_bound(run, upper_bound)
+    return [(Int.of(run.settings.lanes, run.result_width),) * run.settings.lanes]
 
 
 @across_lanes("gpu.subgroup_broadcast", elementwise=True)
@@ -93,7 +96,7 @@ def broadcast(
 
 
 def _require_first_lanes(run: Run, width: Term) -> None:
-    require(run, width.ule(run.world.lanes), "the width is more than the subgroup size")
+    require(run, width.ule(run.settings.lanes), "the width is more than the subgroup size")
     are_active = all_of(guard | width.ule(lane) for lane, guard in enumerate(run.peers))
     require(run, are_active, "not all of the first `width` lanes are active")
 
@@ -107,8 +110,7 @@ def shuffle(
     _require_first_lanes(run, width)
     end = width.resized(width.width + 2)
     results, flags = [], []
-    for lane, offset in enumerate(integers(offsets)):
-        run.enter_lane(lane)
+    for lane, offset in zip(run.each_lane(), integers(offsets), strict=True):
         own, by = end.like(lane), offset.bits.resized(end.width, signed=True)
         peer = {"xor": own ^ by, "down": own + by, "up": own - by, "idx": by}[case_of(mode)]
         takes_part, is_inside = own.ult(end), peer.ult(end)
@@ -120,7 +122,7 @@ def shuffle(
         if strays is not FALSE:
             run.assume(SHUFFLE_RANGE, strays)
             why = "no spec says whether a shuffle from outside its width is poison"
-            value = value.poisoned(strays & run.unsettled_whether("stray", own, peer, why=why))
+            value = value.poisoned(strays & run.unspecified_whether("stray", own, peer, why=why))
             is_valid |= strays & run.either("valid", own, peer)
         results.append(value.poisoned(offset.poison))
         flags.append(Int.boolean(is_valid).poisoned(offset.poison))
@@ -144,4 +146,4 @@ def ballot(run: Run, predicates: Lanes) -> list[Lanes]:
     votes = list(zip(run.peers, integers(predicates), strict=True))[: run.result_width]
     bits = concat(*(ite(guard, vote.bits, 0) for guard, vote in reversed(votes)))
     poison = any_of(guard & vote.poison for guard, vote in votes)
-    return [(Int(bits.resized(run.result_width), poison),) * run.world.lanes]
+    return [(Int(bits.resized(run.result_width), poison),) * run.settings.lanes]

@@ -1,91 +1,130 @@
 """A float sum or product whose order is open.
 
-There are too many orders to list. So a proof gives the target an unknown one and lets the source
-take the target's, and a refutation needs inputs on which the source's order cannot matter.
+There are too many orders to list, so each polarity has its own stand-in for them:
+
+| Polarity | For a proof | For a refutation |
+|---|---|---|
+| over | An uninterpreted function of the operands | Any value, unless the orders can be listed |
+| under | Any term that is recognisably one order | One of three known orders |
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from itertools import combinations, islice
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import combinations
 from math import prod
 from typing import TypeAlias
 
 from semantics.execution.run import Run
-from semantics.execution.world import World
-from semantics.floats.fastmath import straying
+from semantics.execution.settings import Goal, Polarity
+from semantics.floats.fastmath import deviation
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, all_of, fp, ite
 from semantics.values import Mask
 
 ANY_ORDER = Assumption("reduction-order", "A subgroup reduces floats in any order.")
 MAX_LISTED = 4
+MAX_BORROWED = 32
 
 Combine: TypeAlias = Callable[[Term, Term], Term]
+_COMBINE: dict[str, Combine] = {"add": fp.add, "mul": fp.multiply}
 
 
 def in_any_order(run: Run, kind: str, numbers: Sequence[Term], mask: Mask) -> Term:
     run.assume(ANY_ORDER)
-    world, format = run.world, numbers[0].format
-    combine: Combine = fp.add if kind == "add" else fp.multiply
-    neutral = format.sign_mask if kind == "add" else format.encode(1)
-    lanes = list(zip(mask, numbers, strict=True))
-    present = [ite(guard, number, neutral) for guard, number in lanes]
+    format, combine = numbers[0].format, _COMBINE[kind]
+    present = _present(kind, numbers, mask)
     if len(present) <= 2:
         return reduce(combine, present)
-    run.doubt("the order of a float reduction is open")
-    orders = world.orders.setdefault((kind, format, run.lane, len(present)), {})
-    if not run.is_source:
-        order = _adversary(run, combine)
-        orders.setdefault(tuple(present), []).append(order)
-        total = order(present)
-        world.reduced[total] = (f"fp.{kind}", tuple(present))
-        return total
-    in_turn = reduce(combine, present)
-    if not world.replaying:
-        if same := orders.get(tuple(present)):
-            same.append(same.pop(0))  # the n-th such reduction tries the target's n-th first
-            return run.pick("order", [order(present) for order in (same[-1], *same)])
-        options = [order(present) for alike in islice(orders.values(), 8) for order in alike]
-        trees = _trees_over(numbers, f"fp.{kind}", world)
-        options += [ite(all_of(mask), tree, in_turn) for tree in trees]
-        return run.pick("order", [in_turn, *options])
-    active = [number for guard, number in lanes if guard is not FALSE]
+    run.approximates("the order of a float reduction is open")
+    match run.goal, run.polarity:
+        case Goal.PROOF, Polarity.OVER:
+            token = run.choose("order", 2)
+            return _Order(kind, f"order of {kind} {token.payload}", token).of(present)
+        case Goal.PROOF, Polarity.UNDER:
+            witnesses = partial(_orders_among, kind)
+            total = run.choose("total", format.width, *numbers, *mask, witnesses=witnesses)
+            return fp.from_bits(total, format)
+        case Goal.REFUTATION, Polarity.UNDER:
+            return _in_known_order(combine, run.choose("order", 2), present)
+    active = [number for guard, number in zip(mask, numbers, strict=True) if guard is not FALSE]
     if not active or _order_cannot_matter(kind, present):
-        return in_turn
+        return reduce(combine, present)
     if len(active) <= MAX_LISTED and all(guard.is_constant for guard in mask):
         return run.pick("order", list(_every_tree(combine, active)))
     return fp.from_bits(run.choose("reduced", format.width), format)
 
 
-def _adversary(run: Run, combine: Combine) -> Callable[[Sequence[Term]], Term]:
-    """The target's order: one of three that a replay can follow, or in a proof any other."""
-    token, is_replay = run.choose("order", 2), run.world.replaying
-
-    def order(numbers: Sequence[Term]) -> Term:
-        level = list(numbers)
-        while len(level) > 1:
-            level = list(map(combine, level[::2], level[1::2]))
-        in_line = ite(token.bit(0), reduce(combine, numbers[::-1]), reduce(combine, numbers))
-        known = ite(token.bit(1), level[0], in_line)
-        if is_replay:
-            return known
-        format = known.format
-        strays, other = straying(f"order {token.payload}", format.width, numbers)
-        return ite(strays, fp.from_bits(other, format), known)
-
-    return order
+def _present(kind: str, numbers: Sequence[Term], mask: Sequence[Term]) -> list[Term]:
+    """The numbers, with the neutral one in each inactive lane."""
+    format = numbers[0].format
+    neutral = format.sign_mask if kind == "add" else format.encode(1)
+    return [ite(guard, number, neutral) for guard, number in zip(mask, numbers, strict=True)]
 
 
-def _trees_over(leaves: Sequence[Term], op: str, world: World) -> Iterator[Term]:
-    """The target's terms that join each leaf exactly once, by the op and by reductions with it."""
+def _in_known_order(combine: Combine, token: Term, numbers: Sequence[Term]) -> Term:
+    """Left to right, right to left, or as a balanced tree."""
+    level = list(numbers)
+    while len(level) > 1:
+        level = [reduce(combine, level[n : n + 2]) for n in range(0, len(level), 2)]
+    in_line = ite(token.bit(0), reduce(combine, numbers[::-1]), reduce(combine, numbers))
+    return ite(token.bit(1), level[0], in_line)
+
+
+@dataclass(frozen=True)
+class _Order:
+    """Some one order: a known one, which a replay can follow, or an uninterpreted function."""
+
+    kind: str
+    label: str
+    token: Term
+
+    def of(self, numbers: Sequence[Term]) -> Term:
+        known = _in_known_order(_COMBINE[self.kind], self.token, numbers)
+        deviates, other = deviation(self.label, known.format.width, [self.token, *numbers])
+        return ite(deviates, fp.from_bits(other, known.format), known)
+
+
+def _as_order(kind: str, term: Term) -> tuple[_Order, tuple[Term, ...]] | None:
+    """The order and its operands, if the term is what `_Order.of` builds."""
+    if term.op != "ite" or term.args[1].op != "from_bits":
+        return None
+    (function,) = term.args[1].args
+    if function.op != "call" or not function.payload.name.startswith(f"order of {kind} "):
+        return None
+    order, operands = _Order(kind, function.payload.name, function.args[0]), function.args[1:]
+    return (order, operands) if order.of(operands) is term else None
+
+
+def _orders_among(kind: str, subject: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
+    """The bits of the total in each order that can be read off the terms, then left to right."""
+    numbers, mask = subject[: len(subject) // 2], subject[len(subject) // 2 :]
+    present = tuple(_present(kind, numbers, mask))
+    in_turn = reduce(_COMBINE[kind], present)
+    found = {term: order for term in terms if (order := _as_order(kind, term))}
+    totals = [term for term, (_, operands) in found.items() if operands == present]
+    if not totals:
+        signature = len(present), in_turn.sort
+        alike = [order for t, (order, xs) in found.items() if (len(xs), t.sort) == signature]
+        totals = [order.of(present) for order in alike[:MAX_BORROWED]]
+    nested = {term: operands for term, (_, operands) in found.items()}
+    totals += _trees_over(present, f"fp.{kind}", terms, nested)
+    totals += (
+        ite(all_of(mask), t, in_turn) for t in _trees_over(numbers, f"fp.{kind}", terms, nested)
+    )
+    return [fp.to_bits(total) for total in dict.fromkeys([*totals, in_turn])]
+
+
+def _trees_over(
+    leaves: Sequence[Term], op: str, terms: Sequence[Term], nested: dict[Term, tuple[Term, ...]]
+) -> Iterator[Term]:
+    """The terms that join each leaf exactly once, by the op and by nested reductions with it."""
     wanted = sorted(leaf.serial for leaf in leaves)
     covered = {leaf: [leaf.serial] for leaf in leaves}
-    for term in world.target_terms():
-        joins, parts = world.reduced.get(term, (term.op, term.args))
-        rounds_alike = term in world.reduced or term.payload is fp.NEAREST
-        if joins != op or not rounds_alike or term in covered:
-            continue
-        if all(part in covered for part in parts):
+    for term in terms:
+        joins = term in nested or (term.op == op and term.payload is fp.NEAREST)
+        parts = nested.get(term, term.args)
+        if joins and term not in covered and all(part in covered for part in parts):
             joined = sorted(serial for part in parts for serial in covered[part])
             if len(joined) <= len(wanted):
                 covered[term] = joined

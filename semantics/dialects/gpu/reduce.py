@@ -13,7 +13,7 @@ from semantics.execution.run import Run
 from semantics.floats.arithmetic import any_nan
 from semantics.ir.flags import case_of
 from semantics.terms import TRUE, Term, all_of, any_of, fp, ite, truth
-from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of
+from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of, where
 
 _COUNTING_KINDS = ("add", "mul", "xor")  # the others ignore a repeated value
 
@@ -37,9 +37,8 @@ def subgroup_reduce(
     results = list(values)
     for first in (lane for lane in range(count) if lane % span < cluster_stride):
         cluster = slice(first, first + span, cluster_stride)
-        run.enter_lane(first)
-        run.guard = any_of(run.mask[cluster])
-        reduced = _reduced(run, case_of(op), values[cluster], mask[cluster])
+        with run.in_any_lane(range(count)[cluster]):
+            reduced = _reduced(run, case_of(op), values[cluster], mask[cluster])
         results[cluster] = [reduced] * len(values[cluster])
     return [tuple(results)]
 
@@ -50,7 +49,7 @@ def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
     for _, *column in zip(run.each_element(like), *map(scalars_of, values), strict=True):
         combine = _integers if isinstance(column[0], Int) else _floats
         poison = any_of(guard & x.poison for guard, x in zip(mask, column, strict=True))
-        numbers = {x.bits if isinstance(x, Int) else x.number for x in column}
+        numbers = {x.bits if isinstance(x, Int) else (x.number, x.pattern) for x in column}
         if len(numbers) == 1 and kind not in _COUNTING_KINDS:  # only an active lane sees it
             total = combine(run, kind, column[:1], (TRUE,))
         else:
@@ -72,7 +71,16 @@ def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
     if not format.is_ieee:
         raise Unsupported("type", f"{format} in {run.op.name}")
     if kind in ("add", "mul"):
-        return any_nan(run, format, in_any_order(run, kind, [x.number for x in column], mask))
+        total = in_any_order(run, kind, [x.number for x in column], mask)
+    else:
+        total = _extreme(run, kind, column, mask)
+    zero = Float.of(format, 0)  # an inactive lane's NaN is not propagated
+    with run.computing_on([where(guard, x, zero) for guard, x in zip(mask, column, strict=True)]):
+        return any_nan(run, format, total)
+
+
+def _extreme(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Term:
+    format = column[0].format
     largest, number_wins = kind.startswith("max"), "num" in kind.replace("imum", "")
     absent = fp.from_bits(neutral(run, kind).bits, format)
     numbers = [ite(guard, x.number, absent) for guard, x in zip(mask, column, strict=True)]
@@ -83,4 +91,4 @@ def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
         is_tie = fp.is_zero(extreme) & any_of(number.eq(opposite) for number in numbers)
         extreme = ite(is_tie & run.either("zero of a tie", *numbers), opposite, extreme)
         extreme = survivor(run, extreme, column, mask)
-    return any_nan(run, format, extreme)
+    return extreme

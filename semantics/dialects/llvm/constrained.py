@@ -10,9 +10,15 @@ from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, computed, sort_of
 from semantics.floats.formats import Rounding
-from semantics.terms import fp
+from semantics.readings import Assumption, Switch
+from semantics.terms import TRUE, fp
 from semantics.values import Float, Int, Scalar
 
+ROUNDING_PROMISE = Assumption(
+    "rounding-promise",
+    "The rounding argument of a constrained intrinsic promises the mode at run time, which is "
+    "nearest-even. Any other promise is UB.",
+)
 _IGNORE = 0
 
 
@@ -23,6 +29,9 @@ def _constrained(name: str, compute: Callable[..., Float]) -> None:
     ) -> Float:
         if fp_exception_behavior != _IGNORE:
             raise Unsupported("attribute", f"fpExceptionBehavior of {run.op.name}, but for ignore")
+        if rounding is not NEAREST and not run.reading(Switch.CONSTRAINED_ROUNDING):
+            run.assume(ROUNDING_PROMISE)
+            run.undefined_if(TRUE, "the rounding mode at run time is not the promised one")
         return compute(run, *operands, rounding=rounding)
 
 

@@ -4,7 +4,7 @@ from semantics.dialects.arith.casts import fits_integer
 from semantics.dialects.llvm.signatures import require_types
 from semantics.dialects.llvm.structs import struct_result
 from semantics.errors import Unsupported
-from semantics.execution.registry import all_ops, elementwise
+from semantics.execution.registry import elementwise
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, any_nan, computed, sort_of
@@ -18,7 +18,7 @@ from semantics.values import Float, Int, where
 @float_op("llvm.intr.fmuladd")
 def multiply_add(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding = NEAREST) -> Float:
     product = arithmetic.multiply(run, a, b, rounding, contract=True)
-    return arithmetic.add(run, product, c, rounding, contract=True)
+    return arithmetic.add(run, product, c.unfusible(), rounding, contract=True)
 
 
 @elementwise("llvm.intr.is.fpclass")
@@ -39,7 +39,9 @@ def is_of_class(run: Run, a: Float, *, bit: int) -> Int:
 
 @struct_result("llvm.intr.sincos")
 def sincos(run: Run, a: Float, *, fastmath: frozenset[str] = frozenset()) -> tuple[Float, Float]:
-    results: tuple[Float, Float] = all_ops()["math.sincos"].apply(run, a, fastmath=fastmath)
+    results: tuple[Float, Float] = run.settings.registry.ops["math.sincos"].apply(
+        run, a, fastmath=fastmath
+    )
     return results
 
 
@@ -58,7 +60,7 @@ def _power_of_two(exponent: Term, format: FloatFormat) -> Term:
 def scale(run: Run, a: Float, exponent: Int) -> Float:
     wide, format = _widened(run, a), a.format
     reach = (1 << format.exponent_bits) + format.precision  # any more changes nothing
-    n = exponent.bits.roomy(signed=True).smin(reach).smax(-reach)
+    n = exponent.bits.at_least_32_bits(signed=True).smin(reach).smax(-reach)
     exact = fp.multiply(wide, _power_of_two(n, wide.format))
     return computed(run, format, lambda mode: fp.convert(exact, sort_of(format), mode))
 
@@ -83,7 +85,7 @@ def fraction_and_exponent(run: Run, a: Float) -> tuple[Float, Int]:
     assert isinstance(type, AggregateType)
     exponent = ite(~a.is_zero, binary_exponent(run, a) + 1, 0)
     integers = type.fields[1].element if isinstance(type.fields[1], ShapedType) else type.fields[1]
-    width = run.world.width_of(integers)
+    width = run.layout.width_of(integers)
     return scale(run, a, Int(-exponent)), Int(exponent.resized(width, signed=True))
 
 

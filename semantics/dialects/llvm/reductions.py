@@ -8,8 +8,7 @@ from semantics.dialects.vector.grid import Grid
 from semantics.dialects.vector.reduction import Flags, combined, neutral
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.terms import any_of
-from semantics.values import Float, Int, Scalar, Value, scalars_of, where
+from semantics.values import Int, Scalar, Value, scalars_of, where
 
 # Each reduction's kind in the `vector` dialect, and the op that joins two elements.
 _REDUCTIONS = {
@@ -37,14 +36,8 @@ def _reduced(run: Run, op: str, elements: list[Scalar], fastmath: Flags = frozen
     if op not in ("llvm.intr.minnum", "llvm.intr.maxnum") or len(elements) == 1:
         return combined(run, op, elements, fastmath)
 
-    def step(a: Scalar, b: Scalar) -> Scalar:
-        """Quiet NaNs give a quiet one, as in LLVM: a signalling one could beat the next number."""
-        joined = combined(run, op, [a, b], fastmath)
-        assert isinstance(joined, Float)
-        signals = any_of(x.is_signalling for x in (a, b) if isinstance(x, Float))
-        return joined.quieted(~signals)
-
-    return reduce(step, elements)
+    # LLVM's go in order, so a signalling NaN swallows only its neighbour.
+    return reduce(lambda a, b: combined(run, op, [a, b], fastmath), elements)
 
 
 def _plain(name: str, op: str) -> None:

@@ -25,5 +25,5 @@ def _layout(value: Value) -> object:
 
 
 def of_result_type(run: Run, value: V) -> V:
-    require_types(run, _layout(value) == _layout(run.world.zero(run.result_type)))
+    require_types(run, _layout(value) == _layout(run.inputs.zero(run.result_type)))
     return value

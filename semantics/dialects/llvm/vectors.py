@@ -19,8 +19,8 @@ per_lane("llvm.intr.vector.interleave2")(rearranging.interleave)
 
 def _size_in_bits(run: Run, type: Type) -> int:
     if isinstance(type, ShapedType):
-        return prod(filter(None, type.shape or ())) * run.world.width_of(type.element)
-    return run.world.width_of(type)
+        return prod(filter(None, type.shape or ())) * run.layout.width_of(type.element)
+    return run.layout.width_of(type)
 
 
 @per_lane("llvm.bitcast")
@@ -32,12 +32,12 @@ def bitcast(run: Run, value: Value) -> Value:
 
 @per_lane("llvm.mlir.zero")
 def zero(run: Run) -> Value:
-    return run.world.zero(run.result_type)
+    return run.inputs.zero(run.result_type)
 
 
 @per_lane("llvm.insertelement")
 def insert_element(run: Run, vector: Value, element: Scalar, index: Int) -> Value:
-    old, at = Grid.of(run, 0, vector), index.bits.roomy()
+    old, at = Grid.of(run, 0, vector), index.bits.at_least_32_bits()
     inserted = tabulate(run, lambda place: where(at.eq(place[0]), element, old[place]))
     return inserted.poisoned(index.poison | at.uge(len(old.elements)))
 
@@ -56,7 +56,7 @@ def _span(run: Run, start: int, part: Index, whole: Index) -> slice:
 @per_lane("llvm.intr.vector.extract")
 def extract_subvector(run: Run, vector: Value, *, pos: int) -> Value:
     whole = Grid.of(run, 0, vector)
-    span = _span(run, pos, run.world.shape_of(run.result_type), whole.shape)
+    span = _span(run, pos, run.layout.shape_of(run.result_type), whole.shape)
     return Shaped(tuple(whole.elements[span]))
 
 

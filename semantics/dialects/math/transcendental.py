@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from semantics.dialects.math.reference import reference
 from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import any_nan, sort_of
 from semantics.floats.fastmath import Leeway, float_op
 from semantics.floats.formats import FloatFormat
@@ -31,7 +32,7 @@ def approximated(
     reference: Reference = reference,
 ) -> Float:
     run.assume(TRANSCENDENTALS)
-    run.doubt(f"no spec gives {name} bit for bit")
+    run.approximates(f"no spec gives {name} bit for bit")
     label = f"{name} {format} {arguments[-1].sort}"
 
     def true_value(*operands: int) -> tuple[int, bool]:
@@ -43,16 +44,20 @@ def approximated(
     def apply(symbol: Symbol) -> Term:
         return call(symbol, format.width, *arguments)
 
-    options = [] if run.world.replaying else [apply(Symbol(label, lambda *x: true_value(*x)[0]))]
-    if run.world.replaying or (run.is_source and not any(x.reads_input for x in arguments)):
+    for_proof = run.goal is Goal.PROOF
+    options = [apply(Symbol(label, lambda *x: true_value(*x)[0]))] if for_proof else []
+    # A folder computes with the host's library, so on constants any close value is a real one.
+    may_fold = run.polarity is Polarity.UNDER and not any(x.reads_input for x in arguments)
+    if may_fold or not for_proof:
         nearest = apply(Symbol(f"true {label}", lambda *x: true_value(*x)[0], folds=True))
         options += _within_one_ulp(nearest, format)
-    number = run.pick(label, [Float.from_bits(bits, format).number for bits in options], ours=True)
-    if name == "powi" and run.world.replaying:  # its multiplications may come in any order
+    numbers = [Float.from_bits(bits, format).number for bits in options]
+    number = run.pick(label, numbers, universal=True)
+    if name == "powi" and not for_proof:  # its multiplications may come in any order
         is_exact = call(
             Symbol(f"exact {label}", lambda *x: true_value(*x)[1], folds=True), 1, *arguments
         )
-        anything = Float.from_bits(run.choose("power", format.width, ours=True), format).number
+        anything = Float.from_bits(run.choose("power", format.width, universal=True), format).number
         number = ite(is_exact.bit(0), number, anything)
     for condition, value in reversed(cases):
         number = ite(condition, value, number)

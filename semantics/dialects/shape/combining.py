@@ -30,10 +30,10 @@ def _set(terms: Iterable[Term]) -> list[Term]:
 
 
 def _broadcast(run: Run, values: Sequence[Value]) -> Shape:
-    shapes, positions = _shapes(run, values), Positions.of(run.world)
+    shapes, positions = _shapes(run, values), Positions.of(run.inputs)
     ranks, extents = _set(s.rank for s in shapes), _set(s.extent.bits for s in shapes)
     rank = reduce(Term.umax, ranks, position(0))
-    extent = reduce(lambda a, b: ite(a.eq(1), b, a), extents, index(run.world, 1).bits)
+    extent = reduce(lambda a, b: ite(a.eq(1), b, a), extents, index(run.layout, 1).bits)
     clash = any_of(mine.ne(1) & mine.ne(extent) for mine in extents)
     longest = longest_of(shapes)
     error = any_of(shape.error for shape in shapes) | positions.somewhere(clash, longest)

@@ -23,7 +23,7 @@ def as_shape(run: Run, value: Value) -> Shape:
         return value
     if not isinstance(value, Shaped) or value.is_summary:
         raise Unsupported("op", f"{run.op.name} on something other than a shape")
-    return Shape.listing(run.world, [e for e in value.elements if isinstance(e, Int)])
+    return Shape.listing(run.inputs, [e for e in value.elements if isinstance(e, Int)])
 
 
 def as_size(value: Value) -> Size:
@@ -38,7 +38,7 @@ def as_position(number: Int) -> Term:
 
 
 def rank_of(run: Run, shape: Shape) -> Int:
-    return Int(shape.rank.resized(run.world.index_width), shape.poison)
+    return Int(shape.rank.resized(run.layout.index_width), shape.poison)
 
 
 def _refuse_error(run: Run, is_error: Term, poison: Term, type: Type) -> None:
@@ -52,12 +52,12 @@ def shape_result(run: Run, shape: Shape, number: int = 0) -> Value:
     type = run.op.results[number].type
     if type == SHAPE:
         return shape
-    if not (isinstance(type, ShapedType) and run.world.is_extent_tensor(type)):
+    if not (isinstance(type, ShapedType) and run.layout.is_extent_tensor(type)):
         raise Unsupported("type", f"{type} in {run.op.name}")
     _refuse_error(run, shape.error, shape.poison, type)
     if type.shape == (None,):
         return replace(shape, error=FALSE)
-    (length,) = run.world.shape_of(type)
+    (length,) = run.layout.shape_of(type)
     run.undefined_unless_poison(shape.rank.ne(length), shape.poison, f"the rank is not {length}")
     return Shaped(tuple(shape.extent_at(position(n)) for n in reversed(range(length))))
 

@@ -26,21 +26,21 @@ UNKNOWN_EXTENT = 1 << 63  # MLIR's marker. The older -1 is an ordinary number, a
 
 @per_lane("shape.const_shape")
 def constant_shape(run: Run, *, shape: Dense) -> Value:
-    (length,) = run.world.shape_of(shape.type)
+    (length,) = run.layout.shape_of(shape.type)
     stated = shape.bits * length if len(shape.bits) == 1 else shape.bits
-    extents = [index(run.world, bits) for bits in stated]
+    extents = [index(run.layout, bits) for bits in stated]
     for axis, bits in enumerate(stated):
         if bits == UNKNOWN_EXTENT:
             width, why = extents[axis].width, "a constant shape has an unknown extent"
             key = (constant(number, 64) for number in (axis, *stated))
-            extents[axis] = Int(run.unsettled("extent", width - 1, *key, why=why).resized(width))
-    return shape_result(run, Shape.listing(run.world, extents))
+            extents[axis] = Int(run.unspecified("extent", width - 1, *key, why=why).resized(width))
+    return shape_result(run, Shape.listing(run.inputs, extents))
 
 
 @per_lane("shape.from_extents")
 def from_extents(run: Run, *extents: Value) -> Shape:
     sizes = [as_size(extent) for extent in extents]
-    shape = Shape.listing(run.world, [size.number for size in sizes])
+    shape = Shape.listing(run.inputs, [size.number for size in sizes])
     # A poison index is just a poison extent, but a poison size may or may not be an error.
     poison = any_of(extent.has_poison() for extent in extents if isinstance(extent, Size))
     return replace(shape, error=any_of(size.error for size in sizes), poison=poison)
@@ -48,19 +48,19 @@ def from_extents(run: Run, *extents: Value) -> Shape:
 
 def shape_of_tensor(run: Run, tensor: Value) -> Shape:
     """That of the op's first operand."""
-    world, type = run.world, run.op.operands[0].type
+    inputs, layout, type = run.inputs, run.layout, run.op.operands[0].type
     if isinstance(tensor, ShapeOnlyTensor):
         return Shape(tensor.positions, tensor.rank, tensor.extent, tensor.longest).poisoned(
             tensor.poison
         )
     if isinstance(tensor, Shape):
-        return Shape.listing(world, [Int(rank_of(run, tensor).bits)]).poisoned(tensor.poison)
+        return Shape.listing(inputs, [Int(rank_of(run, tensor).bits)]).poisoned(tensor.poison)
     if not (isinstance(tensor, Shaped) and isinstance(type, ShapedType)) or type.scalable:
         raise Unsupported("type", f"{type} in {run.op.name}")
     if type.shape is None:
-        return shape_of_unranked(world, tensor).poisoned(tensor.shapeless)
-    extents = [Int(size.resized(world.index_width)) for size in world.sizes_of(tensor, type)]
-    return Shape.listing(world, extents).poisoned(tensor.shapeless)
+        return shape_of_unranked(inputs, tensor).poisoned(tensor.shapeless)
+    extents = [Int(size.resized(layout.index_width)) for size in layout.sizes_of(tensor, type)]
+    return Shape.listing(inputs, extents).poisoned(tensor.shapeless)
 
 
 @per_lane("shape.shape_of")
@@ -123,7 +123,7 @@ def split_at(run: Run, value: Value, axis: Value) -> tuple[Value, Value]:
     count = shape.rank.umin(wanted)
     shape = replace(shape, error=error).poisoned(size.has_poison())
     shape.positions.note_shift(count)
-    one, remaining = index(run.world, 1), shape.rank - count
+    one, remaining = index(run.layout, 1), shape.rank - count
     moved = where(POSITION.ult(remaining), _extent_from(shape, POSITION + count), one)
     head = replace(shape, rank=remaining, extent=moved)
     tail = replace(shape, rank=count, extent=where(POSITION.ult(count), shape.extent, one))

@@ -1,6 +1,6 @@
 """Statements about every position of a shape, without quantifiers or a bound on the rank.
 
-"The condition holds somewhere" becomes "it holds at a witness", a free position of its own. Facts
+"The condition holds somewhere" becomes "it holds at a witness", a free position of its own. Axioms
 then say that if it holds at any other position in play, it holds at the witness too. Every real run
 has such witnesses, so a proof covers every rank. A replay needs none: its ranks are known.
 """
@@ -9,7 +9,8 @@ from functools import reduce
 from operator import mul
 
 from semantics.errors import Unsupported
-from semantics.execution.world import Role, Site, World
+from semantics.execution.inputs import Inputs
+from semantics.execution.names import Name, Role
 from semantics.terms import FALSE, Symbol, Term, always_zero, any_of, call, constant, variable
 from semantics.terms.traversal import substitute, variables
 
@@ -31,8 +32,8 @@ def at(function: Term, place: Term) -> Term:
 class Positions:
     """The positions and conditions of one pair, with each condition stated at each position."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs = inputs
         self._answers: dict[Term, Term] = {}  # by condition: whether it holds somewhere
         self._products: dict[Term, int] = {}
         self._wishes: list[Term] = []
@@ -41,9 +42,8 @@ class Positions:
         self._places: dict[Term, None] = {}  # the noted positions, and their shifts either way
 
     @staticmethod
-    def of(world: World) -> "Positions":
-        positions: Positions = world.shared.setdefault(Positions, Positions(world))
-        return positions
+    def of(inputs: Inputs) -> "Positions":
+        return inputs.description(Positions)
 
     def note(self, *places: Term) -> None:
         """An extent is read at these positions."""
@@ -58,7 +58,7 @@ class Positions:
     def prefer(self, condition: Term) -> None:
         """A counterexample reads better if the condition holds at every position."""
         self._wishes.append(condition)
-        self.world.preferences += [at(condition, place) for place in self._places]
+        self.inputs.preferences += [at(condition, place) for place in self._places]
 
     def somewhere(self, condition: Term, longest: int | None) -> Term:
         """Whether a condition holds at any position. It must be false from `longest` on."""
@@ -73,7 +73,7 @@ class Positions:
         answer = any_of(at(condition, place) for place in places)
         if longest is None:
             self._answers[condition] = answer
-            self.world.facts += [~at(condition, place) | answer for place in self._places]
+            self.inputs.axioms += [~at(condition, place) | answer for place in self._places]
         return answer
 
     def product(self, extent: Term, longest: int | None) -> Term:
@@ -85,14 +85,16 @@ class Positions:
         return self._unknown(name, extent.width, extent)
 
     def _unknown(self, name: str, width: int, subject: Term) -> Term:
-        world = self.world
-        if world.replaying:
+        inputs = self.inputs
+        if inputs.are_concrete:
             raise Unsupported("shape", "whose rank depends on a choice")
         # The source's choices are made after the inputs, and each may need another value.
-        choices = [v for v in variables(subject) if v is not POSITION and v not in world.leaves]
+        choices = [
+            v for v in variables(subject) if v is not POSITION and v not in inputs.free_variables
+        ]
         if choices:
             return call(Symbol(name, always_zero), width, *choices)
-        return world.free(Site(name), width, Role.SIZE)
+        return inputs.free(Name(name), width, Role.SIZE)
 
     def _spread(self) -> None:
         for noted in self._noted:
@@ -104,5 +106,5 @@ class Positions:
     def _add(self, place: Term) -> None:
         self._places[place] = None
         answers = self._answers.items()
-        self.world.facts += [~at(condition, place) | answer for condition, answer in answers]
-        self.world.preferences += [at(condition, place) for condition in self._wishes]
+        self.inputs.axioms += [~at(condition, place) | answer for condition, answer in answers]
+        self.inputs.preferences += [at(condition, place) for condition in self._wishes]

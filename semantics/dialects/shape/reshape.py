@@ -16,10 +16,10 @@ from semantics.values import Int, Shaped, Value
 def _stated_shape(run: Run, extents: Value) -> Shape:
     if not isinstance(extents, Shaped):
         return as_shape(run, extents)
-    run.world.shape_of(run.op.operands[1].type)  # no one element stands for these
-    width = run.world.index_width
+    run.layout.shape_of(run.op.operands[1].type)  # no one element stands for these
+    width = run.layout.index_width
     resized = [Int(e.bits.resized(width, signed=True), e.poison) for e in extents.elements]
-    return Shape.listing(run.world, resized)
+    return Shape.listing(run.inputs, resized)
 
 
 @per_lane("tensor.reshape")
@@ -31,12 +31,12 @@ def reshape(run: Run, tensor: Value, extents: Value) -> ShapeOnlyTensor:
     old, new = shape_of_tensor(run, tensor), _stated_shape(run, extents)
     poison = old.poison | new.has_poison()
     run.undefined_unless_poison(FALSE, poison, "an extent is undef")
-    run.guard &= ~poison
     is_negative = new.positions.somewhere(new.extent.is_negative, new.longest)
-    run.undefined_if(is_negative, "an extent is negative")
     counts = [shape.positions.product(shape.extent.bits, shape.longest) for shape in (old, new)]
-    run.undefined_if(counts[0].ne(counts[1]), "the number of elements differs")
     static = [(n, size) for n, size in enumerate(reversed(type.shape or ())) if size is not None]
     clash = any_of(new.extent_at(position(n)).bits.ne(size) for n, size in static)
-    run.undefined_if(clash, "the tensor does not have the stated size")
+    with run.only_if(~poison):
+        run.undefined_if(is_negative, "an extent is negative")
+        run.undefined_if(counts[0].ne(counts[1]), "the number of elements differs")
+        run.undefined_if(clash, "the tensor does not have the stated size")
     return ShapeOnlyTensor(new.positions, new.rank, new.extent, new.longest, poison=poison)

@@ -15,14 +15,14 @@ from semantics.values import Int, Lanes, Value
 
 @per_lane("shape.const_size")
 def constant_size(run: Run, *, value: int) -> Size:
-    return Size(index(run.world, value))
+    return Size(index(run.layout, value))
 
 
 def _arithmetic(run: Run, compute: Callable[[Run, Int, Int], Int], a: Value, b: Value) -> Value:
     x, y = as_size(a), as_size(b)
     error, poison = x.error | y.error, x.has_poison() | y.has_poison()
-    run.guard &= ~error | poison  # an error is passed on, not computed with
-    return size_result(run, Size(compute(run, x.number, y.number), error).poisoned(poison))
+    with run.only_if(~error | poison):  # an error is passed on, not computed with
+        return size_result(run, Size(compute(run, x.number, y.number), error).poisoned(poison))
 
 
 @per_lane("shape.add")
@@ -50,7 +50,7 @@ def divide(run: Run, a: Value, b: Value) -> Value:
 @per_lane("shape.num_elements")
 def count_elements(run: Run, value: Value) -> Value:
     shape = as_shape(run, value)
-    bound = run.world.unroll if shape.longest is None else shape.longest
+    bound = run.settings.unroll if shape.longest is None else shape.longest
     if shape.longest is None:
         run.cut_off(run.guard & ~shape.error & ~shape.poison & shape.rank.ugt(bound))
     product = shape.positions.product(shape.extent.bits, bound)
@@ -63,7 +63,7 @@ def reduce_extents(frame: Frame, operand: Lanes, *initial: Lanes) -> list[Lanes]
     shapes, (body,) = [as_shape(run, value) for value in operand], op.regions
     deciding(run, tuple(rank_of(run, shape) for shape in shapes), run.mask, "shape")
     longest = longest_of(shapes)
-    trips = run.world.unroll if longest is None else longest
+    trips = run.settings.unroll if longest is None else longest
     mask, failed = split(run.mask, [~shape.error for shape in shapes])
     frame.cut_off(failed)  # nothing says what becomes of the initial values then
     carried, exits = list(initial), []
@@ -77,7 +77,7 @@ def reduce_extents(frame: Frame, operand: Lanes, *initial: Lanes) -> list[Lanes]
         if body[0].arguments[1].type == SIZE:
             extents = tuple(map(as_size, extents))
         with frame.iteration(trip):
-            axis = (index(run.world, trip),) * len(mask)
+            axis = (index(run.layout, trip),) * len(mask)
             carried = frame.run_trip(body, [axis, extents, *carried], mask)
     if longest is None:
         frame.cut_off(mask)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from semantics.concrete import Element, KnownInt, KnownText, Poison
 from semantics.dialects.shape.positions import POSITION, Positions, at, position
-from semantics.execution.world import World
+from semantics.execution.inputs import Inputs
+from semantics.execution.layout import Layout
 from semantics.ir.types import NamedType
 from semantics.terms import FALSE, Term, ite
 from semantics.values import Evaluate, Int, Mismatch, Value, where
@@ -18,8 +19,8 @@ WITNESS = NamedType("!shape.witness")
 ERROR = KnownText("error")
 
 
-def index(world: World, number: int) -> Int:
-    return Int.of(number, world.index_width)
+def index(layout: Layout, number: int) -> Int:
+    return Int.of(number, layout.index_width)
 
 
 def longest_of(shapes: Iterable[Shape]) -> int | None:
@@ -39,8 +40,8 @@ class Shape(Value):
     poison: Term = FALSE  # of the whole, rank included
 
     @staticmethod
-    def listing(world: World, extents: Sequence[Int]) -> Shape:
-        positions, extent = Positions.of(world), index(world, 1)
+    def listing(inputs: Inputs, extents: Sequence[Int]) -> Shape:
+        positions, extent = Positions.of(inputs), index(inputs.layout, 1)
         for number, value in enumerate(reversed(extents)):
             extent = where(POSITION.eq(number), value, extent)
         positions.note(*map(position, range(len(extents))))
@@ -93,8 +94,8 @@ class Shape(Value):
         return self._shared_positions(other).somewhere(condition, longest_of([self, other]))
 
     def _shared_positions(self, other: Shape) -> Positions:
-        # `World.zero` makes its constant in a replay of its own.
-        return other.positions if self.positions.world.replaying else self.positions
+        # `Inputs.zero` makes its constant from concrete inputs of its own.
+        return other.positions if self.positions.inputs.are_concrete else self.positions
 
 
 class ShapeOnlyTensor(Shape):

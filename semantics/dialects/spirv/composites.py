@@ -18,7 +18,7 @@ def _tell_elements_apart(run: Run, composite: Type, indices: Index) -> None:
     for index in indices:
         if isinstance(composite, AggregateType):
             composite = composite.fields[index]
-        elif not run.world.shape_of(composite):
+        elif not run.layout.shape_of(composite):
             raise Unsupported("type", f"{composite} in {run.op.name}")
 
 
@@ -50,8 +50,10 @@ def shuffle(run: Run, a: Value, b: Value, *, components: Index) -> Value:
 
 def _require_in_bounds(run: Run, vector: Value, index: Int) -> None:
     size = len(Grid.of(run, 0, vector).elements)
-    is_outside = index.bits.roomy().uge(size)
-    run.undefined_unless_poison(is_outside, index.poison, "the index is out of bounds")
+    is_outside = index.bits.at_least_32_bits().uge(size)
+    run.assume(UNDEFINED_RESULT, index.poison)
+    run.undefined_if(index.poison, "the index is undefined, and so may be out of bounds")
+    run.undefined_if(is_outside, "the index is out of bounds")
 
 
 @per_lane("spirv.VectorExtractDynamic")

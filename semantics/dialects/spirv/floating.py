@@ -84,7 +84,7 @@ def cl_mix(run: Run, x: Float, y: Float, a: Float) -> Float:
     zero, one = Float.of(a.format, 0).number, Float.of(a.format, 1).number
     is_outside = a.is_nan | fp.less(a.number, zero) | fp.less(one, a.number)
     step = fusible_product(run, arithmetic.subtract(run, y, x), a)
-    return undefined_where(run, is_outside, arithmetic.add(run, x, step, contract=True))
+    return undefined_where(run, is_outside, arithmetic.add(run, x.unfusible(), step, contract=True))
 
 
 @elementwise("spirv.GL.Fma")
@@ -92,7 +92,7 @@ def gl_fma(run: Run, a: Float, b: Float, c: Float, *, no_contraction: bool = Fal
     run.assume(GL_FMA)
     if no_contraction:
         return exact.fma(run, a, b, c)
-    return arithmetic.add(run, fusible_product(run, a, b), c, contract=True)
+    return arithmetic.add(run, fusible_product(run, a, b), c.unfusible(), contract=True)
 
 
 @elementwise("spirv.CL.fma")

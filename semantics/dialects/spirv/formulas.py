@@ -104,7 +104,8 @@ def reflect(run: Run, incident: Floats, normal: Floats) -> Floats:
     twice = arithmetic.multiply(run, Float.of(along.format, 2), along)
     pairs = zip(incident, normal, strict=True)
     return [
-        arithmetic.subtract(run, i, fusible_product(run, twice, n), contract=True) for i, n in pairs
+        arithmetic.subtract(run, i.unfusible(), fusible_product(run, twice, n), contract=True)
+        for i, n in pairs
     ]
 
 

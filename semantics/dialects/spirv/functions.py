@@ -180,7 +180,7 @@ def integer_logarithm(run: Run, a: Float) -> Int:
 @elementwise("spirv.GL.Ldexp")
 def scale_in_range(run: Run, a: Float, exponent: Int) -> Float:
     """Past the largest exponent it is undefined, and below the smallest it may give zero."""
-    n, scaled = exponent.bits.roomy(signed=True), scale(run, a, exponent)
+    n, scaled = exponent.bits.at_least_32_bits(signed=True), scale(run, a, exponent)
     is_too_large = n.sgt(a.format.bias + 1) | (scaled.is_infinite & ~a.is_infinite)
     flushes = n.slt(a.format.min_exponent) & run.either("flush", a.number, n)
     flushed = Float.of(a.format, 0).with_sign(fp.is_negative(a.number))

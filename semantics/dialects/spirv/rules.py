@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from semantics.execution.run import Run
+from semantics.execution.settings import Polarity
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, Term, any_of
 from semantics.values import Scalar, Value
@@ -14,7 +15,11 @@ KHRONOS = Assumption(
     "As Khronos has it, SPIR-V's integer division by zero or with overflow, a broken no-wrap "
     "decoration and an out-of-range conversion to integer are UB.",
 )
-UNDEFINED_RESULT = Assumption("spirv-undefined", "A result that SPIR-V leaves undefined is poison.")
+UNDEFINED_RESULT = Assumption(
+    "spirv-undefined",
+    "A result that SPIR-V leaves undefined is poison. As an index or a divisor, it may be the "
+    "value that is UB.",
+)
 PRECISION = Assumption(
     "spirv-precision",
     "SPIR-V's float arithmetic is that of IEEE 754, op by op. Vulkan and OpenCL tolerate more.",
@@ -23,6 +28,8 @@ PRECISION = Assumption(
 
 def undefined_where(run: Run, condition: Term, result: V) -> V:
     run.assume(UNDEFINED_RESULT, condition)
+    if run.polarity is Polarity.OVER:  # it is really some value, which may break a later op's rule
+        run.poison_may_be_undef |= condition & run.guard
     return result.poisoned(condition)
 
 

@@ -1,9 +1,9 @@
 """Constants and selection."""
 
 from semantics.dialects.arith import values
+from semantics.execution.names import Name
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.execution.world import Site
 from semantics.ir import Attribute, Dense
 from semantics.values import Value, as_scalar
 
@@ -14,8 +14,8 @@ per_lane("spirv.Constant")(values.constant_value)
 def replicated_constant(run: Run, *, value: Attribute) -> Value:
     if isinstance(value, Dense):  # its elements repeat until the type is full
         return values.constant_of(run, run.result_type, value)
-    return run.world.build(
-        run.result_type, lambda type, _: as_scalar(values.constant_of(run, type, value)), Site("")
+    return run.layout.build(
+        run.result_type, lambda type, _: as_scalar(values.constant_of(run, type, value)), Name("")
     )
 
 

@@ -4,7 +4,6 @@ from semantics.dialects.vector.grid import Grid, Index, tabulate
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.execution.world import Site
 from semantics.ir.types import ShapedType
 from semantics.terms import all_of, any_of
 from semantics.values import Float, Int, Scalar, Shaped, Value
@@ -15,7 +14,7 @@ def splat(run: Run, scalar: Value, *dynamic_sizes: Int) -> Value:
     """It never tells elements apart, so it costs the same for any shape."""
     if dynamic_sizes or not isinstance(scalar, Int | Float):
         raise Unsupported("type", f"{run.result_type} in {run.op.name}")
-    return run.world.build(run.result_type, lambda type, site: scalar, Site(""))
+    return run.layout.build(run.result_type, lambda type, name: scalar)
 
 
 @per_lane("vector.broadcast")
@@ -36,7 +35,7 @@ def broadcast(run: Run, value: Value) -> Value:
 @per_lane("vector.from_elements", "tensor.from_elements")
 def from_elements(run: Run, *elements: Scalar) -> Value:
     pending = iter(elements)
-    run.world.width_of(run.element_type)  # refuses elements that are not numbers
+    run.layout.width_of(run.element_type)  # refuses elements that are not numbers
     return tabulate(run, lambda index: next(pending))
 
 

@@ -30,7 +30,7 @@ class Grid:
     @staticmethod
     def of(run: Run, operand: int, value: Value) -> Grid:
         """The value of the op's operand at this position."""
-        return Grid(run.world.shape_of(run.op.operands[operand].type), scalars_of(value))
+        return Grid(run.layout.shape_of(run.op.operands[operand].type), scalars_of(value))
 
     def __getitem__(self, index: Iterable[int]) -> Scalar:
         offset = 0
@@ -41,9 +41,9 @@ class Grid:
 
 def tabulate(run: Run, element: Callable[[Index], Scalar]) -> Value:
     """A value of the op's result type, from its element at each index."""
-    elements = tuple(map(element, indices(run.world.shape_of(run.result_type))))
+    elements = tuple(map(element, indices(run.layout.shape_of(run.result_type))))
     return Shaped(elements) if isinstance(run.result_type, ShapedType) else elements[0]
 
 
 def poison_element(run: Run) -> Scalar:
-    return as_scalar(run.world.zero(run.element_type)).poisoned(TRUE)
+    return as_scalar(run.inputs.zero(run.element_type)).poisoned(TRUE)

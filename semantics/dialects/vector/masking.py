@@ -6,16 +6,16 @@ from typing import Any
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.scf import leave_region
 from semantics.dialects.vector.grid import Grid
-from semantics.dialects.vector.reduction import Masked, neutral
+from semantics.dialects.vector.reduction import neutral
 from semantics.errors import Unsupported
 from semantics.execution.broadcasting import in_each_lane
 from semantics.execution.frame import Frame
-from semantics.execution.registry import all_ops, branch, control
+from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
 from semantics.ir import Block, Op
 from semantics.ir.flags import case_of
 from semantics.readings import Assumption
-from semantics.values import Int, Lanes, Scalar, Shaped, Value, scalars_of
+from semantics.values import Int, Lanes, Shaped, Value, scalars_of
 
 branch("vector.yield")(leave_region)
 
@@ -38,27 +38,18 @@ def masked(frame: Frame, mask: Lanes, *passthru: Lanes) -> list[Lanes]:
     operands = frame.joined(exits, [operand.type for operand in fetch.operands])
     if not body:
         return operands
-    run.op = body[0]
-    results = _reduce_masked(run, body[0], [mask, *operands])
-    run.op = outer
-    return results
-
-
-def _padded(run: Run, on: Int, element: Scalar, padding: Scalar) -> Scalar:
-    x = select_scalar(run, on, element, padding)
-    if isinstance(x, Int):
-        return x
-    return Masked(x.format, x.number, x.pattern, x.is_raw, x.poison, x.factors, is_on=on.is_true)
+    with run.as_op(body[0]):
+        return _reduce_masked(run, body[0], [mask, *operands])
 
 
 def _reduce_masked(run: Run, op: Op, operands: list[Lanes]) -> list[Lanes]:
-    semantics = all_ops()[op.name]
+    semantics = run.settings.registry.ops[op.name]
 
     def apply(run: Run, mask: Value, value: Value, *rest: Value, **keywords: Any) -> Any:
         run.assume(MASKED_OFF)
         padding = neutral(run, case_of(keywords["kind"]), keywords.get("fastmath", frozenset()))
         pairs = zip(scalars_of(mask), Grid.of(run, 0, value).elements, strict=True)
-        padded = (_padded(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)
+        padded = (select_scalar(run, Int(on.bits, on.poison), x, padding) for on, x in pairs)
         return semantics.apply(run, Shaped(tuple(padded)), *rest, **keywords)
 
     return in_each_lane(run, replace(semantics, apply=apply), operands, semantics.keywords(op))

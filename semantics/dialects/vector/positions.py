@@ -27,7 +27,7 @@ def _position(static: Index, dynamic: Sequence[Int]) -> list[Int]:
 def _places(run: Run, shape: Index, position: Sequence[Int]) -> tuple[dict[Index, Term], Term]:
     """When the position is each index of the leading axes that it can be, and when it is none."""
     axes = list(zip(position, shape, strict=False))
-    wide = [at.bits.roomy() for at in position]
+    wide = [at.bits.at_least_32_bits() for at in position]
     invalid = any_of(
         at.poison | bits.uge(size) for bits, (at, size) in zip(wide, axes, strict=True)
     )

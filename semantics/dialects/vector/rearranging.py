@@ -7,7 +7,6 @@ from semantics.dialects.vector.grid import Grid, Index, poison_element, tabulate
 from semantics.execution.broadcasting import on_each_element
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.execution.world import Site
 from semantics.ir.types import ShapedType
 from semantics.readings import Assumption
 from semantics.terms import any_of, concat
@@ -35,7 +34,7 @@ def shuffle(run: Run, a: Value, b: Value, *, mask: Index) -> Value:
 def shape_cast(run: Run, value: Shaped) -> Value:
     """Each element keeps its row-major position, so one can still stand for them all."""
     pending = iter(value.elements)
-    return run.world.build(run.result_type, lambda type, site: next(pending), Site(""))
+    return run.layout.build(run.result_type, lambda type, name: next(pending))
 
 
 @per_lane("vector.transpose")
@@ -76,6 +75,6 @@ def bitcast(run: Run, value: Value) -> Value:
         start = next(starts)
         parts = source[start // old : (start + new - 1) // old + 1]
         bits = concat(*(part.bits for part in reversed(parts))).extract(start % old, new)
-        return run.world.scalar(run.element_type, bits, any_of(part.poison for part in parts))
+        return run.layout.scalar(run.element_type, bits, any_of(part.poison for part in parts))
 
     return tabulate(run, element)

@@ -1,21 +1,20 @@
 """Reductions. Each step is an elementwise op, with the reduction's flags."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import Any, cast
 
 from semantics.dialects.arith.floating import survivor
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.errors import Unsupported
-from semantics.execution.registry import all_ops, per_lane
+from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.floats.arithmetic import any_nan
 from semantics.floats.fastmath import apply_flags
 from semantics.floats.formats import FloatFormat
 from semantics.ir.flags import case_of
 from semantics.readings import Assumption
-from semantics.terms import TRUE, Symbol, Term, constant
+from semantics.terms import TRUE, Symbol, constant
 from semantics.values import Float, Int, Scalar, Value, where
 
 IN_ORDER = Assumption(
@@ -38,13 +37,6 @@ _FLOAT_KINDS = {
     },
 }
 _SIGNALLING = {"arith.minnumf", "arith.maxnumf", "llvm.intr.minnum", "llvm.intr.maxnum"}
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Masked(Float):
-    """An element under a mask, which is the neutral one where it is off."""
-
-    is_on: Term
 
 
 def combiner(run: Run, kind: str) -> str:
@@ -79,26 +71,30 @@ def combined(
     """The elements, joined from left to right by the elementwise op of this name."""
     first = elements[0]
     if isinstance(first, Float) and len(elements) == 1:  # it is still arithmetic, with flags
-        alone: Scalar = apply_flags(
-            run, lambda x: any_nan(run, x.format, x.number), elements, fastmath, Symbol("reduce")
-        )
+        with run.computing_on(elements):
+            alone: Scalar = apply_flags(
+                run,
+                lambda x: any_nan(run, x.format, x.number),
+                elements,
+                fastmath,
+                Symbol("reduce"),
+            )
         return alone.poisoned(first.poison)
     if op in (_FLOAT_KINDS["add"], _FLOAT_KINDS["mul"]) and len(elements) > 2:
         run.assume(IN_ORDER)
-    apply = all_ops()[op].apply
+    apply = run.settings.registry.ops[op].apply
     flags = {"fastmath": fastmath} if isinstance(first, Float) else {}
-    # The neutral element is then a NaN, which must not signal as two real ones that meet may.
-    has_padding = op in _SIGNALLING and any(isinstance(x, Masked) for x in elements)
 
     def step(a: Scalar, b: Scalar) -> Any:
-        joined = apply(run, a, b, **flags).poisoned(a.poison | b.poison)
-        return joined.quieted(TRUE) if has_padding else joined
+        with run.computing_on((a, b)):
+            return apply(run, a, b, **flags).poisoned(a.poison | b.poison)
 
     total = reduce(step, elements)
-    if isinstance(total, Float) and (has_padding or (op in _SIGNALLING and len(elements) > 2)):
-        mask = tuple(x.is_on if isinstance(x, Masked) else TRUE for x in elements)
-        number = survivor(run, total.number, cast(Sequence[Float], elements), mask)
-        return any_nan(run, total.format, number).poisoned(total.poison)
+    if isinstance(total, Float) and op in _SIGNALLING and len(elements) > 2:
+        floats = cast(Sequence[Float], elements)
+        number = survivor(run, total.number, floats, (TRUE,) * len(floats))
+        with run.computing_on(floats):
+            return any_nan(run, total.format, number).poisoned(total.poison)
     return total
 
 

@@ -6,10 +6,11 @@ from itertools import product
 from rewrites.mlir import bundled
 from rewrites.text import whole_text
 from semantics.execution.executor import execute
-from semantics.execution.world import World
+from semantics.execution.settings import Goal
 from semantics.terms import all_of, constant, variable
 from semantics.terms.traversal import Evaluator, substitute, variables
 from semantics.values import scalars_of
+from tests.pairs import execution_settings
 
 POISON = "poison"  # in place of a row of results
 
@@ -19,12 +20,6 @@ class Finding(Enum):
     POISON = "poison"  # we allow anything
     UNDEFINED = "UB"
     DIFFERS = "differs"
-
-
-class _OpenReplay(World):
-    """A replay whose inputs stay variables, so that a transcendental is within 1 ULP of MPFR's."""
-
-    replaying = True
 
 
 def programs_of(cases):
@@ -39,14 +34,17 @@ class Allowed:
 
     def __init__(self, program, *, is_relaxed=False):
         """Only as the source may an op with reassoc, arcp or afn stray from its exact value."""
-        dialects = frozenset(op.name.partition(".")[0] for op in program.ops())
-        execution = execute(program, program, _OpenReplay(summarises=False, dialects=dialects))
+        # With this goal a transcendental is within 1 ULP of MPFR's, and not uninterpreted.
+        settings = execution_settings(summarises=False, goal=Goal.REFUTATION)
+        execution = execute(program, program, settings)
         outcome = execution.source if is_relaxed else execution.target
         arguments = [s for (value,) in execution.arguments for s in scalars_of(value)]
         results = [s for (value,) in outcome.results for s in scalars_of(value)]
         seen = [variable(f"seen{n}", result.bits.width) for n, result in enumerate(results)]
         self._names = [variables(term)[0].payload for term in (*(a.bits for a in arguments), *seen)]
-        self._choices = {c.variable: c for c in (*outcome.choices, *outcome.own_choices)}
+        self._choices = {
+            c.variable: c for c in (*outcome.existential_choices, *outcome.universal_choices)
+        }
         defined = {argument.poison: constant(0, argument.poison.sort) for argument in arguments}
 
         undefined = substitute(outcome.undefined | outcome.cut_off, defined)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from semantics.execution.registry import all_ops
+from semantics.execution.registry import builtin_registry
 from semantics.floats.formats import Rounding
 from semantics.ir.flags import flags_of
 from tests.oracles.ops.allowed import Finding, programs_of
@@ -58,7 +58,7 @@ def test_the_docs_list_each_known_bug():
 
 
 def test_each_op_has_an_oracle_or_a_reason():
-    assert {case.op for case in CASES} ^ excused(OPS_WITHOUT_ORACLE) == set(all_ops())
+    assert {case.op for case in CASES} ^ excused(OPS_WITHOUT_ORACLE) == set(builtin_registry().ops)
 
 
 def test_each_flag_and_rounding_mode_is_tried():
@@ -69,10 +69,16 @@ def test_each_flag_and_rounding_mode_is_tried():
         assert subjects, f"{case} does not hold its op"
         for flag, value in (item for op in subjects for item in flags_of(op).items()):
             if value != frozenset():
-                tried.add((all_ops()[case.op].apply, flag, value if flag == "rounding" else None))
+                tried.add(
+                    (
+                        builtin_registry().ops[case.op].apply,
+                        flag,
+                        value if flag == "rounding" else None,
+                    )
+                )
     untried = {
         f"{name}:{flag}"
-        for name, semantics in all_ops().items()
+        for name, semantics in builtin_registry().ops.items()
         for flag in semantics.ir.flags
         for mode in (Rounding if flag == "rounding" else [None])
         if name not in excused(OPS_WITHOUT_ORACLE) and (semantics.apply, flag, mode) not in tried
@@ -93,7 +99,7 @@ def test_each_flag_and_rounding_mode_is_tried():
 def test_wrong_semantics_are_caught(op, signature, mistaken_for, monkeypatch):
     case = next(c for c in CASES if c.op == op and not c.attributes)
     case = Case(op, signature, reference=case.reference, ufunc=case.ufunc)
-    monkeypatch.setitem(all_ops(), op, all_ops()[mistaken_for])
+    monkeypatch.setitem(builtin_registry().ops, op, builtin_registry().ops[mistaken_for])
     found = survey({case: inputs_of(case)})
     answered = {oracle for oracle, _, _ in found.counts} & set(ORACLES)
     assert {each.oracle for each in found.disagreements} == answered != set()

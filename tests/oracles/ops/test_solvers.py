@@ -8,10 +8,10 @@ from random import Random
 
 import pytest
 
+from proofs.kernel.answers import Deadline, model_of
 from proofs.settings import Settings
 from proofs.solvers import is_installed
-from proofs.solvers.answers import Deadline
-from proofs.solvers.portfolio import Portfolio
+from proofs.solvers.smt import SmtSolvers
 from semantics import terms
 from semantics.dialects.arith.casts import fits_integer
 from semantics.floats.formats import FORMATS, Rounding
@@ -97,10 +97,10 @@ def pinned(build, types, name):
 def test_a_solver_gives_the_evaluators_value_and_no_other(solver, group, record_property):
     if not is_installed(solver):
         pytest.skip(f"{solver} is not installed")
-    portfolio = Portfolio(Settings(solvers=(solver,)))
+    solvers = SmtSolvers(Settings(solvers=(solver,)))
 
     def is_possible(conditions):
-        return portfolio.solve(all_of(conditions), Deadline.after(600)) is not None
+        return model_of(solvers.solve(all_of(conditions), Deadline.after(600))) is not None
 
     for repeat in range(SOLVED_PER_TERM):
         copies = {

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import event
 
 from semantics.execution.executor import execute
-from semantics.execution.world import Site, World
+from semantics.execution.names import Name
+from semantics.execution.settings import Goal
 from semantics.terms.traversal import Evaluator
 from semantics.values import scalars_of
 from tests.oracles.programs.brute_force import outcome
@@ -14,7 +15,7 @@ from tests.oracles.programs.language import BOOL, Type, spelled
 from tests.oracles.programs.simulator import TooLong
 from tests.oracles.programs.subgroups import UNSPECIFIED, Open
 from tests.oracles.programs.sweeps import generated
-from tests.pairs import read_claim
+from tests.pairs import execution_settings, read_claim
 
 UNROLL = 3
 INPUTS, REPLAYS = 20, 3
@@ -33,11 +34,11 @@ def random_input(rng, types, size):
 def as_model(arguments, types):
     model = {}
     for lane, values in arguments.items():
-        model[str(Site("active", lane))] = 1
+        model[str(Name("active", lane))] = 1
         for number, value in enumerate(values):
             for position, bits in enumerate(value):
-                site = Site(f"arg{number}", lane, position if types[number].length else None)
-                model |= {str(site): bits or 0, str(site.part("poison")): int(bits is None)}
+                name = Name(f"arg{number}", lane, position if types[number].length else None)
+                model |= {str(name): bits or 0, str(name.part("poison")): int(bits is None)}
     return model
 
 
@@ -81,8 +82,11 @@ def test_the_model_agrees_with_the_simulator(dialect, size, rng):
     (pair,) = read_claim(text + spelled("tgt", function)).pairs
 
     def run(model):
-        world = World(subgroup_size=size, unroll=UNROLL, summarises=False, model=model)
-        return observer(execute(pair.source, pair.target, world).target)
+        goal = Goal.PROOF if model is None else Goal.REFUTATION
+        settings = execution_settings(
+            subgroup_size=size, unroll=UNROLL, summarises=False, goal=goal
+        )
+        return observer(execute(pair.source, pair.target, settings, model).target)
 
     symbolic = run(None)
     for number in range(INPUTS):

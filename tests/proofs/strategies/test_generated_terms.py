@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from proofs.kernel.answers import Deadline
 from proofs.settings import Settings
-from proofs.solvers.answers import Deadline
-from proofs.solvers.portfolio import Portfolio
+from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript
 from proofs.strategies.merging import with_merged_selects
@@ -76,7 +76,7 @@ def test_rewriting_keeps_every_value(seed):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_integer_form_loses_no_model(seed):
-    random, solvers = Random(seed), Portfolio(Settings())
+    random, solvers = Random(seed), SmtSolvers(Settings())
     ruled_out = 0
     for _ in range(25):
         term, model = integer(random, 4, 3), random.choice(INPUTS)
@@ -133,4 +133,4 @@ def test_quotients_by_zero_differ_with_the_width():
     differs = a.udiv(b).resized(32).ne(a.resized(32).udiv(b.resized(32)))
     assert Evaluator(differs)({"a": 1, "b": 0})
     script = IntegerScript(differs).text
-    assert not Portfolio(Settings()).has_no_integer_model(script, Deadline.after(60))
+    assert not SmtSolvers(Settings()).has_no_integer_model(script, Deadline.after(60))

@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 
+from proofs.kernel.answers import Deadline, model_of
 from proofs.settings import Settings
-from proofs.solvers.answers import Deadline
-from proofs.solvers.portfolio import Portfolio
+from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.abstraction import lemmas
 from proofs.strategies.float_rules import float_rule
 from proofs.strategies.integer_rules import integer_rule
@@ -23,7 +23,8 @@ SYMMETRIC = [Rounding.NEAREST_EVEN, Rounding.NEAREST_AWAY, Rounding.TOWARD_ZERO]
 
 
 def always(claim):
-    return Portfolio(Settings(solvers=("z3",))).solve(~claim, Deadline.after(120)) is None
+    z3 = SmtSolvers(Settings(solvers=("z3",)))
+    return model_of(z3.solve(~claim, Deadline.after(120))) is None
 
 
 def floats(format, names="xyz"):

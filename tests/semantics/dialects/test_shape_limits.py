@@ -5,12 +5,12 @@ import pytest
 from semantics.dialects.shape.inputs import shape_of_unranked
 from semantics.dialects.shape.positions import POSITION, Positions, position
 from semantics.errors import Unsupported
-from semantics.execution.world import Site, World
+from semantics.execution.names import Name
 from semantics.ir.types import NamedType
 from semantics.terms import all_of, constant
 from semantics.terms.traversal import Evaluator
 from semantics.values import Shaped
-from tests.pairs import decision, pair, verdict
+from tests.pairs import decision, inputs_of, pair, verdict
 from tests.semantics.shapes import BAD_SIZE, ERROR, SHAPE, SIZE, TYPES, UNKNOWN, claim
 
 
@@ -192,13 +192,13 @@ def test_an_unranked_tensor_has_the_shape_that_is_shown():
     ("rank", "extent", "is_tidy"), [(8, 256, True), (9, 256, False), (8, 257, False)]
 )
 def test_a_tidy_shape_is_short_and_small(rank, extent, is_tidy):
-    world = World()
-    world.arbitrary(NamedType(SHAPE), Site("s")).extent_at(position(1))
-    assert Evaluator(all_of(world.preferences))({"s.rank": rank, "s.1": extent}) == is_tidy
+    inputs = inputs_of()
+    inputs.arbitrary(NamedType(SHAPE), Name("s")).extent_at(position(1))
+    assert Evaluator(all_of(inputs.preferences))({"s.rank": rank, "s.1": extent}) == is_tidy
 
 
 def test_a_replay_cuts_a_long_shape_short_and_fills_it_with_ones():
-    shape = World(model={"s.rank": 10**6}).arbitrary(NamedType(SHAPE), Site("s"))
+    shape = inputs_of({"s.rank": 10**6}).arbitrary(NamedType(SHAPE), Name("s"))
     assert (shape.rank.payload, shape.extent_at(position(200)).bits.payload) == (256, 1)
 
 
@@ -219,13 +219,13 @@ def test_elementwise_ops_between_extents_and_other_tensors(size, expected):
 
 def test_a_replay_pads_an_unranked_tensor_with_ones():
     tensor = Shaped((), True, (constant(4, 64), constant(5, 64)))
-    shape = shape_of_unranked(World(model={("rank of a tensor", (4, 5)): 3}), tensor)
+    shape = shape_of_unranked(inputs_of({("rank of a tensor", (4, 5)): 3}), tensor)
     assert shape.known(lambda term: term.payload)[0].text == "[1, 4, 5]"
 
 
 def test_a_replay_never_guesses_a_position():
     with pytest.raises(Unsupported):
-        Positions(World(model={})).somewhere(POSITION.eq(9), None)
+        Positions(inputs_of({})).somewhere(POSITION.eq(9), None)
 
 
 def test_a_reshaped_tensor_keeps_its_shape_past_a_loop():

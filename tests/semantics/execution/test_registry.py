@@ -3,7 +3,7 @@
 import pytest
 
 from semantics.errors import Unsupported
-from semantics.execution.registry import all_ops
+from semantics.execution.registry import builtin_registry
 from semantics.floats.formats import Rounding
 from semantics.ir import Location, Op
 from semantics.ir.flags import flags_of
@@ -26,7 +26,7 @@ from tests.pairs import pair, read_claim
     ],
 )
 def test_what_is_listed(name, arity, is_elementwise, flags):
-    listed = all_ops()[name]
+    listed = builtin_registry().ops[name]
     assert (listed.arity, listed.elementwise, listed.flags) == (arity, is_elementwise, flags)
 
 

@@ -1,14 +1,14 @@
-"""Asking the solvers that the settings allow for a model of a formula."""
+"""Asking the SMT solvers that the settings allow."""
 
 from collections.abc import Sequence
-from copy import copy
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from proofs.decision import Cause
+from proofs.kernel.answers import Answer, Deadline, Sat, Undecided, Unknown, Unsat
 from proofs.settings import Settings
 from proofs.solvers import is_installed
-from proofs.solvers.answers import Deadline, Undecided
 from proofs.solvers.backends import BACKENDS, z3_finds_no_model
 from proofs.solvers.smtlib import Script
 from proofs.solvers.standard_formats import in_standard_formats
@@ -18,46 +18,47 @@ from semantics.terms.traversal import Rewriter, subterms
 _is_installed = cache(is_installed)
 
 
-class Portfolio:
-    def __init__(self, settings: Settings) -> None:
-        self._names = [name for name in settings.solvers if _is_installed(name)] or ["z3"]
-        self._settings = settings
-        self._dumped: set[str] = set()
-        self._question = "Is there a counterexample, given these guesses at the source's choices?"
-        self.last = ""  # the solvers that gave the last answer
+@dataclass(frozen=True)
+class SmtSolvers:
+    settings: Settings
+    question: str = ""  # heads each dumped query
+    dumped: set[str] = field(default_factory=set)
 
-    def asking(self, question: str) -> "Portfolio":
-        """The same solvers, with another heading for the queries that they dump."""
-        other = copy(self)
-        other._question = question
-        return other
+    @property
+    def _names(self) -> list[str]:
+        return [name for name in self.settings.solvers if _is_installed(name)] or ["z3"]
 
     def dump(self, formula: Term) -> None:
-        if self._settings.dump_smt:
+        if self.settings.dump_smt:
             self._write(Script(formula).text)
 
     def _write(self, script: str) -> None:
-        if self._settings.dump_smt and script not in self._dumped:
-            self._dumped.add(script)
-            path = Path(f"{self._settings.dump_smt}-{len(self._dumped)}.smt2")
-            path.write_text(f"; {self._question}\n{script}(check-sat)\n", encoding="utf-8")
+        if self.settings.dump_smt and script not in self.dumped:
+            self.dumped.add(script)
+            path = Path(f"{self.settings.dump_smt}-{len(self.dumped)}.smt2")
+            path.write_text(f"; {self.question}\n{script}(check-sat)\n", encoding="utf-8")
 
     def has_no_integer_model(self, script: str, deadline: Deadline) -> bool:
-        """Z3's answer, since Bitwuzla has no integers."""
+        """Z3's answer, since Bitwuzla has no integers. False if it has none in time."""
         self._write(script)
-        return "z3" in self._names and z3_finds_no_model(script, deadline.left)
+        try:
+            return "z3" in self._names and z3_finds_no_model(script, deadline.left)
+        except Undecided:
+            return False
 
-    def solve(self, formula: Term, deadline: Deadline) -> Model | None:
-        """A model, or None if there is none."""
+    def solve(self, formula: Term, deadline: Deadline) -> Answer:
         self.dump(formula)
-        names = self._names if self._settings.cross_check else self._names[:1]
-        if self._settings.cross_check and len(names) < 2:
-            raise Undecided(Cause.DISAGREEMENT, f"a cross-check needs a solver besides {names[0]}")
-        models = [_ask(name, formula, deadline) for name in names]
+        names = self._names if self.settings.cross_check else self._names[:1]
+        if self.settings.cross_check and len(names) < 2:
+            return Unknown(Cause.DISAGREEMENT, f"a cross-check needs a solver besides {names[0]}")
+        try:
+            models = [_ask(name, formula, deadline) for name in names]
+        except Undecided as error:
+            return Unknown(error.cause, error.reason)
+        who = " and ".join(names)
         if len({model is None for model in models}) > 1:
-            raise Undecided(Cause.DISAGREEMENT, f"{' and '.join(names)} disagree")
-        self.last = " and ".join(names)
-        return models[0]
+            return Unknown(Cause.DISAGREEMENT, f"{who} disagree")
+        return Unsat(who) if models[0] is None else Sat(who, models[0])
 
 
 def _ask(solver: str, formula: Term, deadline: Deadline) -> Model | None:

@@ -1,38 +1,43 @@
 """From a confirmed replay to the counterexample that a report shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 
 from proofs.counterexample import Counterexample, Difference, Failure, Shown
-from proofs.prover.query import Observation, Violation
-from proofs.prover.replay import Replay
+from proofs.kernel.quantifiers import Guess
+from proofs.kernel.refinement import Observation, Query, Violation
+from proofs.kernel.replay import Replay
+from proofs.search.guesses import guesses
 from rewrites.claim import Pair
 from semantics.concrete import Element, KnownFloat, KnownText, Poison
 from semantics.execution.outcome import Outcome, Step
 from semantics.ir import Location, Op, Variable
 from semantics.ir.types import ShapedType
-from semantics.terms import Term
-from semantics.terms.traversal import under_model
+from semantics.terms import Model, Term
+from semantics.terms.traversal import Evaluator, subterms, under_model
 from semantics.values import Lanes, Mask, Shaped, Value
 
 
 class _Explainer:
-    def __init__(self, pair: Pair, replay: Replay) -> None:
+    def __init__(
+        self, pair: Pair, query: Query, choices: Guess, violations: list[Violation]
+    ) -> None:
         self._pair = pair
-        self._replay = replay
-        self._execution = replay.query.execution
-        self._plain = under_model({v.payload: value.payload for v, value in replay.choices.items()})
+        self._violations = violations
+        self._execution = query.execution
+        self._plain = under_model(_as_model(choices))
 
     def _evaluate(self, term: Term) -> int:
         return int(self._plain(term).payload)
 
     def counterexample(self) -> Counterexample:
-        execution, violation = self._execution, self._replay.violations[0]
+        execution, violation = self._execution, self._violations[0]
         entry, target = self._pair.source.entry, execution.target
         failure, difference, steps = violation.failure, None, target.steps
-        if violation.hazard:
-            op, detail = violation.hazard.op, violation.hazard.why
-            steps = steps[: violation.hazard.steps_before]
+        if violation.ub:
+            op, detail = violation.ub.op, violation.ub.why
+            steps = steps[: violation.ub.steps_before]
         elif violation.observation:
             difference, detail = self._difference(violation, violation.observation), ""
             op, variable = self._observer(violation.observation, violation.lane)
@@ -42,8 +47,8 @@ class _Explainer:
         else:
             op, detail = self._differing_events(violation.lane)
         arguments = zip(entry.body[0].arguments, execution.arguments, strict=True)
-        size = execution.world.subgroup_size
-        lanes = {v.lane for v in self._replay.violations if v.failure is violation.failure}
+        size = execution.settings.subgroup_size
+        lanes = {v.lane for v in self._violations if v.failure is violation.failure}
         return Counterexample(
             failure,
             op.name,
@@ -142,5 +147,23 @@ class _Explainer:
         return op, f"the source performs {len(source)} events and the target {len(target)}"
 
 
-def explain(pair: Pair, replay: Replay) -> Counterexample:
-    return _Explainer(pair, replay).counterexample()
+def explain(pair: Pair, replay: Replay, normalise: Callable[[Term], Term]) -> Counterexample:
+    """Of the source's choices it shows those that match the target best."""
+    query = replay.query
+    candidates: list[Guess] = [{}, *(guesses(query, normalise) if replay.rests_on_choices else ())]
+    constant = (
+        {v: value for v, value in guess.items() if value.is_constant} for guess in candidates
+    )
+    choices, holding = min(((c, _holding(query, c)) for c in constant), key=lambda c: len(c[1]))
+    certain = set(subterms([replay.violated]))
+    holding.sort(key=lambda violation: (violation.ub is None, violation.condition not in certain))
+    return _Explainer(pair, query, choices, holding).counterexample()
+
+
+def _as_model(choices: Guess) -> Model:
+    return {variable.payload: value.payload for variable, value in choices.items()}
+
+
+def _holding(query: Query, choices: Guess) -> list[Violation]:
+    conditions = Evaluator(*(violation.condition for violation in query.violations))
+    return list(compress(query.violations, conditions.of_roots(_as_model(choices))))

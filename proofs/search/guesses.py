@@ -5,42 +5,44 @@ A wrong guess costs time, never soundness: any choice that works is one the sour
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
-from proofs.prover.query import Query
+from proofs.kernel.refinement import Query
 from semantics.execution.outcome import Choice
-from semantics.terms import BOOL, Term, constant
+from semantics.terms import BOOL, Term
 from semantics.terms.traversal import Rewriter, by_age
 
-Guess: TypeAlias = dict[Term, Term]
 
-
-def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[Guess]:
+def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, Term]]:
     """Values for all of the source's choices, the most promising first."""
     source, target = query.execution.source, query.execution.target
     alike = _by_structure(query, normalise)
-    in_order = _by_position(source.own_choices, target.choices)
+    in_order = _by_position(source.universal_choices, target.existential_choices)
     wanted = _by_wanted_bits(query)
-    plain = {choice.variable: constant(0, choice.variable.sort) for choice in source.own_choices}
+    plain = {choice.variable: _hinted(choice) for choice in source.universal_choices}
     eager = {
         choice.variable: choice.variable.like(len(choice.options) - 1)
-        for choice in source.own_choices
+        for choice in source.universal_choices
         if choice.options
     }
-    from_the_end = _by_position(source.own_choices[::-1], target.choices[::-1])
+    from_the_end = _by_position(source.universal_choices[::-1], target.existential_choices[::-1])
     starts = (in_order, in_order | eager, from_the_end | eager, plain)
-    found: list[Guess] = []
+    constrained = {c.variable: alike[c.variable] for c in source.universal_choices if c.witnesses}
+    found: list[dict[Term, Term]] = []
     for guess in (alike | wanted, alike, *(start | wanted for start in starts), in_order):
-        if guess not in found:
-            found.append(guess)
+        if guess | constrained not in found:
+            found.append(guess | constrained)
     return found
 
 
+def _hinted(choice: Choice) -> Term:
+    return choice.variable.like(choice.hint)
+
+
 def _place(choice: Choice) -> tuple[object, ...]:
-    return choice.kind, choice.variable.sort, choice.site.lane, choice.site.element
+    return choice.kind, choice.variable.sort, choice.name.lane, choice.name.element
 
 
-def _by_position(ours: Sequence[Choice], theirs: Sequence[Choice]) -> Guess:
+def _by_position(ours: Sequence[Choice], theirs: Sequence[Choice]) -> dict[Term, Term]:
     """The n-th choice of a kind as the target's n-th, starting over if the target has fewer."""
     rivals = defaultdict(list)
     for choice in theirs:
@@ -49,13 +51,13 @@ def _by_position(ours: Sequence[Choice], theirs: Sequence[Choice]) -> Guess:
     guess = {}
     for choice in ours:
         place = _place(choice)
-        like = rivals[place] or [constant(0, choice.variable.sort)]
+        like = rivals[place] or [_hinted(choice)]
         guess[choice.variable] = like[made[place] % len(like)]
         made[place] += 1
     return guess
 
 
-def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> Guess:
+def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> dict[Term, Term]:
     """Each choice as the target's on the same subject, or as the option that it computes."""
     execution = query.execution
 
@@ -63,30 +65,43 @@ def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> Guess:
         return choice.kind, choice.variable.sort, frozenset(map(normalise, subject))
 
     rivals = defaultdict(list)
-    for choice in execution.target.choices:
+    for choice in execution.target.existential_choices:
         rivals[key(choice, choice.subject)].append(choice)
-    has_options = any(choice.options for choice in execution.source.own_choices)
-    computed = set(map(normalise, execution.world.target_terms())) if has_options else set()
+    has_options = any(c.options or c.witnesses for c in execution.source.universal_choices)
+    target_terms = execution.target.terms() if has_options else []
+    computed = set(map(normalise, target_terms))
     guessed, guess = Rewriter(), {}
     taken: Counter[tuple[object, ...]] = Counter()
-    for choice in execution.source.own_choices:
-        about = key(choice, [guessed(term) for term in choice.subject])
-        like = [c for c in rivals[about] if c.site.lane == choice.site.lane] or rivals[about]
-        if like:
-            value = like[taken[about, choice.site.lane] % len(like)].variable
-            taken[about, choice.site.lane] += 1
+    for choice in execution.source.universal_choices:
+        subject = [guessed(term) for term in choice.subject]
+        about = key(choice, subject)
+        like = [c for c in rivals[about] if c.name.lane == choice.name.lane] or rivals[about]
+        if choice.witnesses:
+            allowed = choice.witnesses(subject, target_terms)
+            best_ones = [
+                w for w in allowed if normalise(w.args[0] if w.args else w) in computed
+            ] or allowed
+            value = best_ones[taken[about, choice.name.lane] % len(best_ones)]
+            taken[about, choice.name.lane] += 1
+        elif like:
+            value = like[taken[about, choice.name.lane] % len(like)].variable
+            taken[about, choice.name.lane] += 1
         else:
             options = [normalise(guessed(option)) for option in choice.options]
             best = max(computed.intersection(options), key=by_age, default=None)
-            value = constant(0 if best is None else options.index(best), choice.variable.sort)
+            value = choice.variable.like(choice.hint if best is None else options.index(best))
         guess[choice.variable] = guessed.done[choice.variable] = value
     return guess
 
 
-def _by_wanted_bits(query: Query) -> Guess:
+def _by_wanted_bits(query: Query) -> dict[Term, Term]:
     """A choice of whole bits, such as a NaN's, as the bits that the target gives in its place."""
-    ours = {c.variable for c in query.execution.source.own_choices if not c.options}
-    guess: Guess = {}
+    ours = {
+        c.variable
+        for c in query.execution.source.universal_choices
+        if not c.options and not c.witnesses
+    }
+    guess: dict[Term, Term] = {}
     seen: set[Term] = set()
     for violation in query.violations:
         pending = (

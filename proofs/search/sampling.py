@@ -1,38 +1,45 @@
 """Evaluating a formula on chosen inputs: round ones, special ones, ties, and its own constants."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count, product
+from itertools import count, islice
 from random import Random
 
+from proofs.kernel.answers import Deadline
 from proofs.strategies.normalising import conjuncts
-from semantics.execution.world import Leaf, Role, Site
+from semantics.execution.names import FreeVariable, Name, Role
 from semantics.floats.formats import FloatFormat
 from semantics.terms import BOOL, Model, Term
 from semantics.terms.traversal import Evaluator, subterms
 
-MAX_EXHAUSTIVE_STEPS = 20_000
+# Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
+ROUNDS = {"first": (32, 60_000), "more": (600, 400_000), "last": (3_000, 300_000)}
 FRESH_SAMPLES = 32
 RESTART = 99
 LARGE = 2_000
 
 
-def every_model(holds: Evaluator) -> Iterator[Model] | None:
-    """All assignments, if there are so few that trying each is quicker than a solver."""
-    free = [term for term in holds.terms if term.op == "variable"]
-    bits = sum(term.width or 1 for term in free)
-    # SMT-LIB leaves a conversion out of range open, which one value would not cover.
-    is_open = any(term.op in ("call", "fp.to_sbv", "fp.to_ubv") for term in holds.terms)
-    if is_open or bits > 16 or len(holds.terms) << bits > MAX_EXHAUSTIVE_STEPS:
-        return None
-    names = [term.payload for term in free]
-    values = product(*(range(1 << (term.width or 1)) for term in free))
-    return (dict(zip(names, row, strict=True)) for row in values)
+class Sampling:
+    """Looks for models of one formula in rounds, each going on where the last one stopped."""
+
+    def __init__(self, free_variables: Mapping[Term, FreeVariable], formula: Term) -> None:
+        self._holds = Evaluator(formula)
+        self._samples = iter(Sampler(formula, free_variables))
+
+    def models(self, round: str, deadline: Deadline, at_most: int | None = None) -> Iterator[Model]:
+        samples, steps = ROUNDS[round]
+        for model in islice(
+            self._samples, max(4, min(at_most or samples, steps // len(self._holds.terms)))
+        ):
+            if deadline.left <= 0:
+                return
+            if self._holds(model):
+                yield model
 
 
 class Sampler:
     """An endless, repeatable series of models, the most readable kinds first."""
 
-    def __init__(self, formula: Term, leaves: Mapping[Term, Leaf]) -> None:
+    def __init__(self, formula: Term, free_variables: Mapping[Term, FreeVariable]) -> None:
         self._random = Random(0)
         depth: dict[Term, int] = {}
         for term in subterms([formula]):
@@ -42,7 +49,7 @@ class Sampler:
         terms = self._parts.terms
         self._first_poison = 16 if len(terms) < LARGE else 2  # a large formula gets few samples
         self._free = [
-            (term, leaves.get(term) or Leaf(Site(term.payload), Role.CHOICE))
+            (term, free_variables.get(term) or FreeVariable(Name(term.payload), Role.CHOICE))
             for term in terms
             if term.op == "variable"
         ]
@@ -72,9 +79,9 @@ class Sampler:
     def _jittered(self, model: Model) -> Model:
         """Much the same magnitudes, with other low bits."""
         moved = dict(model)
-        for term, leaf in self._free:
-            if leaf.role is Role.NUMBER and self._random.random() < 0.6:
-                reach = 1 << (leaf.format.mantissa_bits if leaf.format else 2)
+        for term, free in self._free:
+            if free.role is Role.NUMBER and self._random.random() < 0.6:
+                reach = 1 << (free.format.mantissa_bits if free.format else 2)
                 bits = model[term.payload] + self._random.randrange(-reach, reach)
                 moved[term.payload] = bits % (1 << (term.width or 1))
         return moved
@@ -93,23 +100,23 @@ class Sampler:
         is_uniform: dict[str, bool] = {}
         latest: dict[object, int] = {}
         model: Model = {}
-        for term, leaf in self._free:
-            site, width = leaf.site, term.width
-            if leaf.role is Role.POISON:
+        for term, free in self._free:
+            name, width = free.name, term.width
+            if free.role is Role.POISON:
                 value = int(random.random() < poison)
-            elif leaf.role is Role.ACTIVE:
+            elif free.role is Role.ACTIVE:
                 value = int(random.random() < active)
-            elif leaf.role is Role.SIZE:
+            elif free.role is Role.SIZE:
                 value = 2 if number < 4 else random.choice((0, 1, 1, 2, 3))
-            elif leaf.role is Role.CHOICE or width <= 1:
+            elif free.role is Role.CHOICE or width <= 1:
                 value = random.getrandbits(width or 1) if number or width <= 1 else 0
-            elif is_uniform.setdefault(site.name, random.random() < 0.4) and site.name in latest:
-                value = latest[site.name]
+            elif is_uniform.setdefault(name.base, random.random() < 0.4) and name.base in latest:
+                value = latest[name.base]
             elif number >= 4 and width in latest and random.random() < 0.15:
-                value = self._near(latest[width], width, leaf.format)
+                value = self._near(latest[width], width, free.format)
             else:
-                value = (kind or random.choice(kinds))(width, leaf.format)
-            model[term.payload] = latest[site.name] = latest[width] = value % (1 << (width or 1))
+                value = (kind or random.choice(kinds))(width, free.format)
+            model[term.payload] = latest[name.base] = latest[width] = value % (1 << (width or 1))
         return model
 
     def _round(self, width: int, format: FloatFormat | None) -> int:

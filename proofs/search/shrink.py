@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from proofs.solvers.answers import Deadline
-from semantics.execution.world import Leaf, Role
+from proofs.kernel.answers import Deadline
+from semantics.execution.names import FreeVariable, Role
 from semantics.floats.formats import FloatFormat
 from semantics.terms import Model, Term
 
@@ -17,9 +17,12 @@ _ROUND = "0 1 2 -1 3 0.5 4 -2 5 10 100 1000 1e4 1e8 1e16 0.1 0.2 0.3"
 
 
 def shrink(
-    model: Model, leaves: Mapping[Term, Leaf], fails: Callable[[Model], bool], deadline: Deadline
+    model: Model,
+    free_variables: Mapping[Term, FreeVariable],
+    fails: Callable[[Model], bool],
+    deadline: Deadline,
 ) -> Model:
-    shrinker = _Shrinker(dict(model), leaves, fails, deadline)
+    shrinker = _Shrinker(dict(model), free_variables, fails, deadline)
     shrinker.greedily()
     if shrinker.round_all_floats():
         shrinker.greedily()
@@ -30,12 +33,12 @@ class _Shrinker:
     def __init__(
         self,
         best: Model,
-        leaves: Mapping[Term, Leaf],
+        free_variables: Mapping[Term, FreeVariable],
         fails: Callable[[Model], bool],
         deadline: Deadline,
     ) -> None:
         self.best = best
-        self._leaves = leaves
+        self._free_variables = free_variables
         self._fails = fails
         self._deadline = deadline
 
@@ -50,7 +53,7 @@ class _Shrinker:
         while before != self.best and self._deadline.left > 0:
             before = dict(self.best)
             for role in _ORDER:
-                terms = [term for term, leaf in self._leaves.items() if leaf.role is role]
+                terms = [term for term, free in self._free_variables.items() if free.role is role]
                 self._clear([term.payload for term in terms if self.best.get(term.payload)])
                 self._simplify([t for t in terms if self.best.get(t.payload) and t.width > 1])
 
@@ -67,14 +70,14 @@ class _Shrinker:
             alike.setdefault((self.best[term.payload], term.width), []).append(term)
         together = [group for group in alike.values() if len(group) > 1]
         for group in (*together, *([term] for term in terms)):
-            first, leaf = group[0], self._leaves[group[0]]
+            first, free = group[0], self._free_variables[group[0]]
             bits = self.best[first.payload]
             for value in (
-                _simpler_float(bits, leaf.format)
-                if leaf.format
+                _simpler_float(bits, free.format)
+                if free.format
                 else _simpler_integer(bits, first.width)
             ):
-                grows = leaf.role is Role.SIZE and value > bits
+                grows = free.role is Role.SIZE and value > bits
                 if self._deadline.left <= 0 or (
                     not grows and self._attempt({term.payload: value for term in group})
                 ):
@@ -82,7 +85,9 @@ class _Shrinker:
 
     def round_all_floats(self) -> bool:
         """A difference in rounding often survives no change to one input, but does to all."""
-        floats = {term.payload: leaf.format for term, leaf in self._leaves.items() if leaf.format}
+        floats = {
+            term.payload: free.format for term, free in self._free_variables.items() if free.format
+        }
         values = [(self.best.get(name, 0), format) for name, format in floats.items()]
         if all(
             bits in _round_floats(format) or not format.is_finite(bits) for bits, format in values

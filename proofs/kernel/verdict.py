@@ -1,0 +1,155 @@
+"""From a pair to its verdict. No other code says `proved`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from proofs.decision import Cause
+from proofs.kernel.answers import Sat, Solver, Undecided, Unsat
+from proofs.kernel.obligation import Obligation
+from proofs.kernel.refinement import Query, query_for
+from proofs.kernel.replay import Refutation, Replay
+from rewrites.claim import Pair, Verdict
+from semantics.errors import NeedsEveryElement
+from semantics.execution.settings import ExecutionSettings
+from semantics.execution.support import check_interface, check_support, sees_lanes
+from semantics.readings import Assumption
+from semantics.terms import FALSE
+
+IDENTICAL = "identical functions"
+DOES_IT_RUN_LONGER = "Does some input run past the bound on loops?"
+SHARE_OF_TIME = 0.6  # a size that is hard to prove must leave time to refute the next
+GLANCE_SECONDS = 0.5
+
+# Several verdicts that must all hold make the first of these that any of them is.
+WORST_FIRST = (
+    Verdict.REFUTED,
+    Verdict.UNKNOWN,
+    Verdict.UNSUPPORTED,
+    Verdict.BOUNDED,
+    Verdict.VACUOUS,
+    Verdict.PROVED,
+    Verdict.UNCHANGED,
+)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    strategy: str = ""
+    reason: str = ""
+    cause: Cause | None = None
+    replay: Replay | None = None
+    assumptions: tuple[Assumption, ...] = ()
+
+
+class Search(Protocol):
+    """Untrusted help. Each call may raise Undecided."""
+
+    def quick_refutation(self, settings: ExecutionSettings) -> Refutation | None:
+        """A counterexample that is cheaper to find some other way than from the query."""
+
+    def settle(self, obligation: Obligation, seconds: float) -> Refutation | None:
+        """Make attempts on the obligation until one succeeds, or give a counterexample."""
+
+    def is_ever_defined(self, query: Query, seconds: float) -> bool:
+        """Whether the source is free of UB on some input. If not, a proof says nothing."""
+
+
+def subgroup_sizes_of(
+    pair: Pair, settings: ExecutionSettings, requested: Sequence[int]
+) -> tuple[int, ...]:
+    """The sizes to check. Without a subgroup op, one lane speaks for all of them."""
+    has_lanes = any(sees_lanes(side, settings.registry) for side in (pair.source, pair.target))
+    return tuple(requested) if has_lanes else ()
+
+
+def judge(
+    pair: Pair, settings: ExecutionSettings, sizes: Sequence[int], solver: Solver, search: Search
+) -> Judgement:
+    """Raises Unsupported for what has no semantics."""
+    check_support(pair.source, settings.registry)
+    check_support(pair.target, settings.registry)
+    check_interface(pair.source, pair.target)
+    each_size = [
+        replace(settings, subgroup_size=size)
+        for size in subgroup_sizes_of(pair, settings, sizes) or [None]
+    ]
+    try:
+        return _at_each_size(pair, each_size, solver, search)
+    except NeedsEveryElement:
+        each_size = [replace(at_size, summarises=False) for at_size in each_size]
+        return _at_each_size(pair, each_size, solver, search)
+
+
+def _at_each_size(
+    pair: Pair, each_size: Sequence[ExecutionSettings], solver: Solver, search: Search
+) -> Judgement:
+    if not _are_identical(pair) and (found := search.quick_refutation(each_size[0])):
+        return _refuted(found)
+    judgements: dict[int | None, Judgement] = {}
+    assumptions: dict[Assumption, None] = {}
+    for settings in each_size:
+        query = query_for(pair, settings)
+        assumptions |= query.execution.inputs.readings.assumptions
+        share = 1 if settings is each_size[-1] else SHARE_OF_TIME
+        try:
+            judged = _at_one_size(pair, query, solver.within(share * solver.deadline.left), search)
+        except Undecided as error:
+            judged = Judgement(Verdict.UNKNOWN, reason=error.reason, cause=error.cause)
+        if judged.verdict is Verdict.REFUTED:
+            return judged
+        judgements[settings.subgroup_size] = judged
+    verdict = worst(judged.verdict for judged in judgements.values())
+    size, judged = next(item for item in judgements.items() if item[1].verdict is verdict)
+    if verdict is not Verdict.UNKNOWN and any(
+        j.verdict is not verdict for j in judgements.values()
+    ):
+        judged = replace(judged, reason=f"at {size} lanes, {judged.reason}")
+    return replace(judged, assumptions=tuple(assumptions))
+
+
+def _at_one_size(pair: Pair, query: Query, solver: Solver, search: Search) -> Judgement:
+    is_identical = _are_identical(pair)
+    if is_identical:  # the source can make each choice as the target does, in loops of any length
+        strategy = IDENTICAL
+    else:
+        obligation = Obligation(query)
+        if found := search.settle(obligation, solver.deadline.left):
+            return _refuted(found)
+        if obligation.proof is None:
+            raise Undecided(Cause.APPROXIMATION, "the search ended without a proof")
+        strategy = obligation.proof.strategy
+
+    try:
+        if not search.is_ever_defined(
+            query, GLANCE_SECONDS if is_identical else solver.deadline.left
+        ):
+            return Judgement(Verdict.VACUOUS, strategy, "the source has UB on every input")
+    except Undecided:
+        if not is_identical:
+            raise
+    if not is_identical and query.runs_past_bound is not FALSE:
+        answer = solver.solve(query.runs_past_bound, DOES_IT_RUN_LONGER)
+        if not isinstance(answer, Unsat):
+            need = "need" if isinstance(answer, Sat) else "may need"
+            bound = f"more than {query.execution.settings.unroll} loop trips or nested calls"
+            return Judgement(Verdict.BOUNDED, strategy, f"some inputs {need} {bound} (--unroll)")
+    if not query.observes:
+        return Judgement(Verdict.VACUOUS, strategy, "nothing is observable: no result and no event")
+    return Judgement(Verdict.PROVED, strategy)
+
+
+def _refuted(found: Refutation) -> Judgement:
+    assumptions = tuple(found.replay.query.execution.inputs.readings.assumptions)
+    return Judgement(Verdict.REFUTED, found.strategy, replay=found.replay, assumptions=assumptions)
+
+
+def _are_identical(pair: Pair) -> bool:
+    source, target = pair.source, pair.target
+    is_renamed = replace(target.entry, name=source.entry.name) == source.entry
+    return is_renamed and replace(target, entry=source.entry) == source
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=WORST_FIRST.index)

@@ -1,0 +1,66 @@
+"""One pair to a Decision: gives the kernel a solver and a search, and words its judgement."""
+
+from functools import partial
+
+from proofs.decision import Cause, Decision
+from proofs.kernel.answers import Deadline
+from proofs.kernel.verdict import judge, subgroup_sizes_of
+from proofs.search.effort import Effort
+from proofs.search.explain import explain
+from proofs.search.sampling import Sampling
+from proofs.search.searcher import Searcher
+from proofs.search.switches import notes_on_switches
+from proofs.settings import Settings
+from proofs.solvers.smt import SmtSolvers
+from proofs.strategies.schedule import Schedule
+from rewrites.claim import Pair, Verdict
+from semantics.errors import Unsupported
+from semantics.execution.registry import Registry, builtin_registry
+from semantics.execution.settings import ExecutionSettings
+from semantics.terms.term import forget_terms
+
+
+def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> Decision:
+    try:
+        return _decide(pair, settings, registry or builtin_registry())
+    except Unsupported as error:
+        reason = f"{error} is not supported"
+        return Decision(
+            Verdict.UNSUPPORTED, reason, unsupported=error.name, location=error.location
+        )
+    except MemoryError:
+        return Decision(Verdict.UNKNOWN, "out of memory", Cause.MEMORY)
+    except RecursionError:
+        return Decision(Verdict.UNKNOWN, "regions or calls nest too deeply", Cause.MEMORY)
+    finally:
+        forget_terms()
+
+
+def _decide(pair: Pair, settings: Settings, registry: Registry) -> Decision:
+    execution = ExecutionSettings(registry, settings.switches, unroll=settings.unroll)
+    solver = Schedule(SmtSolvers(settings), Deadline.after(settings.timeout), partial(Sampling, {}))
+    effort = Effort(solver)
+    judged = judge(pair, execution, settings.subgroup_sizes, solver, Searcher(pair, effort))
+    sizes = subgroup_sizes_of(pair, execution, settings.subgroup_sizes)
+
+    counterexample, notes = None, []
+    if found := judged.replay:
+        counterexample = explain(pair, found, effort.normalise)
+        if found.rests_on_choices:
+            notes.append("no choice open to the source matches; one is shown")
+        notes += notes_on_switches(pair, found, sizes, effort)
+    usual_reasons = {
+        None: "",
+        Cause.TIMEOUT: f"no answer within {settings.timeout:g} s",
+        Cause.MEMORY: "out of memory",
+    }
+    return Decision(
+        judged.verdict,
+        judged.reason or usual_reasons.get(judged.cause, "a counterexample did not replay"),
+        judged.cause,
+        counterexample=counterexample,
+        assumptions=judged.assumptions,
+        notes=tuple(notes),
+        strategy=judged.strategy,
+        subgroup_sizes=sizes,
+    )

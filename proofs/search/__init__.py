@@ -1,0 +1,1 @@
+"""Guesses, sampling and shrinking. None of it is trusted: the kernel checks what it suggests."""

@@ -1,0 +1,39 @@
+"""What stays fixed while a pair runs, and which way it is approximated."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from semantics.execution.registry import Registry
+from semantics.readings import Switch
+
+
+class Goal(Enum):
+    """What the run is evidence for."""
+
+    PROOF = auto()
+    REFUTATION = auto()
+
+
+class Polarity(Enum):
+    """Which way an op must err when terms cannot state its behaviour exactly.
+
+    A proof under-approximates the source and over-approximates the target. A refutation does the
+    opposite. So an approximation can cost a verdict, but never gives a wrong one.
+    """
+
+    OVER = auto()  # every real behaviour, and perhaps more
+    UNDER = auto()  # only real behaviours, and perhaps not all
+
+
+@dataclass(frozen=True)
+class ExecutionSettings:
+    registry: Registry
+    switches: frozenset[Switch] = frozenset()
+    subgroup_size: int | None = None  # None without subgroup ops
+    unroll: int = 8
+    summarises: bool = True  # one element stands for each vector and tensor
+    goal: Goal = Goal.PROOF
+
+    @property
+    def lanes(self) -> int:
+        return self.subgroup_size or 1
