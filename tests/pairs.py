@@ -1,6 +1,7 @@
 """Deciding pairs in this process, for tests of the semantics and the prover."""
 
 import re
+from dataclasses import replace
 
 from proofs.prover import decide
 from proofs.settings import Settings
@@ -44,7 +45,8 @@ def inputs_of(model=None, **settings):
     return Inputs(settings, Layout(readings, settings.summarises), readings, model)
 
 
-def decision(text, **settings):
+def decision(text, *, as_written=False, **settings):
+    """Unless `as_written`, identical functions are told apart, so that they need a real proof."""
     claim = read_claim(text)
     stated = {switch for switch, is_set in claim.switches.items() if is_set}
     settings["switches"] = frozenset(map(Switch, settings.get("switches", ()))) | stated
@@ -52,6 +54,10 @@ def decision(text, **settings):
         settings.setdefault("subgroup_sizes", claim.subgroup_sizes)
     settings.setdefault("timeout", 60)  # a busy machine must not change a verdict
     (only,) = claim.pairs
+    if not as_written:
+        entry = only.target.entry
+        marked = replace(entry, attributes={**entry.attributes, "visibility_": "marked"})
+        only = replace(only, target=replace(only.target, entry=marked))
     return decide(only, Settings(**settings))
 
 

@@ -99,7 +99,7 @@ def more_readable(pair: Pair, query: Query, found: Refutation, effort: Effort) -
 
 
 def _is_ordinary(bits: Term, format: FloatFormat) -> Term:
-    """Zero, or finite and neither tiny nor huge."""
+    """Positive zero, or finite and neither tiny nor huge."""
     size = bits & format.magnitude_mask
     low, high = (format.encode(1, power, Rounding.TOWARD_ZERO) for power in (-64, 64))
-    return size.eq(0) | (size.uge(low) & size.ule(high))
+    return bits.eq(0) | (size.uge(low) & size.ule(high))

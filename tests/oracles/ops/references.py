@@ -138,7 +138,8 @@ def _bits_of(type, number, rounding):
     infinity = ((1 << exponent_bits) - 1) << fraction_bits
     sign = gmpy2.is_signed(number) << (exponent_bits + fraction_bits)
     if not gmpy2.is_regular(number):
-        return infinity + 1 if gmpy2.is_nan(number) else sign | (infinity if number else 0)
+        quiet_nan = infinity | (infinity & -infinity) >> 1
+        return quiet_nan if gmpy2.is_nan(number) else sign | (infinity if number else 0)
     lowest = 2 - (1 << exponent_bits - 1)
     binade = max(gmpy2.get_exp(number) - 1, lowest)
     steps = abs(int(_EXACT.mul(number, _EXACT.exp2(fraction_bits - binade))))

@@ -79,7 +79,7 @@ def test_each_flag_and_rounding_mode_is_tried():
     untried = {
         f"{name}:{flag}"
         for name, semantics in builtin_registry().ops.items()
-        for flag in semantics.ir.flags
+        for flag in semantics.flags
         for mode in (Rounding if flag == "rounding" else [None])
         if name not in excused(OPS_WITHOUT_ORACLE) and (semantics.apply, flag, mode) not in tried
     }

@@ -56,7 +56,9 @@ def _unflagged(op, operands, contracts):
     else:
         exact = _extremes(op, a, b)
     unrounded = (x * y).hex() if op == "mulf" and contracts else None
-    return [Value(bits, unrounded) for number in exact for bits in _rounded(number.hex())]
+    may_signal = any(value.bits in SIGNALLING for value in operands[: 3 if op == "fma" else 2])
+    results = (bits for number in exact for bits in _rounded(number.hex()))
+    return [Value(bits, unrounded) for bits in results if may_signal or bits not in SIGNALLING]
 
 
 def _either_zero(value):

@@ -16,7 +16,7 @@ FROM_LANE_1 = LANE + "%later = cmpi uge, %lane, 1; scf.if %later {{; {}; }}"
     [
         (POISON_IN_LANE_2 + "%c = trunci %x : i8 to i1; scf.if %c {}", (2,)),
         (POISON_IN_LANE_2 + "%y = func.call @strict(%x) : (i8) -> i8", (2,)),
-        ("%id = gpu.lane_id upper_bound 2", (2, 3)),
+        ("%id = gpu.lane_id upper_bound 2", (0,)),
         (FROM_LANE_1.format("%s = gpu.subgroup_reduce add %lane uniform : (i8) -> i8"), (1,)),
         (
             LANE + "%from = addi %lane, 123; scf.for %i = %from to %c127_i8 step %c2_i8 : i8 {}",
@@ -39,7 +39,7 @@ def test_the_lanes_that_have_ub(ops, lanes):
 def test_a_subgroup_has_at_most_128_lanes_unless_an_op_says_more():
     text = text_of("() -> i8", "0", "%id = gpu.lane_id; 0")
     found = decision(text, subgroup_sizes=(256,), switches=["all-lanes-active"]).counterexample
-    assert found.failing_lanes == tuple(range(128, 256))
+    assert found.detail == "the size is past its upper_bound"
 
 
 NESTED = (

@@ -1,6 +1,5 @@
 import pytest
 
-from semantics.readings import Switch
 from tests.pairs import verdict
 from tests.semantics.examples import (
     INF,
@@ -114,7 +113,7 @@ OPS = [
     ("op", "operands", "expected"), OPS + [(f"intr.{op}", *rest) for op, *rest in INTRINSICS]
 )
 def test_an_op_gives_what_the_spec_says(op, operands, expected):
-    check_example(f"llvm.{op}", operands, expected, switches=frozenset({Switch.NANS_EQUAL}))
+    check_example(f"llvm.{op}", operands, expected, switches=["nans-equal", "constrained-rounding"])
 
 
 UNDEF = "%u = llvm.mlir.undef : i8\n"
@@ -170,6 +169,14 @@ def test_a_rounding_mode_lowers_to_a_constrained_intrinsic(attributes, expected)
     source = "%r0 = arith.truncf %x upward : f32 to f16"
     name = "llvm.intr.experimental.constrained.fptrunc"
     target = f'%r0 = "{name}"(%x) {{{attributes}}} : (f32) -> f16'
+    text = rewrite("%x: f32", ["f16"], source, target)
+    assert verdict(text, switches=["constrained-rounding"]) == expected
+
+
+@pytest.mark.parametrize(("mode", "expected"), [("tonearest", "proved"), ("upward", "refuted")])
+def test_a_rounding_argument_promises_the_mode_and_does_not_select_it(mode, expected):
+    target = f"%r0 = llvm.intr.experimental.constrained.fptrunc %x {mode} ignore : f32 to f16"
+    source = f"%r0 = arith.truncf %x {mode.replace('tonearest', '')} : f32 to f16"
     assert verdict(rewrite("%x: f32", ["f16"], source, target)) == expected
 
 

@@ -54,7 +54,17 @@ test_poison_indices = gives_poison(
 test_poison_extent_tensors = gives_poison(EXTENTS, "to_extent_tensor %ps", "shape_of %pe")
 test_poison_static_extents = gives_poison("tensor<3xindex>", "to_extent_tensor %ps")
 test_poison_predicates = gives_poison("i1", "shape_eq %s %ps", "is_broadcastable %ps %s")
-test_poison_witnesses = gives_poison(WITNESS, "cstr_eq %s %ps", "cstr_broadcastable %ps %s")
+test_a_constraint_on_poison_is_ub = table(
+    f"() -> {WITNESS}",
+    *(
+        (
+            f'{GIVEN} %r = "shape.{op}"(%s, %ps) : ({SHAPE}, {SHAPE}) -> {WITNESS};',
+            "vacuous",
+            POISON,
+        )
+        for op in ("cstr_eq", "cstr_broadcastable")
+    ),
+)
 
 
 def selection(type):

@@ -211,7 +211,7 @@ def test_valid_shapes_rules_out_errors_in_arguments():
 
 def test_a_trace_ends_where_the_program_stops():
     found = decision(claim("e0! e1!", CHECKED.format("b1 = true"), "b = true")).counterexample
-    assert [shown.name for shown in found.source] == ["%w"]
+    assert [shown.name for shown in found.source] == []
 
 
 def test_new_poison_is_not_blamed_on_a_target_that_stops():

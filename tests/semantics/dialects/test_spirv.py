@@ -181,7 +181,7 @@ COMPOSITES = [
     ("VectorExtractDynamic", [i8(1, 2), i32(1)], i8(2)),
     ("VectorExtractDynamic", [i8(1, 2), i32(2)], i8(UB)),
     ("VectorExtractDynamic", [i8(1, 2), i64(2**32)], i8(UB)),
-    ("VectorExtractDynamic", [i8(1, 2), i32(POISON)], i8(POISON)),
+    ("VectorExtractDynamic", [i8(1, 2), i32(POISON)], i8(UB)),
     ("EXT.ConstantCompositeReplicate value = 7 : i8", [], i8(7, 7)),
     ("VectorInsertDynamic", [i8(1, 2), i8(9), i32(0)], i8(9, 2)),
     ("VectorInsertDynamic", [i8(1, 2), i8(9), i32(-1)], i8(0, 0)._replace(value=UB)),

@@ -69,7 +69,7 @@ test_the_operands_of_an_event_may_be_lowered = table(
         "%x = index_cast %a : index to i64;" + USE.format("%x", "i64"),
     ),
     (USE.format("%a", "index"), DIFFERS, USE.format("%c0_i64", "i64")),
-    (USE.format("%a", "index"), "unsupported", USE.format("%c0_i8", "i8")),
+    (USE.format("%a", "index"), "refuted", USE.format("%c0_i8", "i8")),
     ('%x = "test.get"() : () -> index;', SAME, '%x = "test.get"() : () -> i64;'),
     ('%x = "test.get"() : () -> index;', "unsupported", '%x = "test.get"() : () -> i8;'),
 )

@@ -55,7 +55,7 @@ test_the_same_events = table(
     (when("%c", use("%a")), DIFFERS, when("%c", use("%a") + use("%b"))),
     (
         when("%c", use("%a")) + use("%a"),
-        "unsupported",
+        "refuted",
         when("%c", use("%a")) + USE_C,
     ),
     (use("%a") * 2, SAME, EITHER_WAY + use("%a")),

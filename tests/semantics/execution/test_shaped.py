@@ -21,7 +21,7 @@ SHAPES = (
         ("return %a", "%q = divui %a, %a; return %a", "refuted"),
         (POISON, "return %a", "proved"),
         ("return %a", POISON, "refuted"),
-        ("%p = ub.poison; addi %p, %a", "return %b", "proved"),
+        ("%p = ub.poison; addi %p, %a", "xori %a, %a", "proved"),
         ("%p = ub.poison : i1; select %p, %a, %a", "return %b", "proved"),
     ],
 )
@@ -31,6 +31,14 @@ def test_any_shape(type, source, target, expected):
 
 DYNAMIC = "tensor<?xi8>"
 ZERO_DIVISOR = "%z = subi %a, %a; %q = divui %a, %z;"
+
+test_poison_elements_leave_the_size_intact = table(
+    f"(%a: {DYNAMIC}, %b: {DYNAMIC}) -> {DYNAMIC}",
+    ("%p = ub.poison; addi %p, %a", "refuted", "return %b"),
+    ("%p = ub.poison; addi %a, %p", "refuted", POISON),
+    ("%p = ub.poison; addi %p, %p", SAME, POISON),
+    ("%p = ub.poison; select %false, %p, %a", SAME, "return %a"),
+)
 
 test_dynamic_sizes = table(
     f"(%a: {DYNAMIC} {{llvm.noundef}}, %b: {DYNAMIC} {{llvm.noundef}}, %c: i1) -> {DYNAMIC}",

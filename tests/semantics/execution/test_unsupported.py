@@ -180,11 +180,60 @@ def test_how_a_callee_is_linked_and_called(linkage, convention, expected):
 
 
 @pytest.mark.parametrize("header", ["(%a: i8 {}) -> (i8)", "(%a: i8) -> (i8 {})"])
-@pytest.mark.parametrize(("new", "expected"), [("{llvm.zeroext}", "unsupported"), ("", "proved")])
-def test_an_extension_may_not_become_the_other(header, new, expected):
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [("{llvm.zeroext}", "unsupported"), ("", "unsupported"), ("{llvm.signext}", "proved")],
+)
+def test_an_extension_may_not_change(header, new, expected):
     sides = {"src": "{llvm.signext}", "tgt": new}.items()
     text = "".join(f"func.func @{n}{header.format(a)} {{ return %a : i8 }}\n" for n, a in sides)
     assert verdict(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("llvm.func fastcc", "llvm.func fastcc", "proved"),
+        ("llvm.func fastcc", "llvm.func", "unsupported"),
+        ("func.func", "llvm.func fastcc", "unsupported"),
+        ("func.func", "llvm.func", "proved"),
+    ],
+)
+def test_a_calling_convention_may_not_change(old, new, expected):
+    sides = {"src": old, "tgt": new}.items()
+    text = "".join(f"{k} @{n}(%a: i8) -> i8 {{ {k[:4]}.return %a : i8 }}\n" for n, k in sides)
+    assert verdict(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("attribute", "expected"),
+    [
+        ('dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "big">', "unsupported"),
+        ('dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "little">', "proved"),
+        ('llvm.data_layout = "E-i64:64"', "unsupported"),
+        ('llvm.data_layout = "e-m:e-i64:64"', "proved"),
+        ('llvm.target_triple = "powerpc64-linux-gnu"', "unsupported"),
+        ('llvm.target_triple = "powerpc64le-linux-gnu"', "proved"),
+    ],
+)
+def test_a_big_endian_layout_is_refused(attribute, expected):
+    functions = pair("(%a: i8) -> i8", "return %a", "return %a")
+    assert verdict(f"module attributes {{{attribute}}} {{\n{functions}}}") == expected
+
+
+@pytest.mark.parametrize(
+    ("mode", "expected"),
+    [
+        ('"DenormFlushToZero", 32', "unsupported"),
+        ('"RoundingModeRTZ", 32', "unsupported"),
+        ('"DenormPreserve", 32', "proved"),
+        ('"LocalSize", 1, 1, 1', "proved"),
+    ],
+)
+def test_a_float_execution_mode_is_refused(mode, expected):
+    function = 'spirv.func @{}(%a: f32) -> f32 "None" {{ spirv.ReturnValue %a : f32 }}\n'
+    inside = f"{function.format('src')}{function.format('tgt')}spirv.ExecutionMode @tgt {mode}"
+    assert verdict(f"spirv.module Logical GLSL450 {{\n{inside}\n}}") == expected
 
 
 def test_a_weak_function_is_checked_itself():

@@ -67,7 +67,10 @@ YIELD_NAN = (
 
 test_choices = table(
     "() -> f16",
-    *((op, NARROWS_TO, nan) for op in YIELD_NAN for nan in (NAN, "0xFC01")),
+    *((op, NARROWS_TO, nan) for op in YIELD_NAN for nan in (NAN, "0xFE01")),
+    *((op, DIFFERS, "0x7C01") for op in YIELD_NAN),
+    ("addf 0x7C01, 1.0", NARROWS_TO, "0xFC02"),
+    ("%x = addf 1.0, 0x7C01; mulf %x, 2.0", NARROWS_TO, "0x7C01"),
     ("divf 0.0, 0.0", DIFFERS, INF),
     *((f"{op} 0.0, -0.0", NARROWS_TO, z) for op in ("minnumf", "maxnumf") for z in ("0.0", "-0.0")),
     *((f"minnumf 1.0, {SIGNALLING}", NARROWS_TO, result) for result in ("1.0", NAN)),
@@ -79,7 +82,7 @@ CHOSEN = "%x = divf 0.0, 0.0 : f16; %i = bitcast %x : f16 to i16;"
 test_a_nan_is_chosen_once = table(
     "(%a: i16) -> (i16, i16)",
     (f"{CHOSEN} return %i, %i", NARROWS_TO, "return %c-1_i16, %c-1_i16"),
-    (f"{CHOSEN} return %i, %i", NARROWS_TO, "return %c31745_i16, %c31745_i16"),
+    (f"{CHOSEN} return %i, %i", NARROWS_TO, "return %c32257_i16, %c32257_i16"),
     (f"{CHOSEN} return %i, %i", DIFFERS, "return %c31744_i16, %c31744_i16"),
     (f"{CHOSEN} return %i, %i", DIFFERS, "return %c-1_i16, %c-2_i16"),
 )
