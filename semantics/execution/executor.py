@@ -81,7 +81,7 @@ def _shape_inputs(source: Program) -> Callable[[Name], bool]:
         for op in (op for op in ops if not held.isdisjoint(op.operands)):
             if _is_shape_op(op) or op.regions or op.successors or "callee" in op.attributes:
                 return True
-            if op.name.endswith(("yield", "condition")):
+            if op.name.endswith(("yield", "condition", "tensor.reshape")):
                 return True
             held.update(result for result in op.results if is_index_list(result.type))
         return False
