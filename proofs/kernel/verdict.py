@@ -1,11 +1,12 @@
 """From a pair to its verdict. No other code says `proved`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from proofs.decision import Cause
 from proofs.kernel.answers import Sat, Solver, Undecided, Unsat
+from proofs.kernel.combining import at_every_size
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query, query_for
 from proofs.kernel.replay import Refutation, Replay
@@ -20,17 +21,6 @@ IDENTICAL = "identical functions"
 DOES_IT_RUN_LONGER = "Does some input run past the bound on loops?"
 SHARE_OF_TIME = 0.6  # a size that is hard to prove must leave time to refute the next
 GLANCE_SECONDS = 0.5
-
-# Several verdicts that must all hold make the first of these that any of them is.
-WORST_FIRST = (
-    Verdict.REFUTED,
-    Verdict.UNKNOWN,
-    Verdict.UNSUPPORTED,
-    Verdict.BOUNDED,
-    Verdict.VACUOUS,
-    Verdict.PROVED,
-    Verdict.UNCHANGED,
-)
 
 
 @dataclass(frozen=True)
@@ -100,7 +90,7 @@ def _at_each_size(
         if judged.verdict is Verdict.REFUTED:
             return judged
         judgements[settings.subgroup_size] = judged
-    verdict = worst(judged.verdict for judged in judgements.values())
+    verdict = at_every_size(judged.verdict for judged in judgements.values())
     size, judged = next(item for item in judgements.items() if item[1].verdict is verdict)
     if verdict is not Verdict.UNKNOWN and any(
         j.verdict is not verdict for j in judgements.values()
@@ -149,7 +139,3 @@ def _are_identical(pair: Pair) -> bool:
     source, target = pair.source, pair.target
     is_renamed = replace(target.entry, name=source.entry.name) == source.entry
     return is_renamed and replace(target, entry=source.entry) == source
-
-
-def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return min(verdicts, key=WORST_FIRST.index)

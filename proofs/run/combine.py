@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from proofs.decision import Cause, Decision
+from proofs.kernel.combining import WORST_FIRST
 from proofs.result import Instance, Result
 from proofs.run.accounts import completions_account, family_account
 from proofs.run.inputs import PackedPair
@@ -12,18 +13,6 @@ from proofs.settings import Settings
 from rewrites.claim import Claim, Combination, Settled, Verdict
 
 T = TypeVar("T")
-
-# A family gets the first of these that any instance has. So an instance that holds vacuously, as
-# x / x does at i1, is named in the family's account but does not hide the proofs of the others.
-_WORST_FIRST = (
-    Verdict.REFUTED,
-    Verdict.UNKNOWN,
-    Verdict.UNSUPPORTED,
-    Verdict.BOUNDED,
-    Verdict.PROVED,
-    Verdict.VACUOUS,
-    Verdict.UNCHANGED,
-)
 
 
 class Decided(NamedTuple):
@@ -58,7 +47,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
     if not decided:
         return result
     pair, worst, _ = min(decided, key=lambda one: _rank(one.decision))
-    if claim.settled and _WORST_FIRST.index(result.verdict) <= _WORST_FIRST.index(worst.verdict):
+    if claim.settled and WORST_FIRST.index(result.verdict) <= WORST_FIRST.index(worst.verdict):
         return result
     alike = [one.decision for one in decided if one.decision.verdict is worst.verdict]
     noted = [worst] if worst.counterexample else alike  # such notes speak of one counterexample
@@ -88,7 +77,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         return replace(
             result, instances=instances, verdict=Verdict.UNKNOWN, reason=reason, cause=None
         )
-    reason = family_account(instances, _WORST_FIRST, claim.skipped)
+    reason = family_account(instances, WORST_FIRST, claim.skipped)
     return replace(result, instances=instances, reason=reason)
 
 
@@ -98,7 +87,7 @@ def _cause(settled: Settled) -> Cause | None:
 
 def _rank(decision: Decision) -> tuple[int, bool]:
     # A timeout comes last among equals: against a baseline it is only a warning.
-    return _WORST_FIRST.index(decision.verdict), decision.cause is Cause.TIMEOUT
+    return WORST_FIRST.index(decision.verdict), decision.cause is Cause.TIMEOUT
 
 
 def _distinct(items: Iterable[T]) -> tuple[T, ...]:

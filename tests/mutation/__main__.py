@@ -1,4 +1,4 @@
-"""The share of mutants of the semantics and the refinement query that the tests kill."""
+"""The share of mutants of the trusted code that the tests kill."""
 
 import argparse
 import json
@@ -18,7 +18,7 @@ from tests.mutation.mutants import mutants_of
 from tests.mutation.planting import PACKAGES
 from tests.mutation.trials import Trials
 
-MUTATED = ("semantics", "proofs/kernel/refinement.py")
+MUTATED = ("semantics", "proofs/kernel", "proofs/strategies", "proofs/solvers")
 # Those that run the product in their own process, where the mutant is.
 TESTS = (
     "tests/semantics",
