@@ -44,6 +44,7 @@ def arguments():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--resume", action="store_true", help="skip those killed in earlier runs")
     parser.add_argument("--seconds", type=float, default=5, help="of tests for a listed survivor")
+    parser.add_argument("--budget", type=float, default=math.inf, help="the same, for any other")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     return parser.parse_args()
 
@@ -69,7 +70,7 @@ def measure(options):
     trials = Trials(paths, options.jobs)
 
     def budget_of(mutant):
-        return options.seconds if is_listed(mutant) else math.inf
+        return min(options.seconds, options.budget) if is_listed(mutant) else options.budget
 
     def try_all():
         for mutant, fate, test in trials.fates(mutants, known, budget_of):

@@ -18,7 +18,8 @@ from tests.mutation.planting import live_functions, load_on_next_import, swap_in
 
 PYTEST = ("-qqs", "-p", "no:cacheprovider", "--tb=no", "--assert=plain", "--no-summary")
 HANG_SECONDS = 10
-OWN_FILE_SHARE = 8  # a test file named after the module gets this many times the others' time
+# A test file named after the module, or in its folder, gets this many times the others' time.
+OWN_FILE_SHARE = 8
 
 
 def _cpu_seconds():
@@ -123,10 +124,12 @@ class Trials:
         if self._is_imported(mutant):  # it may fill a table, which is read without running it
             tests = tests | self._readers if tests else set(self._cost)
         own = {f"test_{part}" for part in mutant.path.with_suffix("").parts}
+        mirror = Path("tests", mutant.path.parent)
         spent, turn, routes = Counter(), {}, self._routes[mutant.path]
         for test in sorted(tests, key=self._cost.get):
             kind = file, _ = _file_of(test), routes.get(test)
-            spent[kind] += self._cost[test] / (OWN_FILE_SHARE if Path(file).stem in own else 1)
+            is_own = Path(file).stem in own or Path(file).parent == mirror
+            spent[kind] += self._cost[test] / (OWN_FILE_SHARE if is_own else 1)
             turn[test] = spent[kind]
         turn |= {test: self._cost[test] / OWN_FILE_SHARE for test in tests & nearby}
         turn |= {killer: 0} if killer in self._cost else {}
