@@ -55,6 +55,7 @@ class Settled:
     reason: str = ""
     timed_out: bool = False
     crashed: bool = False
+    unsupported: str = ""  # the op without semantics, if that is the reason
     tool_failed: bool = False  # mlir-opt crashed, hung or rejected the function
 
 

@@ -54,10 +54,18 @@ class Chunk:
     def split(self, marker: str = SPLIT_MARKER) -> list["Chunk"]:
         """The parts between the lines that hold just the marker."""
         chunks, line = [], self.first_line
-        for text in re.split(rf"(?m)^[ \t]*{re.escape(marker)}-*[ \t]*(?:\n|\Z)", self.text):
+        for text in _marker_line(marker).split(self.text):
             chunks.append(Chunk(text, self.file, line))
             line += text.count("\n") + 1
         return chunks
+
+
+def is_split_marker(line: str) -> bool:
+    return bool(_marker_line(SPLIT_MARKER).fullmatch(line))
+
+
+def _marker_line(marker: str) -> re.Pattern[str]:
+    return re.compile(rf"(?m)^[ \t]*{re.escape(marker)}-*[ \t]*(?:\n|\Z)")
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         reason=claim.settled.reason if claim.settled else "there is no pair to check",
         cause=_cause(claim.settled) if claim.settled else None,
         tool_failed=bool(claim.settled and claim.settled.tool_failed),
+        unsupported=claim.settled.unsupported if claim.settled else "",
         notes=claim.notes,
         switches=settings.switches,
         combination=claim.combination,

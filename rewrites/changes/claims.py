@@ -7,7 +7,7 @@ from rewrites.changes.index_width import index_widths
 from rewrites.changes.reproducers import standalone
 from rewrites.claim import BadInput, Claim, Pair, Settled, Verdict
 from rewrites.files.directives import Directive, apply_directives
-from rewrites.mlir.module import Definition, Module
+from rewrites.mlir.module import Definition, Module, TooDeep
 from rewrites.text import Crashed, InputError, TimedOut
 from semantics.ir import Location
 from semantics.readings import Switch
@@ -83,6 +83,8 @@ def claim_of_change(
         return replace(claim, settled=Settled(Verdict.UNCHANGED))
     try:
         before, after = source.program, target.program
+    except TooDeep as error:
+        return unknown(claim, error.message)
     except InputError as error:
         return BadInput(claim.location, error.message)
     switches = dict(LOWERING_SWITCHES)

@@ -7,7 +7,7 @@ from rewrites.claim import Claim, Combination, Pair
 from rewrites.files.axes import Axis, Flags, Instance, Value, instances, label_of
 from rewrites.files.conditions import BadCondition
 from rewrites.files.templates import Template
-from rewrites.text import InputError, OverLimit
+from rewrites.text import Crashed, InputError, OverLimit, TimedOut
 
 _PART_CHARACTERS = 2**18  # of instances' text; reading that much takes a few seconds
 _MOST_NAMED = 64
@@ -16,15 +16,26 @@ _Item = tuple[Axis, Value]
 
 
 @dataclass
-class _Tally:
+class Tally:
     """What became of the instances, and of the items on the FORALL lines that they are made of."""
 
+    template: Template
+    axes: Sequence[Axis]
     admitted: set[_Item] = field(default_factory=set)
     impure: set[_Item] = field(default_factory=set)
     errors: dict[_Item, str] = field(default_factory=dict)  # the first of each item
     skipped: int = 0
 
-    def skip(self, instance: Instance, error: InputError) -> None:
+    def admit(self, instance: Instance) -> bool:
+        """Count a well-typed instance, and say whether it is to be checked."""
+        is_pure = self.template.is_pure_enough(instance)
+        (self.admitted if is_pure else self.impure).update(instance.items())
+        return is_pure
+
+    def reject(self, instance: Instance, error: InputError) -> None:
+        """Skip an ill-typed instance. Any other error is one of the whole family."""
+        if isinstance(error, OverLimit | BadCondition | Crashed | TimedOut):
+            raise InputError(f"at {label_of(instance)}: {error.message}", error.line)
         self.skipped += 1
         for item in instance.items():
             self.errors.setdefault(item, f"at {label_of(instance)}: {error.message}")
@@ -37,10 +48,22 @@ class _Tally:
         failed = self.errors.keys() - self.admitted - self.impure
         return [value for value in dict.fromkeys(axis.values) if (axis, value) in failed]
 
+    def concluded(self, claim: Claim) -> Claim:
+        """The claim as a family, with what was skipped, once every instance has been tried."""
+        for axis in self.axes:
+            _refuse_misspellings(axis, self)
+        if not self.admitted:
+            cause = "no op is pure here" if self.impure else self.first_error or "none meets WHERE"
+            raise InputError(f"the family has no valid instance; {cause}", self.axes[0].line)
+        notes = tuple(note for axis in self.axes for note in _notes(axis, self))
+        if self.skipped and not notes:
+            notes = (f"the first ill-typed instance is {self.first_error}",)
+        return replace(claim, combination=Combination.FAMILY, skipped=self.skipped, notes=notes)
+
 
 def expand(claim: Claim, template: Template, axes: Sequence[Axis]) -> Iterator[Claim]:
     """The claim with one pair for each well-typed instance, in parts if there are many."""
-    claim, tally = replace(claim, combination=Combination.FAMILY), _Tally()
+    claim, tally = replace(claim, combination=Combination.FAMILY), Tally(template, axes)
     part_size = _PART_CHARACTERS // template.size + 1
     pairs: list[Pair] = []
     for tried, instance in enumerate(instances(axes)):
@@ -49,43 +72,31 @@ def expand(claim: Claim, template: Template, axes: Sequence[Axis]) -> Iterator[C
             pairs = []
         if pair := _pair_at(instance, template, tally):
             pairs.append(pair)
-    for axis in axes:
-        _refuse_misspellings(axis, template, tally)
-    if not tally.admitted:
-        cause = "no op is pure here" if tally.impure else tally.first_error or "none meets WHERE"
-        raise InputError(f"the family has no valid instance; {cause}", axes[0].line)
-    notes = tuple(note for axis in axes for note in _notes(axis, tally))
-    if tally.skipped and not notes:
-        notes = (f"the first ill-typed instance is {tally.first_error}",)
-    yield replace(claim, pairs=tuple(pairs), skipped=tally.skipped, notes=notes)
+    yield replace(tally.concluded(claim), pairs=tuple(pairs))
 
 
-def _pair_at(instance: Instance, template: Template, tally: _Tally) -> Pair | None:
+def _pair_at(instance: Instance, template: Template, tally: Tally) -> Pair | None:
     try:
         if not template.admits(instance):
             return None
         pair = template.pair(instance, label_of(instance))
-        is_pure = template.is_pure_enough(instance)
-    except (OverLimit, BadCondition) as error:
-        raise InputError(f"at {label_of(instance)}: {error.message}", error.line) from None
+        return pair if tally.admit(instance) else None
     except InputError as error:
-        tally.skip(instance, error)
+        tally.reject(instance, error)
         return None
-    (tally.admitted if is_pure else tally.impure).update(instance.items())
-    return pair if is_pure else None
 
 
-def _refuse_misspellings(axis: Axis, template: Template, tally: _Tally) -> None:
+def _refuse_misspellings(axis: Axis, tally: Tally) -> None:
     for value in axis.values:
         if (axis, value) in tally.admitted:
             continue
         if isinstance(value, str) and not axis.is_keyword:
-            template.require_meaning(axis, value)
+            tally.template.require_meaning(axis, value)
         elif isinstance(value, str | Flags) and (error := tally.errors.get((axis, value))):
             raise InputError(f"no instance with {value} is valid; {error}", axis.line)
 
 
-def _notes(axis: Axis, tally: _Tally) -> list[str]:
+def _notes(axis: Axis, tally: Tally) -> list[str]:
     """What the reader cannot see in the file: items that count for nothing, and a range's ops."""
     ill_typed = tally.always_ill_typed(axis)
     if axis.op_range:

@@ -15,7 +15,7 @@ from rewrites.mlir import bundled
 from rewrites.mlir.lexing import blank_spans, token_pattern
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.parsers import Parser
-from rewrites.text import InputError
+from rewrites.text import Chunk, InputError
 
 _LAST_BRACKETS = re.compile(r"[\w\s,|]*(?=>\s*$)")
 _IN_BRACKETS = re.compile(r"[\w\s,|]*>")
@@ -30,7 +30,7 @@ class Template:
         self._filters = [each for each in conditions if not each.is_precondition]
         self._preconditions = [each for each in conditions if each.is_precondition]
         module = sides[0].module
-        needed = {definition for side in sides for definition in side.with_callees}
+        needed = {definition for side in sides for definition in (side, *side.references)}
         others = [other.span for other in module.definitions if other not in needed]
         text = blank_spans(module.outline.code, others)
         self._outline = self._outline_of("\n".join(map(str.rstrip, text.rstrip().split("\n"))))
@@ -63,6 +63,9 @@ class Template:
             message = f"WHERE does not suit these types: {error.message}"
             raise BadCondition(message, self._preconditions[0].line) from None
         return replace(assuming, source_listing=pair.source_listing)
+
+    def chunk(self, instance: Instance) -> Chunk:
+        return replace(self._outline.chunk, text=self._code(instance))
 
     def require_meaning(self, axis: Axis, item: str) -> None:
         """A misspelt item must not be skipped as ill-typed, which would prove the rest alone."""

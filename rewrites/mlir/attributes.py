@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rewrites.limits import MAX_CONSTANT_ELEMENTS
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS
-from rewrites.mlir.lexing import STRING, SYMBOL, split_commas, unquote
+from rewrites.mlir.lexing import STRING, split_commas, symbols_in, unquote
 from rewrites.mlir.types import read_type
 from rewrites.text import OverLimit
 from semantics.floats.formats import FloatFormat
@@ -39,7 +39,7 @@ def read_attribute(text: str) -> Attribute:
     if re.fullmatch(STRING, text):
         return unquote(text)
     if text.startswith("@"):
-        return "::".join(unquote(symbol[1:]) for symbol in re.findall(SYMBOL, text))
+        return "::".join(symbols_in(text))
     if text.startswith("["):
         return tuple(map(read_attribute, split_commas(text[1:-1])))
     if text.startswith("{"):

@@ -100,6 +100,11 @@ def unquote(text: str) -> str:
     return data.decode(errors="backslashreplace")
 
 
+def symbols_in(text: str) -> list[str]:
+    """The names after each `@`, without quotes."""
+    return [unquote(symbol[1:]) for symbol in re.findall(SYMBOL, text)]
+
+
 def replace_tokens(code: str, replacements: dict[str, str]) -> str:
     """Replace whole names (`arith.addi`, `@src`, `!T`), all at once."""
     if not replacements:

@@ -9,14 +9,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rewrites.claim import Listing
+from rewrites.limits import MAX_CALL_DEPTH
 from rewrites.mlir.attributes import read_attribute
 from rewrites.mlir.building import Lifter, attribute_text
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
-from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, unquote, without_locations
+from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, symbols_in, without_locations
 from rewrites.mlir.modes import modes_of
 from rewrites.mlir.ops import CALLS
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
+from rewrites.text import OverLimit
 from semantics.ir import Function, Program
 
 # Their functions are scripts that steer a pass, and no part of the program.
@@ -24,6 +26,10 @@ _SCRIPT_DIALECTS = ("transform.", "pdl.", "pdl_interp.")
 _REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*)")
 
 Scope = tuple[str, ...]  # the enclosing modules, each by its name or its place among the unnamed
+
+
+class TooDeep(OverLimit):
+    """A function's calls nest too deeply to be inlined."""
 
 
 class Module:
@@ -64,6 +70,21 @@ class Module:
     def definitions(self) -> list[Definition]:
         """The functions that have a body, in the order written."""
         return [symbol for symbol in self.symbols.values() if symbol.has_body]
+
+    @cached_property
+    def call_depths(self) -> dict[Definition, int]:
+        """The longest chain of calls from each function, with recursion left out."""
+        depths: dict[Definition, int] = {}
+        entered: set[Definition] = set()
+        pending = list(self.symbols.values())
+        while pending:
+            if (function := pending[-1]) not in entered:
+                entered.add(function)
+                pending += [callee for callee in function.callees if callee not in entered]
+            elif pending.pop() not in depths:
+                below = (depths[callee] + 1 for callee in function.callees if callee in depths)
+                depths[function] = max(below, default=0)
+        return depths
 
     @cached_property
     def declarations(self) -> list[Definition]:
@@ -131,7 +152,7 @@ class Definition:
     def named(self) -> list[Definition]:
         """The symbols that its text refers to, by a call or in any other way."""
         paths = (
-            tuple(unquote(symbol[1:]) for symbol in re.findall(SYMBOL, reference))
+            tuple(symbols_in(reference))
             for reference in dict.fromkeys(_REFERENCE.findall(self.generic))
             if reference
         )
@@ -148,6 +169,8 @@ class Definition:
 
     @property
     def program(self) -> Program:
+        if self.module.call_depths[self] > MAX_CALL_DEPTH:
+            raise TooDeep(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}", self.line)
         return Program(self.function, {callee.name: callee.function for callee in self.reachable})
 
     @cached_property

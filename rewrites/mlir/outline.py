@@ -81,9 +81,13 @@ class Outline:
         return [(unquote(header[1][1:]), self.statement(header.start())) for header in headers]
 
     @cached_property
-    def aliases(self) -> dict[str, Span]:
+    def alias_definitions(self) -> list[tuple[str, Span]]:
         definitions = _ALIAS_DEFINITION.finditer(self.code)
-        return {match[1]: self.statement(match.start(1)) for match in definitions}
+        return [(match[1], self.statement(match.start(1))) for match in definitions]
+
+    @cached_property
+    def aliases(self) -> dict[str, Span]:
+        return dict(self.alias_definitions)
 
     def aliases_in(self, code: str) -> list[str]:
         """The definitions of the aliases that the code uses, directly or not, in their order."""

@@ -3,12 +3,13 @@
 import re
 
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS
+from rewrites.mlir.lexing import split_commas
 from semantics.ir import Attribute
 
 _LLVM_OVERFLOW_BITS = {"nsw": 1, "nuw": 2}
 
 _TYPE = r"[!\w.]+(?:<[^<>\n]*>)?"
-_CUSTOM_OP = r'(?<![\w"#!.])(?:llvm|arith|math|vector)\.[^{}=:"]{,999}+'
+_CUSTOM_OP = r'(?<![\w"#!.])(?:llvm|arith|math|vector)\.(?:[^{}=:"]|(?<=cmp )"\w+"){,999}+'
 _FLAGS = r"((?:fastmath|overflow)<[\w, ]*>)\s*\}"
 _DICTIONARY = r"\s*\{[^{}]*\}\s*"
 _RESPELLINGS = {
@@ -16,7 +17,7 @@ _RESPELLINGS = {
     # These attributes were once written in braces, and now have syntax of their own.
     rf"((?=llvm){_CUSTOM_OP})\{{\s*(?:fastmath|overflow)Flags\s*=\s*#llvm\.{_FLAGS}": r"\1\2",
     rf"((?!llvm){_CUSTOM_OP})\{{\s*(?:fastmath|overflowFlags)\s*=\s*#arith\.{_FLAGS}": r"\1\2",
-    rf"({_CUSTOM_OP})\{{\s*(offsets\s*=[^{{}}]*)\}}": r"\1\2",
+    r"(memref\.global\b[^\n{}]*+)\{\s*(alignment = \d+)(?: : i64)?\s*\}": r"\1\2",
     # An `llvm` constant could once keep the type `index` for its value.
     r"(llvm\.mlir\.constant[^:\n]{,9999}+: (?:vector<[\dx]*)?)index(>?[)}].*[ x](i\d+))": r"\1\3\2",
     # A broadcast has replaced the splat, and two lists of numbers have become dense arrays.
@@ -31,13 +32,63 @@ _RESPELLINGS = {
         r'"test.reflect_bounds"(\2)\1\3: (\4) -> \4'
     ),
 }
+_TOSA_OP = re.compile(
+    r'(?<![\w"#!.])(?P<name>tosa\.\w+)(?P<operands>[\s\w%$.#,-]{,999}+)'
+    r"(?P<attributes>\{[^{}]*+\}\s*:\s*\()"
+)
+_TOSA_ENUM = re.compile(r"\b(nan_mode|rounding_mode|mode)\s*=\s*([A-Z_]+)\b")
+# For each op, the text before its properties, of each one, between two, and after the last.
+_PROPERTY_SYNTAX = {
+    **dict.fromkeys(("llvm.load", "llvm.store"), ("<", "{} = {}", ", ", ">")),
+    **dict.fromkeys(("memref.load", "memref.store"), ("", "{}({})", " ", "")),
+    **dict.fromkeys(
+        ("memref.alloc", "memref.alloca", "memref.realloc", "vector.load", "vector.store"),
+        ("", "{} = {}", " ", ""),
+    ),
+    **dict.fromkeys(
+        ("vector.extract_strided_slice", "vector.insert_strided_slice"), ("", "{} = {}", ", ", "")
+    ),
+}
+_MOVED_PROPERTIES = ("alignment", "nontemporal", "offsets", "sizes", "strides")
+_WITH_DICTIONARY = re.compile(
+    rf'(?<![\w"#!.])(?P<head>(?P<name>{"|".join(map(re.escape, _PROPERTY_SYNTAX))})\b'
+    r'[^{}=:"]{,999}+)\{(?P<entries>[^{}]*+)\}'
+)
 
 
 def respell(code: str) -> str:
     """The text of an older MLIR, as the bundled one reads it."""
     for old, new in _RESPELLINGS.items():
         code = re.sub(old, new, code)
-    return code
+    return _WITH_DICTIONARY.sub(_out_of_braces, _TOSA_OP.sub(_generic_tosa, code))
+
+
+def _generic_tosa(op: re.Match[str]) -> str:
+    """TOSA's old custom form is generic form without the quotes and brackets."""
+    attributes = _TOSA_ENUM.sub(
+        lambda enum: (
+            f"{enum[1]} = #tosa.{'resize_mode' if enum[1] == 'mode' else enum[1]}<{enum[2]}>"
+        ),
+        op["attributes"],
+    )
+    return f'"{op["name"]}"({op["operands"]}){attributes}'
+
+
+def _out_of_braces(op: re.Match[str]) -> str:
+    """Discardable attributes stay in the braces, and the line keeps its line ends."""
+    before, spelling, between, after = _PROPERTY_SYNTAX[op["name"]]
+    items = (item.partition("=") for item in split_commas(" ".join(op["entries"].split())))
+    written = {name.strip(): value.strip() or "unit" for name, _, value in items}
+    moved = [
+        spelling.format(name, re.sub(r" ?: ?i64$", "", written.pop(name)))
+        for name in _MOVED_PROPERTIES
+        if name in written and written[name] != "unit"
+    ]
+    if not moved:
+        return op[0]
+    rest = ", ".join(f"{name} = {value}" for name, value in written.items())
+    line_ends = "\n" * op["entries"].count("\n")
+    return f"{op['head']}{before}{between.join(moved)}{after} {rest and f'{{{rest}}}'}{line_ends}"
 
 
 def without_defaults(generic: str) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from rewrites.changes.claims import failed, with_directives
 from rewrites.claim import BadInput, Claim, Found, Unchecked
+from rewrites.files.axes import axes_for
+from rewrites.files.directives import misspelt_directives
 from rewrites.files.scopes import Scopes
 from rewrites.lit.calls import OptCalls, Skipped
 from rewrites.lit.run_lines import find_run_lines
@@ -14,6 +16,7 @@ from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.parsers import Parser
 from rewrites.mlir.recovery import Rejection, recover
 from rewrites.mlir.tool import Tool, batches, find_tool
+from rewrites.passes.families import claim_of_family
 from rewrites.passes.flags import Stage, scripted_pass, trusted_stage, untrusted_stage
 from rewrites.passes.judging import judge
 from rewrites.passes.observing import Changes, changes_of
@@ -58,6 +61,7 @@ def claims_from_passes(
         runs = [(stage,)] if flags else list(dict.fromkeys(runs_in(file, tool)))
         if needs_run_line and all(isinstance(run, Unchecked) for run in runs):
             raise InputError("no RUN line calls mlir-opt; give the passes after `--`")
+        yield from map(file.bad_input, misspelt_directives(file))
         parsed: dict[Chunk, ParsedChunk] = {}
         for run in runs:
             if not isinstance(run, tuple):
@@ -116,11 +120,11 @@ def _claims_of_run(
     functions = [each for parsed in allowed if parsed.module for each in parsed.module.definitions]
     changes = changes_of(tool, stages, functions)
     for parsed in allowed:
-        yield from _claims_of_chunk(stages, parsed, changes)
+        yield from _claims_of_chunk(tool, stages, parsed, changes)
 
 
 def _claims_of_chunk(
-    stages: Stages, parsed: ParsedChunk, changes: dict[Definition, Changes]
+    tool: Tool, stages: Stages, parsed: ParsedChunk, changes: dict[Definition, Changes]
 ) -> Iterator[Found]:
     chunk, module = parsed.chunk, parsed.module
     flags = tuple(flag for stage in stages for flag in ("|", *stage.passes))[1:]
@@ -143,7 +147,15 @@ def _claims_of_chunk(
             yield Unchecked(place, f"@{name}, whose test expects an error")
             continue
         claim = Claim(place, name, pass_flags=flags, source_hash=definition.hash)
-        yield with_directives(judge(claim, changes[definition]), scopes.layers(definition.span))
+        layers = scopes.layers(definition.span)
+        try:
+            if axes := axes_for((definition, definition), *layers):
+                family = claim_of_family(claim, definition, axes, layers, tool, stages)
+                yield with_directives(family, layers)
+            else:
+                yield with_directives(judge(claim, changes[definition]), layers)
+        except InputError as error:
+            yield chunk.bad_input(error)
 
 
 def _is_diagnostic(output: object) -> bool:

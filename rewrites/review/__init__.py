@@ -1,8 +1,8 @@
 """Claims from a patch: each test function is a source, and its CHECK lines are the target.
 
-`diffs` and `excerpts` recover the test files, `cases` pairs functions with their `filecheck`
-directives, `statements` reads those as ops, `completions` fills in what they leave out, and
-`claims` makes the pairs.
+`patch` recovers the test files and pairs each function with its CHECK lines, `filecheck` turns
+those into tokens, `reconstruct` reads them as ops and fills in what they leave out, and `claims`
+makes the pairs.
 """
 
 import re
@@ -15,14 +15,16 @@ from rewrites.files.directives import Directive
 from rewrites.files.scopes import Scopes
 from rewrites.lit.calls import filecheck_calls
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.parsers import Parser
 from rewrites.review.claims import claim_of
 from rewrites.review.patch.cases import changed_cases
 from rewrites.review.patch.diffs import read_hunks
 from rewrites.review.patch.excerpts import Excerpt, PatchedFile, patched_files
-from rewrites.text import Chunk, InputError, Source, bad_source, whole_file
+from rewrites.text import Chunk, InputError, Source, bad_source, source_text, whole_text
 from semantics.ir import Location
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # from `git diff --color`
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _OLD_FUNCTION = re.compile(r"\s*(?:builtin\.|spv\.)?func +(?:private +)?@")
 _TOO_OLD = (
     "there is nothing to check, because these tests are in a syntax too old for today's MLIR "
@@ -35,7 +37,10 @@ def claims_from_patch(
 ) -> Iterator[Claim | BadInput]:
     """A text without hunks is taken for a lit file, all of whose tests are new."""
     try:
-        lines = _COLOUR.sub("", whole_file(source).text).split("\n")
+        parser = Parser.named(mlir_opt)
+        # A patch mixes the encodings of its mail headers and of every file that it touches.
+        text = _NOT_UTF8.sub("\N{REPLACEMENT CHARACTER}", source_text(source))
+        lines = _COLOUR.sub("", whole_text(text, str(source)).text).split("\n")
     except InputError as error:
         yield bad_source(source, error)
         return
@@ -50,10 +55,10 @@ def claims_from_patch(
             )
             yield BadInput(Location(file, patched.damaged.position), message)
         else:
-            yield from _claims_in(patched)
+            yield from _claims_in(patched, parser)
 
 
-def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
+def _claims_in(file: PatchedFile, parser: Parser) -> Iterator[Claim | BadInput]:
     for excerpt in file.excerpts:
         for number, line in enumerate(excerpt.lines, excerpt.start):
             if _OLD_FUNCTION.match(line.text):
@@ -72,7 +77,7 @@ def _claims_in(file: PatchedFile) -> Iterator[Claim | BadInput]:
             layers = _directives_by_line(excerpt)
             for case in changed_cases(excerpt, runs):
                 case.run_line = _run_line(calls, case.prefixes)
-                claim = claim_of(case, file.path, file.notes)
+                claim = claim_of(case, file.path, file.notes, parser)
                 yield with_directives(claim, layers.get(case.line, ()))
         except InputError as error:
             yield BadInput(Location(file.path, error.line or excerpt.start), error.message)

@@ -6,10 +6,12 @@ from dataclasses import replace
 from rewrites.changes.claims import LOWERING_SWITCHES, claim_of_change, unknown
 from rewrites.claim import Claim, Combination, Settled, Verdict
 from rewrites.mlir.guards import check_size
-from rewrites.mlir.module import Definition
+from rewrites.mlir.module import Definition, Module
+from rewrites.mlir.ops import RETURNS
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.parsers import Parser
 from rewrites.review.filecheck.notes import first_few, label, loose_notes, open_lines, taken_notes
-from rewrites.review.filecheck.spelling import TooLoose
+from rewrites.review.filecheck.patterns import CheckLine, TooLoose
 from rewrites.review.patch.cases import Case
 from rewrites.review.reconstruct import unused
 from rewrites.review.reconstruct.completions import Draft, complete
@@ -27,10 +29,10 @@ ORIGIN = (
 )
 _PARTIAL = "the patch shows only a part of this test; --checkout DIR supplies the rest"
 _TYPE = re.compile(r"(?:vector|tensor)<[\w?*\[\]]+>|\b(?:[su]?i\d{1,4}|b?f\d+\w*|index)\b")
-_RETURNS = ("spirv.Return", "spirv.ReturnValue", "gpu.return", "llvm.return")
+_OP = re.compile(r"(?<![\w%@#!.<])[a-z_]\w*(?:\.[A-Za-z_]\w*)+(?![\w.…])")
 
 
-def claim_of(case: Case, file: str, notes: tuple[str, ...]) -> Claim:
+def claim_of(case: Case, file: str, notes: tuple[str, ...], parser: Parser) -> Claim:
     flags = (f"--check-prefixes={','.join(sorted(case.prefixes))}",) if case.prefixes else ()
     claim = Claim(
         Location(file, case.line),
@@ -42,18 +44,21 @@ def claim_of(case: Case, file: str, notes: tuple[str, ...]) -> Claim:
     if not case.function:
         return unknown(claim, _PARTIAL)
     try:
-        source = read_source(case, case.function, file)
+        source = read_source(case, case.function, file, parser)
         claim = replace(claim, source_hash=source.hash)
         function = source.function
     except InputError as error:
-        reason = f"the bundled MLIR cannot read line {error.line or case.line}: {error.message}"
+        reason = f"{parser.name} cannot read line {error.line or case.line}: {error.message}"
         return replace(claim, settled=Settled(Verdict.UNSUPPORTED, reason))
     listed = None
     try:
         check_size(Outline(Chunk("\n".join(each.fixed_text for each in case.checks), file)))
         listed = read_listed(case.checks, function)
-        return _with_targets(claim, case, source, listed)
+        return _with_targets(claim, case, source, listed, parser)
     except TooLoose as why:
+        if why.line and (op := _op_without_semantics(why.line, source.module)):
+            reason = f"op {op} is not supported (line {why.line.line})"
+            return replace(claim, settled=Settled(Verdict.UNSUPPORTED, reason, unsupported=op))
         quoted = [f"Line {why.line.line} is `{why.line.text}`."] if why.line else []
         loose = first_few([*(listed.loose if listed else []), *quoted])
         return unknown(replace(claim, notes=(*notes, *loose)), f"no target can be rebuilt: {why}")
@@ -62,11 +67,21 @@ def claim_of(case: Case, file: str, notes: tuple[str, ...]) -> Claim:
         return unknown(claim, reason)
 
 
-def _with_targets(claim: Claim, case: Case, source: Definition, listed: Listed) -> Claim:
+def _op_without_semantics(check: CheckLine, module: Module) -> str | None:
+    """However such a line were tightened, there would be no verdict."""
+    from semantics.execution.registry import all_ops  # loads the solver, which reading seldom needs
+
+    op = _OP.search(check.fixed_text)
+    return op[0] if op and module.is_registered(op[0]) and op[0] not in all_ops() else None
+
+
+def _with_targets(
+    claim: Claim, case: Case, source: Definition, listed: Listed, parser: Parser
+) -> Claim:
     file = claim.location.file
     suffixes = source_suffixes(source.code, case.checks)
-    drafts = complete(listed, _known_types(case, source.function), suffixes)
-    targets = _valid_targets(case, listed, drafts, file)
+    drafts = complete(listed, _known_types(case, source.function), suffixes, parser)
+    targets = _valid_targets(case, listed, drafts, file, parser)
     drafts = [draft for draft, _ in targets]
     first = targets[0][1].function
     refuse_partial_listing(source.function, first, listed)
@@ -80,7 +95,7 @@ def _with_targets(claim: Claim, case: Case, source: Definition, listed: Listed) 
     elif observed.applies:
         drafts, source, remarks = observed.matching(drafts), observed.source, [unused.NOTE]
         targets = [
-            (draft, read_target(case, listed, draft, file, observed.observers(draft)))
+            (draft, read_target(case, listed, draft, file, parser, observed.observers(draft)))
             for draft in drafts
         ]
     lowering = claim_of_change(claim, source, targets[0][1], case.run_line)
@@ -108,12 +123,12 @@ def _known_types(case: Case, source: Function) -> tuple[str, ...]:
 
 
 def _valid_targets(
-    case: Case, listed: Listed, drafts: list[Draft], file: str
+    case: Case, listed: Listed, drafts: list[Draft], file: str, parser: Parser
 ) -> list[tuple[Draft, Definition]]:
     targets, errors = [], []
     for draft in drafts:
         try:
-            targets.append((draft, read_target(case, listed, draft, file, {})))
+            targets.append((draft, read_target(case, listed, draft, file, parser, {})))
         except InputError as error:
             errors.append(error)
     if not targets:
@@ -125,7 +140,7 @@ def _same_ops(source: Function, target: Function) -> bool:
     """Whether the bodies agree, but for the target's always being a `func.func`."""
     blocks = (
         replace(block, ops=(*block.ops[:-1], replace(block.ops[-1], name="func.return")))
-        if block.ops[-1].name in _RETURNS
+        if block.ops[-1].name in RETURNS
         else block
         for block in source.body
     )

@@ -2,9 +2,25 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from rewrites.mlir.lexing import BRACKETS, split_commas
-from rewrites.review.filecheck.spelling import JOIN, MARK, VALUE, Mention, Speller, TooLoose
+from rewrites.mlir.lexing import split_commas
+from rewrites.review.filecheck.patterns import TooLoose, Use, Wildcard
+from rewrites.review.filecheck.tokens import (
+    Gap,
+    Skip,
+    Token,
+    Tokenizer,
+    Value,
+    leading_text,
+    segments,
+    stripped,
+    with_depths,
+)
+
+# Without groups or alternatives, a short regex cannot take long on a name of a few characters.
+_PLAIN_REGEX = re.compile(r"(?:(?:[\w%.]|\[\^?[^\[\]\\]{1,30}\])[*+?]?){1,12}")
+_CLASSES = {"[:alnum:]": "a-zA-Z0-9", "[:alpha:]": "a-zA-Z", "[:digit:]": "0-9", "[:space:]": " "}
 
 
 @dataclass(frozen=True)
@@ -14,34 +30,30 @@ class Signature:
 
 
 @dataclass(frozen=True)
-class _Item:
-    mention: Mention
-    type: str  # as far as it is spelled out
-    after: str  # the text from the end of its type to the next item
+class _Argument:
+    """One that the header mentions."""
+
+    value: Value
+    type: tuple[str, ...]  # the text around its gaps
+    before: list[Token]  # from the function's name, or from the end of the last one's type
+    after: list[Token]  # up to the next one
 
 
 def read_header(
-    text: str, speller: Speller, source: Signature, used: set[str]
+    tokens: list[Token], tokenizer: Tokenizer, source: Signature, used: set[str]
 ) -> tuple[Signature, dict[str, int]]:
     """The target's signature, and the position of each capture whose position is certain."""
-    text = re.sub(rf"(?<=[(, {JOIN}])({MARK})(?=:)", lambda m: speller.as_value(m[1]), text)
-    tokens = list(VALUE.finditer(text))
-    ends = [token.start() for token in tokens[1:]] + [len(text)]
-    items = [
-        _item(speller.mention(token[0]), text[token.end() : end])
-        for token, end in zip(tokens, ends, strict=False)
-    ]
-    arguments = source.arguments
-    if len(items) == len(arguments):
-        positions = list(range(len(items)))
-        arguments = tuple(map(_stated, (item.type for item in items), arguments))
+    mentioned = _arguments(_with_bare_captures(tokens, tokenizer))
+    types = source.arguments
+    if len(mentioned) == len(types):
+        positions = list(range(len(types)))
+        types = tuple(map(_stated, mentioned, types))
+    elif len(mentioned) > len(types) or _is_whole_list(mentioned):
+        raise TooLoose("its CHECK lines give it another number of arguments")
     else:
-        lead = text[: tokens[0].start()] if tokens else ""
-        if len(items) > len(arguments) or _is_whole_list(items, lead):
-            raise TooLoose("its CHECK lines give it another number of arguments")
-        positions = _place(items, lead, arguments, used)
-    bound = {item.mention.key: at for item, at in zip(items, positions, strict=False)}
-    return Signature(arguments, _results(text, source.results)), bound
+        positions = _place(mentioned, types, used)
+    bound = {each.value.key: at for each, at in zip(mentioned, positions, strict=False)}
+    return Signature(types, _results(tokens, source.results)), bound
 
 
 def stated_types(written: list[str], known: tuple[str, ...]) -> tuple[str, ...]:
@@ -51,65 +63,131 @@ def stated_types(written: list[str], known: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(written) if all(map(_is_whole_type, written)) else known
 
 
-def _stated(written: str, known: str) -> str:
-    return stated_types([written], (known,))[0]
+def _stated(argument: _Argument, known: str) -> str:
+    return stated_types([*argument.type], (known,))[0] if len(argument.type) == 1 else known
 
 
 def _is_whole_type(text: str) -> bool:
-    simple = re.fullmatch(r"!?[\w.]+(?:<.*>)?", text)
-    return bool(simple) and not re.search(MARK, text) and text not in ("vector", "tensor")
+    return bool(re.fullmatch(r"!?[\w.]+(?:<.*>)?", text)) and text not in ("vector", "tensor")
 
 
-def _item(mention: Mention, rest: str) -> _Item:
-    rest = rest.lstrip(" ")
-    if not rest.startswith(":"):
-        return _Item(mention, "", rest)
-    rest = rest[1:].lstrip(f" {JOIN}")
-    end = _end_of_type(rest)
-    return _Item(mention, rest[:end], rest[end:])
+def _with_bare_captures(tokens: list[Token], tokenizer: Tokenizer) -> list[Token]:
+    """In `([[A:.*]]: i32`, A is a value though nothing shows its `%`."""
+    found = list(tokens)
+    for at, token in enumerate(tokens[1:-1], 1):
+        starts_argument = tokens[at - 1] in ("(", ",", " ", Skip())
+        if isinstance(token, Gap) and starts_argument and tokens[at + 1] == ":":
+            found[at] = tokenizer.as_value(token)
+    return found
 
 
-def _end_of_type(text: str) -> int:
-    depth = 0
-    for token in re.finditer(rf"{BRACKETS}|(?P<stop>[, {JOIN}]|{MARK})", text):
-        if not depth and token.lastgroup in ("stop", "close"):
-            return token.start()
-        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
-    return len(text)
+def _arguments(tokens: list[Token]) -> list[_Argument]:
+    values = {at: token for at, token in enumerate(tokens) if isinstance(token, Value)}
+    before = tokens[: min(values, default=0)]
+    if "@" in before:
+        before = before[before.index("@") + 2 :]
+    arguments = []
+    for start, end in pairwise([*values, len(tokens)]):
+        type, after = _type_and_rest(tokens[start + 1 : end])
+        arguments.append(_Argument(values[start], segments(type), before, after))
+        before = after
+    return arguments
 
 
-def _is_whole_list(items: list[_Item], lead: str) -> bool:
-    if not lead.endswith("(") or any(item.mention.greedy for item in items):
-        return False
-    return all(item.after.strip(" ") == "," for item in items[:-1]) and items[-1].after[:1] == ")"
+def _type_and_rest(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    tokens = stripped(tokens, " ")
+    if tokens[:1] != [":"]:
+        return [], tokens
+    tokens = stripped(tokens[1:], " ", Skip()) + [Skip()] * (tokens[-1] == Skip())
+    for at, (token, depth) in enumerate(with_depths(tokens)):
+        if depth < 0 or (not depth and (token in (",", " ") or not isinstance(token, str))):
+            return tokens[:at], tokens[at:]
+    return tokens, []
 
 
-def _place(items: list[_Item], lead: str, types: tuple[str, ...], used: set[str]) -> list[int]:
-    """The positions of a few of the arguments. FileCheck takes the leftmost match, unless a
-    greedy wildcard pushes it on; then only a single possible placing is certain."""
-    allowed = [
-        [at for at, type in enumerate(types) if _may_be(item, at, type, len(types))]
-        for item in items
-    ]
-    if allowed and lead.rstrip(" ").endswith("("):
-        allowed[0] = [at for at in allowed[0] if not at]
+def _is_whole_list(arguments: list[_Argument]) -> bool:
+    return (
+        bool(arguments)
+        and arguments[0].before[-1:] == ["("]
+        and all(map(_follows_directly, arguments[1:]))
+        and arguments[-1].after[:1] == [")"]
+        and not any(each.value.is_greedy for each in arguments)
+    )
+
+
+def _follows_directly(argument: _Argument) -> bool:
+    return stripped(argument.before, " ") == [","]
+
+
+def _place(arguments: list[_Argument], types: tuple[str, ...], used: set[str]) -> list[int]:
+    """The positions of a few of the arguments, or nothing if they are in doubt.
+
+    FileCheck takes the leftmost match. If a greedy wildcard may push it on, or there is text that
+    we do not match ourselves, only a single possible placing is certain.
+    """
+    allowed = [[at for at in range(len(types)) if _may_be(each, at, types)] for each in arguments]
     left = _earliest(allowed)
     right = [-at for at in _earliest([[-at for at in each] for each in allowed[::-1]])][::-1]
-    skips = re.search(MARK, lead.rpartition("@")[2] + "".join(item.after for item in items[:-1]))
-    pushed = skips or any(item.mention.greedy and item.mention.key not in used for item in items)
-    neighbours = all(
-        item.after.strip(" ") != "," or second == first + 1
-        for item, first, second in zip(items, left, left[1:], strict=False)
+    is_leftmost = all(
+        _is_only_punctuation(each)
+        and _name_regex(each.value) is not None
+        and (not each.value.is_greedy or each.value.key in used)
+        for each in arguments
+    ) and all(
+        second == first + 1 if _follows_directly(each) else second >= first + each.before.count(",")
+        for each, (first, second) in zip(arguments[1:], pairwise(left), strict=False)
     )
-    return left if left == right or (neighbours and not pushed) else []
+    return left if left == right or is_leftmost else []
 
 
-def _may_be(item: _Item, position: int, type: str, count: int) -> bool:
-    if not item.mention.matches_any and item.mention.key != f"%arg{position}":
+def _is_only_punctuation(argument: _Argument) -> bool:
+    """Whether nothing but commas stands before it, and no attribute after it."""
+    has_attribute = stripped(argument.after, " ")[:1] == ["{"]
+    return not has_attribute and set(argument.before) <= {"(", ",", " ", Skip()}
+
+
+def _may_be(argument: _Argument, position: int, types: tuple[str, ...]) -> bool:
+    regex = _name_regex(argument.value)
+    if regex is not None and not _matches(regex, f"arg{position}"):
         return False
-    if item.after.startswith(")") and position != count - 1:
+    before = stripped(argument.before, " ")
+    commas = sum(token == "," and depth <= 1 for token, depth in with_depths(before))
+    if (before[-1:] == ["("] and position) or (commas and not position):
         return False
-    return type.startswith(re.split(MARK, item.type)[0])
+    if "<" not in before and position < commas:
+        return False
+    previous_type = re.search(r"(\w+>?),$", segments(before)[-1])
+    if previous_type and not types[position - 1].endswith(previous_type[1]):
+        return False
+    is_last, follower = position == len(types) - 1, leading_text(argument.after)[:1]
+    if follower == ")" and not is_last:
+        return False
+    if follower == "," and is_last:
+        return False
+    if follower in (",", ")") and len(argument.type) == 1 and argument.type[0]:
+        return types[position] == argument.type[0]
+    return types[position].startswith(argument.type[0])
+
+
+def _name_regex(value: Value) -> str | None:
+    """What the value's name must match, or None if that is more than we care to run."""
+    regexes = []
+    for part in value.parts:
+        if isinstance(part, Use):
+            return None
+        regex = part.regex if isinstance(part, Wildcard) else part.replace(".", "[.]")
+        regex = re.sub(r"^\((.*)\)$", r"\1", regex).removeprefix("%")
+        for name, members in _CLASSES.items():
+            regex = regex.replace(name, members)
+        regexes.append(regex)
+    return "".join(regexes) if _PLAIN_REGEX.fullmatch("".join(regexes)) else None
+
+
+def _matches(regex: str, name: str) -> bool:
+    try:
+        return bool(re.fullmatch(regex, name))
+    except re.error:  # such as the range `[z-a]`, which FileCheck rejects too
+        return False
 
 
 def _earliest(allowed: list[list[int]]) -> list[int]:
@@ -123,11 +201,15 @@ def _earliest(allowed: list[list[int]]) -> list[int]:
     return chosen
 
 
-def _results(text: str, known: tuple[str, ...]) -> tuple[str, ...]:
-    arrow = re.search(r"\) *-> *(.*)", text.replace(JOIN, " "))
-    if not arrow:
-        return known
-    written = re.split(r" *(?:\{| attributes\b)", arrow[1])[0].strip()
-    if written.startswith("(") and not written.endswith(")"):
-        return known
-    return stated_types(split_commas(written[1:-1] if written[:1] == "(" else written), known)
+def _results(tokens: list[Token], known: tuple[str, ...]) -> tuple[str, ...]:
+    texts = segments(tokens)
+    for at, text in enumerate(texts):
+        if arrow := re.search(r"\) *-> *(.*)", text):
+            written, *attributes = re.split(r" *(?:\{| attributes\b)", arrow[1])
+            written = written.strip()
+            is_cut = not attributes and at < len(texts) - 1
+            if is_cut or (written.startswith("(") and not written.endswith(")")):
+                return known
+            types = split_commas(written[1:-1] if written.startswith("(") else written)
+            return stated_types(types, known)
+    return known

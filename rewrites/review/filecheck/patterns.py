@@ -1,4 +1,4 @@
-"""FileCheck's checks and patterns, read as data: no regex of a test is ever run."""
+"""FileCheck's directives and patterns, read as data."""
 
 import re
 from collections.abc import Iterator
@@ -47,15 +47,23 @@ class CheckLine:
 
     @property
     def fixed_text(self) -> str:
-        """The pattern with a NUL in place of each part that can vary."""
-        return "".join(piece if isinstance(piece, str) else "\0" for piece in self.pieces)
+        """With an ellipsis for each part that can vary: enough to tell what it is about."""
+        return "".join(piece if isinstance(piece, str) else "…" for piece in self.pieces)
 
     def __str__(self) -> str:
         return f"line {self.line}, `{self.text}`"
 
 
+class TooLoose(Exception):
+    """The CHECK lines do not say enough to rebuild a target."""
+
+    def __init__(self, reason: str, line: CheckLine | None = None) -> None:
+        super().__init__(f"line {line.line} {reason}" if line else reason)
+        self.line = line
+
+
 def read_check_line(number: int, line: str, prefixes: frozenset[str] | None) -> CheckLine | None:
-    """The check in this line's comment.
+    """The directive in this line's comment.
 
     Where the RUN lines are out of sight, `prefixes` is None, and a comment's first word counts
     if it has `CHECK` in it or is followed by one of FileCheck's suffixes.

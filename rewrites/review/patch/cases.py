@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from rewrites.mlir.lexing import ALIAS, STRING
+from rewrites.mlir.lexing import STRING, symbols_in
+from rewrites.mlir.ops import RETURN
 from rewrites.mlir.outline import Outline
 from rewrites.review.filecheck.patterns import CheckLine, read_check_line
 from rewrites.review.patch.excerpts import Excerpt
-from rewrites.text import Chunk
+from rewrites.text import Chunk, is_split_marker
 
-SYMBOL = re.compile(r"@([\w$.-]+)")
-RETURN = re.compile(r"\b(?:return|Return(?:Value)?)\b")
-ALIAS_DEFINITION = re.compile(rf"(?m)^[ \t]*({ALIAS})\s*=")
-SEPARATOR = re.compile(r"\s*// ?-----")
+_RETURN = re.compile(rf"\b{RETURN}")
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class FunctionText:
 
     @property
     def has_body(self) -> bool:
-        return self.code.endswith("}") and bool(RETURN.search(self.code) or "%" in self.code)
+        return self.code.endswith("}") and bool(_RETURN.search(self.code) or "%" in self.code)
 
 
 @dataclass
@@ -74,7 +72,7 @@ class _Layout:
         self.excerpt = excerpt
         self.lines = dict(enumerate(excerpt.lines, excerpt.start))
         self.written = [number for number, line in self.lines.items() if line.text.strip()]
-        separators = (bool(SEPARATOR.match(line.text)) for line in excerpt.lines)
+        separators = (is_split_marker(line.text) for line in excerpt.lines)
         self.chunks = dict(enumerate(accumulate(map(int, separators)), excerpt.start))
         outline = Outline(Chunk("\n".join(line.text for line in excerpt.lines), "", excerpt.start))
         self.code = dict(enumerate(outline.code.split("\n"), excerpt.start))
@@ -85,8 +83,7 @@ class _Layout:
         for function in self.functions:
             self.by_name[function.chunk, function.name].append(function)
         self.aliases: dict[int, str] = defaultdict(str)
-        for alias in ALIAS_DEFINITION.finditer(outline.code):
-            start, end = outline.statement(alias.start(1))
+        for _, (start, end) in outline.alias_definitions:
             definition = " ".join(outline.code[start:end].split())
             self.aliases[self.chunks[outline.line_of(start)]] += f"{definition} "
 
@@ -129,8 +126,8 @@ class _Layout:
             if each in heads:
                 named = heads[each]
                 owner = cases[named] if named else None
-                if not owner and not self._is_whole and (name := SYMBOL.search(each.fixed_text)):
-                    partial.append(owner := Case(each.line, name[1], None))
+                if not owner and not self._is_whole and (names := symbols_in(each.fixed_text)):
+                    partial.append(owner := Case(each.line, names[0], None))
             elif (function := self._unlabelled_owner(each, owner)) and function not in labelled:
                 owner = cases[function]
             if owner:
@@ -151,17 +148,17 @@ class _Layout:
     def _named_by(self, heading: CheckLine, taken: set[FunctionText | None]) -> FunctionText | None:
         """A label stands just before its function, within it, or just after it."""
         text = heading.fixed_text
-        word = SYMBOL.search(text) or re.search(r"([\w$.-]+)\W*$", text.partition("(")[0])
-        if not word or re.search(r"\bmodule\b", text):
+        words = symbols_in(text) or re.findall(r"([\w$.-]+)\W*$", text.partition("(")[0])
+        if not words or re.search(r"\bmodule\b", text):
             return None
         near = (
             self.enclosing.get(heading.line),
             self._next(heading.line),
             self._last(heading.line),
         )
-        close = [f for f in near if f and word[1] in f.name and f not in taken]
-        exact = [f for f in close if f.name == word[1]]
-        same_chunk = self.by_name[self.chunks[heading.line], word[1]]
+        close = [f for f in near if f and words[0] in f.name and f not in taken]
+        exact = [f for f in close if f.name == words[0]]
+        same_chunk = self.by_name[self.chunks[heading.line], words[0]]
         return next((f for f in [*exact, *same_chunk, *close] if f and f not in taken), None)
 
     def _unlabelled_owner(self, each: CheckLine, owner: Case | None) -> FunctionText | None:
@@ -169,7 +166,7 @@ class _Layout:
             return inside
         if owner and owner.checks:
             same_chunk = self.chunks[owner.checks[-1].line] == self.chunks[each.line]
-            returned = any(RETURN.search(check.fixed_text) for check in owner.checks[-5:])
+            returned = any(_RETURN.search(check.fixed_text) for check in owner.checks[-5:])
             if same_chunk and (not returned or "}" in each.fixed_text or each.kind == "SAME"):
                 return None
         following = self._next(each.line)
@@ -189,7 +186,7 @@ class _Layout:
         """Namesakes from other modules come too, so that MLIR refuses the test as ambiguous."""
         reached, names = [function], {function.name}
         for caller in reached:
-            for name in SYMBOL.findall(caller.code):
+            for name in symbols_in(caller.code):
                 if name not in names:
                     reached += self.by_name[function.chunk, name]
                     names.add(name)
@@ -234,5 +231,5 @@ class _Layout:
 def is_heading(check: CheckLine) -> bool:
     return check.kind == "LABEL" or (
         check.kind in ("", "NEXT", "DAG")
-        and bool(re.match(r"\0? ?(?:(?:\w+\.)?func (?:\w+ )*)?@", check.fixed_text))
+        and bool(re.match(r"…? ?(?:(?:\w+\.)?func (?:\w+ )*)?@", check.fixed_text))
     )

@@ -55,7 +55,7 @@ def patched_files(hunks: list[Hunk], checkout: Path | None) -> Iterator[PatchedF
             files[hunk.path] = replace(files.pop(hunk.old_path), path=hunk.path)
         if hunk.path == "/dev/null":
             files.pop(hunk.path, None)  # deleted, which the lines above took for a rename
-        elif hunk.path.endswith(".mlir"):
+        elif hunk.path.lower().endswith(".mlir"):
             files.setdefault(hunk.path, PatchedFile(hunk.path)).hunks.append(hunk)
     for file in files.values():
         file.damaged = next((hunk for hunk in file.hunks if not hunk.intact), None)
@@ -82,7 +82,7 @@ def _read_within(checkout: Path, path: str) -> list[str] | None:
     try:
         target = (checkout / path).resolve()
         if target.is_relative_to(checkout.resolve()) and target.is_file():
-            return target.read_text(encoding="utf-8-sig").split("\n")
+            return target.read_text(encoding="utf-8-sig", errors="replace").split("\n")
     except (OSError, ValueError, RuntimeError):
         pass
     return None

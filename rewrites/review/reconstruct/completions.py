@@ -9,7 +9,8 @@ from itertools import count, islice, product
 
 from rewrites.mlir.lexing import split_commas
 from rewrites.mlir.outline import expand_results
-from rewrites.review.filecheck.spelling import TooLoose
+from rewrites.mlir.parsers import Parser
+from rewrites.review.filecheck.patterns import TooLoose
 from rewrites.review.reconstruct.endings import Suffix, fillings
 from rewrites.review.reconstruct.fitting import Types, fits
 from rewrites.review.reconstruct.operands import NumberedLine
@@ -58,8 +59,8 @@ class Draft:
     picks: Mapping[str, str]  # the value that each open operand stands for
 
 
-def complete(listed: Listed, known: Types, suffixes: list[Suffix]) -> list[Draft]:
-    search = _Search(listed, known, suffixes)
+def complete(listed: Listed, known: Types, suffixes: list[Suffix], parser: Parser) -> list[Draft]:
+    search = _Search(listed, known, suffixes, parser)
     arguments = dict(zip(listed.arguments, listed.signature.arguments, strict=True))
     drafts = [Draft({}, arguments, {})]
     for at in search.order():
@@ -71,17 +72,20 @@ def complete(listed: Listed, known: Types, suffixes: list[Suffix]) -> list[Draft
             check = listed.statements[at].check
             if not check.text:
                 raise TooLoose("no value in its CHECK lines has the type of the result")
-            raise TooLoose("says too little, or is not an op that the bundled MLIR accepts", check)
+            raise TooLoose(f"says too little, or is not an op that {parser.name} accepts", check)
     if len(drafts) > MAX_COMPLETIONS:
         raise TooMany
     return drafts
 
 
 class _Search:
-    def __init__(self, listed: Listed, known: Types, suffixes: list[Suffix]) -> None:
+    def __init__(
+        self, listed: Listed, known: Types, suffixes: list[Suffix], parser: Parser
+    ) -> None:
         self.statements = listed.statements
         self.result_types = listed.signature.results
         self.known = known
+        self.parser = parser
         self.trials = count()
         self.suffixes = suffixes
         self.used = {name for each in self.statements for name in each.operands}
@@ -98,7 +102,11 @@ class _Search:
         waiting: dict[str, int] = {}
         for at, each in enumerate(self.statements):
             operands = each.operands
-            if not operands and not each.types and self.used.intersection(each.results[:1]):
+            if (
+                not operands
+                and each.types in (None, ("",))
+                and self.used.intersection(each.results[:1])
+            ):
                 waiting[each.results[0]] = at
                 continue
             is_open = any(name.startswith(OPEN) for name in operands)
@@ -123,11 +131,12 @@ class _Search:
 
     def _op(self, statement: Statement, draft: Draft, at: int) -> Iterator[_Step]:
         for body, extended in fillings(statement, self.suffixes):
-            line = NumberedLine(f"{body}\n{statement.types or ''}", draft.types, draft.picks)
+            line = NumberedLine(
+                "\n".join((body, *(statement.types or ()))), draft.types, draft.picks
+            )
             for operand_types in self._counted(line.typings()):
-                head, _, written = line.text.partition("\n")
-                stated = None if statement.types is None else written
-                for results, types in self._fits(statement, head, stated, operand_types):
+                head, *stated = line.text.split("\n")
+                for results, types in self._fits(statement, head, tuple(stated), operand_types):
                     names = statement.results or _made_up(at, len(results))
                     values = expand_results(", ".join(names))
                     if len(values) != len(results):
@@ -138,16 +147,16 @@ class _Search:
                         yield Written(names, text, tail, extended), new, picks
 
     def _fits(
-        self, statement: Statement, body: str, written: str | None, operands: Types
+        self, statement: Statement, body: str, written: Types, operands: Types
     ) -> list[tuple[Types, str]]:
-        found = list(fits(body, written, operands, self.known).items())
+        found = list(fits(body, written, operands, self.known, self.parser).items())
         # The type of a constant that nothing uses makes no difference.
         unused = not operands and not self.used.intersection(statement.results)
         is_closed = not any(name.startswith(OPEN) for name in self.used)
         return found[:1] if unused and is_closed and self.result_types else found
 
     def _return(self, statement: Statement, draft: Draft, at: int) -> Iterator[_Step]:
-        line = NumberedLine(statement.body, draft.types, draft.picks)
+        line = NumberedLine(statement.text, draft.types, draft.picks)
         for picks in line.picks(self.result_types):
             text = line.with_values(line.text, picks).strip()
             yield Written((), text, ", ".join(self.result_types)), {}, picks
@@ -155,7 +164,7 @@ class _Search:
     def _structure(self, statement: Statement, draft: Draft, at: int) -> Iterator[_Step]:
         """Such a line cannot be tried alone. The function as a whole is verified later."""
         values = expand_results(", ".join(statement.results))
-        line = NumberedLine(statement.body, draft.types, draft.picks, statement.declared)
+        line = NumberedLine(statement.text, draft.types, draft.picks, statement.declared)
         for operand_types in self._counted(line.typings()):
             for picks in line.picks(operand_types):
                 body = line.with_values(line.text, picks)

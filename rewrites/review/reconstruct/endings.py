@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from rewrites.mlir.lexing import SSA_NAME
 from rewrites.review.filecheck.patterns import CheckLine
-from rewrites.review.reconstruct.statements import GAP, OPEN, Statement
+from rewrites.review.reconstruct.statements import OPEN, Statement
 
 _MOST_OPERANDS = 3  # that one gap may stand for
 _MOST_FILLINGS = 200
@@ -47,10 +47,10 @@ def source_suffixes(code: str, checks: list[CheckLine]) -> list[Suffix]:
 
 def fillings(statement: Statement, suffixes: list[Suffix]) -> Iterator[tuple[str, bool]]:
     """Each way to write the body in full, the shortest first, and whether it adds anything."""
-    body = statement.body
-    if statement.types is None and not statement.ends:
-        body += GAP
-    first, *pieces = re.sub(f"{GAP}[ {GAP}]*{GAP}", GAP, body).split(GAP)
+    body = statement.text
+    is_cut_short = statement.types is None and not statement.ends
+    first, *pieces = (*statement.body, "") if is_cut_short else statement.body
+    pieces = [*filter(str.strip, pieces[:-1]), *pieces[-1:]]  # two gaps in a row are one
     flags = [suffix.text for suffix in suffixes if suffix.suits(body)]
     befores = [first, *pieces[:-1]]
     unclosed = body.count("(") > body.count(")")

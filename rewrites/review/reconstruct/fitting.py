@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from rewrites.mlir import bundled
-from rewrites.review.reconstruct.statements import GAP
-from rewrites.text import InputError
+from rewrites.mlir.parsers import Parser
+from rewrites.mlir.types import split_signature
+from rewrites.text import Chunk, InputError
 
 Types = tuple[str, ...]
 
@@ -16,21 +17,30 @@ _SHAPE = re.compile(r"(?:vector|tensor)<(?:(?:\d+|\?|\*|\[\d+\])x)*")
 
 
 @lru_cache(maxsize=1 << 16)
-def fits(body: str, written: str | None, operands: Types, known: Types) -> dict[Types, str]:
+def fits(
+    body: str, written: tuple[str, ...], operands: Types, known: Types, parser: Parser
+) -> dict[Types, str]:
     """Each list of result types that the op can have, with the text after its colon.
 
-    The operands are called `%0`, `%1`, ... in `body`. `known` are the types seen in the test.
+    The operands are called `%0`, `%1`, ... in `body`. `written` is the text around the gaps after
+    the colon, and `known` are the types seen in the test. The search needs thousands of parses, so
+    the user's parser is asked only about a line whose types are all there.
     """
     found: dict[Types, str] = {}
-    as_written = f"{body} : {written}" if written else body
-    if GAP not in as_written and (results := _result_types(as_written, operands)) is not None:
-        found[results] = written or ""
-        if written:
-            return found
+    if len(written) < 2:
+        whole = "".join(written)
+        line = f"{body} : {whole}" if whole else body
+        results = _result_types(line, operands)
+        if results is None and whole and parser.tool:
+            results = _result_types_from(parser, line, operands)
+        if results is not None:
+            found[results] = whole
+            if whole:
+                return found
     if _takes_types(body, len(operands)):
         for spellings in _spellings(operands, _candidates(operands, known)):
             for types in spellings:
-                if _starts_like(types, written or ""):
+                if _starts_like(types, written or ("",)):
                     results = _result_types(f"{body} : {types}", operands)
                     if results is not None:
                         found.setdefault(results, types)
@@ -60,8 +70,8 @@ def _spellings(operands: Types, results: list[str]) -> Iterator[Iterable[str]]:
         yield [" into ".join(operands[:2]), f"{', '.join(operands[:2])} to {operands[-1]}"]
 
 
-def _starts_like(types: str, written: str) -> bool:
-    first, *others = written.split(GAP)
+def _starts_like(types: str, written: tuple[str, ...]) -> bool:
+    first, *others = written
     at = len(first) if types.startswith(first) else -1
     for piece in others:
         if at >= 0 and (at := types.find(piece, at)) >= 0:
@@ -87,10 +97,22 @@ def _result_types(line: str, operands: Types) -> Types | None:
     return tuple(str(result.type) for result in ops[0].results)
 
 
+def _result_types_from(parser: Parser, line: str, operands: Types) -> Types | None:
+    module = parser.try_read(Chunk(_in_function(line, operands), ""))
+    if isinstance(module, InputError) or len(module.symbols) != 1:
+        return None
+    op, *others = module.definitions[0].op.children()
+    return tuple(split_signature(op.signature)[1]) if len(others) == 1 else None
+
+
 def _parse(line: str, operands: Types) -> Any:
     """A module with a function around the line, or else the error."""
-    arguments = ", ".join(f"%{at}: {type}" for at, type in enumerate(operands))
     try:
-        return bundled.parse(f"func.func @probe({arguments}) {{ {line}\nfunc.return }}")
+        return bundled.parse(_in_function(line, operands))
     except InputError as error:
         return error
+
+
+def _in_function(line: str, operands: Types) -> str:
+    arguments = ", ".join(f"%{at}: {type}" for at, type in enumerate(operands))
+    return f"func.func @probe({arguments}) {{ {line}\nfunc.return }}"

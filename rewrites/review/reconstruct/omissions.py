@@ -7,7 +7,7 @@ still be an observable event, or the branch that guards a listed op.
 from collections import Counter
 
 from rewrites.mlir.ops import CALLS
-from rewrites.review.filecheck.spelling import TooLoose
+from rewrites.review.filecheck.patterns import TooLoose
 from rewrites.review.reconstruct.statements import Listed
 from semantics.ir import Function, Op, walk
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from rewrites.changes.reproducers import standalone
 from rewrites.claim import Pair
 from rewrites.files.pairs import in_module, renamed
-from rewrites.mlir import bundled
 from rewrites.mlir.module import Definition
+from rewrites.mlir.parsers import Parser
 from rewrites.passes.observers import observer_ids
 from rewrites.review.patch.cases import Case, FunctionText
 from rewrites.review.reconstruct.completions import Draft
@@ -18,13 +18,13 @@ from rewrites.text import Chunk, InputError
 Placed = tuple[int, str]  # text, and the line on which it should start
 
 
-def read_source(case: Case, function: FunctionText, file: str) -> Definition:
+def read_source(case: Case, function: FunctionText, file: str, parser: Parser) -> Definition:
     parts = sorted((each.first, each.code) for each in (function, *case.callees))
-    return _read(parts, function.name, case.aliases, file)
+    return _read(parts, function.name, case.aliases, file, parser)
 
 
 def read_target(
-    case: Case, listed: Listed, draft: Draft, file: str, observers: dict[int, str]
+    case: Case, listed: Listed, draft: Draft, file: str, parser: Parser, observers: dict[int, str]
 ) -> Definition:
     """Always a `func.func`, which can hold the ops of any dialect."""
     body, depth = [], 1
@@ -40,7 +40,7 @@ def read_target(
     end = body[-1][0] + 1
     callees = [(end + 1, callee.code) for callee in case.callees]
     parts = [(max(body[0][0] - 1, 1), header), *body, (end, "}"), *callees]
-    return _read(parts, case.name, case.aliases, file)
+    return _read(parts, case.name, case.aliases, file, parser)
 
 
 def make_pair(case: Case, source: Definition, target: Definition, label: str) -> Pair:
@@ -69,10 +69,10 @@ def _symbol(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_][\w$.]*", name) else f'"{name}"'
 
 
-def _read(parts: list[Placed], name: str, aliases: str, file: str) -> Definition:
+def _read(parts: list[Placed], name: str, aliases: str, file: str, parser: Parser) -> Definition:
     text = _lay_out(parts)
     text = f"gpu.module @test {{ {text}\n}}" if "gpu.func" in text else text
-    for definition in bundled.read(Chunk(aliases + text, file, parts[0][0])).definitions:
+    for definition in parser.read(Chunk(aliases + text, file, parts[0][0])).definitions:
         if definition.name == name:
             return definition
     raise InputError(f"@{name} has no body")

@@ -4,7 +4,7 @@ import re
 
 from rewrites.mlir.module import Definition
 from rewrites.passes.observers import OBSERVER, with_observers
-from rewrites.review.filecheck.spelling import TooLoose
+from rewrites.review.filecheck.patterns import TooLoose
 from rewrites.review.reconstruct.completions import Draft
 from rewrites.review.reconstruct.statements import Kind, Listed
 from semantics.ir import walk
@@ -26,7 +26,7 @@ class Observed:
             if each.kind is not Kind.RETURN
             and (values := first.lines[at].values)
             and used.isdisjoint(values)
-            and module.is_registered(each.body.split()[0].split("(")[0].strip('"'))
+            and module.is_registered(each.text.split()[0].split("(")[0].strip('"'))
         ]
         self.applies = bool(self._observers and self._ends)
         self._is_ordered = all(
