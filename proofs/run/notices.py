@@ -6,7 +6,8 @@ from pathlib import Path
 
 from proofs.result import Report, Result
 from proofs.run.inputs import Loader
-from rewrites.claim import Verdict
+from rewrites.claim import Unchecked, Verdict
+from semantics.ir import Location
 
 _MOST_FILES = 5
 _FOREIGN_BASELINE = (
@@ -18,14 +19,13 @@ _FOREIGN_BASELINE = (
 def with_notice(report: Report, empty: Sequence[Loader]) -> Report:
     """`empty` are the inputs in which nothing was found, good or bad."""
     report = _with_main_notice(report, empty)
-    if not report.unchecked:
-        return report
     listed = [f"{each.what} ({each.location})" for each in report.unchecked[:_MOST_FILES]]
     more = len(report.unchecked) - len(listed)
     rest = f"; and {more} more, which the JSON report lists" * bool(more)
-    return replace(
-        report, notice=f"{report.notice} Not checked: {'; '.join(listed)}{rest}.".strip()
-    )
+    sentence = f" Not checked: {'; '.join(listed)}{rest}." * bool(listed)
+    files = [Unchecked(Location(one.file, 1), f"the file: {one.if_empty}") for one in empty]
+    unchecked = (*report.unchecked, *(() if report.interrupted else files))
+    return replace(report, notice=(report.notice + sentence).strip(), unchecked=unchecked)
 
 
 def _with_main_notice(report: Report, empty: Sequence[Loader]) -> Report:

@@ -52,6 +52,26 @@ def is_unchanged(source: Definition, target: Definition) -> bool:
     )
 
 
+def _changed_behind_unknown_op(source: Definition, target: Definition) -> str | None:
+    """Two unknown ops count as the same event by their text, which says only a symbol's name."""
+    before, after = map(_named_by_unknown_ops, (source, target))
+    for (op, name), symbol in before.items():
+        if (op, name) in after and not is_unchanged(symbol, after[op, name]):
+            return f"the unknown op {op} names @{name}, which has changed"
+    return None
+
+
+def _named_by_unknown_ops(entry: Definition) -> dict[tuple[str, str], Definition]:
+    return {
+        (op.name, symbol.name): symbol
+        for function in entry.with_callees
+        if function.named
+        for op in function.op.descendants()
+        if not function.module.is_registered(op.name)
+        for symbol in function.named_in(op.properties + op.attributes)
+    }
+
+
 def unknown(claim: Claim, reason: str) -> Claim:
     return replace(claim, settled=Settled(Verdict.UNKNOWN, reason))
 
@@ -81,6 +101,8 @@ def claim_of_change(
         return unknown(claim, "the function is gone afterwards, or cannot be told from a namesake")
     if is_unchanged(source, target):
         return replace(claim, settled=Settled(Verdict.UNCHANGED))
+    if reason := _changed_behind_unknown_op(source, target):
+        return unknown(claim, reason)
     try:
         before, after = source.program, target.program
     except TooDeep as error:

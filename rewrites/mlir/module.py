@@ -90,6 +90,16 @@ class Module:
     def declarations(self) -> list[Definition]:
         return [symbol for symbol in self.symbols.values() if not symbol.has_body]
 
+    def first_loose_op(self) -> RawOp | None:
+        """Code that stands directly in a module, as some tests have it."""
+        modules = [self.top]
+        for module in modules:
+            for op in module.children():
+                if op.results:
+                    return op
+                modules += [op] * op.name.endswith(".module")
+        return None
+
     def lookup(self, scope: Scope, path: Scope) -> Definition | None:
         """What `@a::@b` means in that scope: the match in the nearest module around it."""
         for depth in range(len(scope), -1, -1):
@@ -151,11 +161,11 @@ class Definition:
     @cached_property
     def named(self) -> list[Definition]:
         """The symbols that its text refers to, by a call or in any other way."""
-        paths = (
-            tuple(symbols_in(reference))
-            for reference in dict.fromkeys(_REFERENCE.findall(self.generic))
-            if reference
-        )
+        return self.named_in(self.generic)
+
+    def named_in(self, text: str) -> list[Definition]:
+        references = filter(None, dict.fromkeys(_REFERENCE.findall(text)))
+        paths = (tuple(symbols_in(reference)) for reference in references)
         return list(filter(None, (self.module.lookup(self.scope, path) for path in paths)))
 
     @cached_property

@@ -141,6 +141,9 @@ def _claims_of_chunk(
             yield Unchecked(chunk.at(rejection.error.line), "a test that expects an error")
         else:
             yield from _rejected(chunk, rejection, flags, scopes)
+    if module and (op := module.first_loose_op()):
+        line = module.outline.line_of(module.outline.offset(*op.position))
+        yield Unchecked(chunk.at(line), f"{op.name}, which is in no function")
     for definition in definitions:
         place, name = chunk.at(definition.line), definition.name
         if expects_error and _is_diagnostic(changes[definition].as_written.target):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rewrites.lit.calls import OptCalls, Skipped
+from rewrites.lit.calls import OptCalls, Skipped, filecheck_calls
 from rewrites.lit.run_lines import find_run_lines
 from rewrites.mlir.tool import find_tool
 from rewrites.passes.flags import untrusted_stage
@@ -96,3 +96,62 @@ def test_nothing_but_a_pass_ever_gets_through(text):
             found = stage(*call)
             assert not found.setup
             assert {flag.lstrip("-").partition("=")[0] for flag in found.passes} <= {"cse", "p"}
+
+
+def run_lines(*lines):
+    return "".join(f"// RUN: {line}\n" for line in lines)
+
+
+FOLLOWED = {
+    "stdout": (["mlir-opt -a %s -o - | mlir-opt -b -o=/dev/null"], [[["-a"], ["-b"]]]),
+    "temporary-file": (
+        ["mlir-opt %s -a -o %t.1", "mlir-opt -b < %t.1"],
+        [[["-a"]], [["-a"], ["-b"]]],
+    ),
+    "tee": (["mlir-opt %s | tee %t | mlir-opt -a; mlir-opt %t -b"], [[[], ["-a"]], [[], ["-b"]]]),
+    "env": (["env -i -u A B=1 mlir-opt %s -a", "C=2 mlir-opt %s -b"], [[["-a"]], [["-b"]]]),
+    "if-else": (["mlir-opt %s %if x %{ -a %} %else %{ -b %}"], [[["-a"]], [["-b"]]]),
+    "nested-if": (["%if x %{ %if !y %{ mlir-opt %s -a %} %}"], [[["-a"]]]),
+    "a-real-file-is-left-to-be-refused": (["mlir-opt %s -o out"], [[["-o=out"]]]),
+}
+
+
+@pytest.mark.parametrize(("lines", "expected"), FOLLOWED.values(), ids=FOLLOWED)
+def test_the_test_is_followed_through(lines, expected):
+    assert calls(run_lines(*lines)) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("mlir-opt %s | sed s/a/b/ | mlir-opt -a", "another program"),
+        ("cat %s | sed s/a/b/ | mlir-opt -a", "another program"),
+        ("mlir-opt %s > %t; sed s/a/b/ %s > %t; mlir-opt %t -a", "other than the test"),
+        ("timeout 5 mlir-opt %s -a", "how timeout calls"),
+        ("bash -c 'mlir-opt %s -a'", "how bash calls"),
+        ("%if a %{ %} " * 7, "more than 6"),
+    ],
+)
+def test_no_pass_is_dropped_in_silence(line, words):
+    with pytest.raises(InputError, match=words):
+        calls(run_lines(line))
+
+
+def test_lines_that_rewrite_nothing_are_named():
+    lines = run_lines("not mlir-opt %s", "%other %s | FileCheck %s", "rm -f %t; FileCheck %s < %t")
+    assert found_in(lines) == [
+        Skipped("expects mlir-opt to fail"),
+        Skipped("calls %other and no mlir-opt"),
+    ]
+
+
+def test_flags_that_only_print_are_harmless():
+    found = stage("--mlir-print-ir-after", "cse", "--remarks-filter=x", "--cse=dump-alias-sets=1")
+    assert found.passes == ("--cse=dump-alias-sets=1",)
+
+
+def test_filecheck_prefixes():
+    text = "// DEFINE: %{check} = FileCheck %s --check-prefix B\n" + run_lines(
+        "mlir-opt %s | FileCheck %s", "mlir-opt %s | %{check} -check-prefixes='C,D'", "cut \\"
+    )
+    assert [prefixes for prefixes, _ in filecheck_calls(text)] == [{"CHECK"}, {"B", "C", "D"}]

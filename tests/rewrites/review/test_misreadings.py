@@ -85,3 +85,29 @@ def test_the_run_line_gives_the_width_of_an_index(commands, is_narrow):
         type="i64",
     )
     assert (Switch.INDEX_32 in claim.switches) == is_narrow
+
+
+def test_a_prefix_that_a_define_gives_is_reviewed():
+    before = (
+        "// DEFINE: %{check} = FileCheck %s --check-prefix=FOLD\n// RUN: mlir-opt %s | %{check}"
+    )
+    claim = review(DOUBLE, before=f"{before}\n// FOLD-LABEL: @f\n// FOLD-NEXT: return %arg1")
+    assert [op.name for op in claim.pairs[0].target.ops()] == ["func.return"]
+
+
+def test_a_line_with_an_op_without_semantics_is_unsupported():
+    claim = review(DOUBLE, ": %[[R:.*]] = emitc.call_opaque", ": return %[[R]]")
+    assert (claim.settled.verdict, claim.settled.unsupported) == (
+        "unsupported",
+        "emitc.call_opaque",
+    )
+
+
+def test_a_latin_1_byte_in_a_mail_header_loses_nothing(tmp_path):
+    lines = ["// CHECK-LABEL: @f", "// CHECK-NEXT: return %arg0", "func.func @f(%a: i8) -> i8 {"]
+    lines += [DOUBLE, "return %r : i8", "}"]
+    hunk = "--- /dev/null\n+++ b/T.MLIR\n@@ -0,0 +1,6 @@\n" + "".join(f"+{x}\n" for x in lines)
+    patch = tmp_path / "a.patch"
+    patch.write_bytes(f"From: caf\xe9\n\n{hunk}".encode("latin-1"))
+    [claim] = claims_from_patch(patch, None)
+    assert claim.pairs
