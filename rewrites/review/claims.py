@@ -12,7 +12,7 @@ from rewrites.mlir.outline import Outline
 from rewrites.mlir.parsers import Parser
 from rewrites.review.filecheck.notes import first_few, label, loose_notes, open_lines, taken_notes
 from rewrites.review.filecheck.patterns import CheckLine, TooLoose
-from rewrites.review.patch.cases import Case
+from rewrites.review.patch.cases import Case, is_heading
 from rewrites.review.reconstruct import unused
 from rewrites.review.reconstruct.completions import Draft, complete
 from rewrites.review.reconstruct.endings import source_suffixes
@@ -69,10 +69,12 @@ def claim_of(case: Case, file: str, notes: tuple[str, ...], parser: Parser) -> C
 
 def _op_without_semantics(check: CheckLine, module: Module) -> str | None:
     """However such a line were tightened, there would be no verdict."""
-    from semantics.execution.registry import all_ops  # loads the solver, which reading seldom needs
+    from semantics.execution.registry import builtin_registry  # slow, and seldom needed
 
-    op = _OP.search(check.fixed_text)
-    return op[0] if op and module.is_registered(op[0]) and op[0] not in all_ops() else None
+    op = None if is_heading(check) else _OP.search(check.fixed_text)
+    if op and module.is_registered(op[0]) and op[0] not in builtin_registry().ops:
+        return op[0]
+    return None
 
 
 def _with_targets(
