@@ -8,3 +8,4 @@ MAX_AGGREGATE_MEMBERS = 2**16  # of an array, nested ones included
 MAX_INSTANCES = 100_000
 MAX_PASS_INSTANCES = 4_096  # of a family in a lit test, each of which goes through the passes
 MAX_CALL_DEPTH = 128  # every call is inlined, so a deeper chain costs quadratic time
+MAX_AFFINE_OPERATORS = 200  # in one expression

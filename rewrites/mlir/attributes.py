@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from rewrites.limits import MAX_CONSTANT_ELEMENTS
+from rewrites.mlir.affine import read_affine
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS
 from rewrites.mlir.lexing import STRING, split_commas, symbols_in, unquote
 from rewrites.mlir.types import read_type
@@ -44,6 +45,8 @@ def read_attribute(text: str) -> Attribute:
         return tuple(map(read_attribute, split_commas(text[1:-1])))
     if text.startswith("{"):
         return {name: read_attribute(value) for name, value in entries(text).items()}
+    if text.startswith("affine_"):
+        return read_affine(text) or OpaqueAttribute(text)
     if match := _NUMBER.fullmatch(text):
         return _number(match[1], match[2] or ("f64" if "." in match[1] else "i64"))
     if match := _DENSE_ARRAY.fullmatch(text):

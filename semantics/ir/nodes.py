@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from semantics.floats.formats import FloatFormat
+from semantics.ir.affine import AffineMap, IntegerSet
 from semantics.ir.types import ShapedType, Type
 
 
@@ -48,6 +49,8 @@ Attribute: TypeAlias = (
     | frozenset[str]
     | FloatBits
     | Dense
+    | AffineMap
+    | IntegerSet
     | OpaqueAttribute
     | Type
     | tuple["Attribute", ...]

@@ -47,7 +47,7 @@ def attribute(text):
         ("#gpu<shuffle_mode xor>", {"xor"}),
         ("#other.kind<a>", OpaqueAttribute("#other.kind<a>")),
         ("1.0 : f80", OpaqueAttribute("1.000000e+00 : f80")),
-        ("affine_set<(d0) : (d0 >= 0)>", OpaqueAttribute("affine_set<(d0) : (d0 >= 0)>")),
+        ("strided<[1]>", OpaqueAttribute("strided<[1]>")),
     ],
 )
 def test_attribute_normal_form(text, value):
