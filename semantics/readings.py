@@ -15,6 +15,7 @@ class Switch(StrEnum):
     DEFINED_INPUTS = "defined-inputs"
     CONSTRAINED_ROUNDING = "constrained-rounding"
     VARYING_KERNEL_ARGUMENTS = "varying-kernel-arguments"
+    NO_ALIAS = "no-alias"
 
 
 SWITCH_MEANINGS = {
@@ -28,6 +29,7 @@ SWITCH_MEANINGS = {
     Switch.DEFINED_INPUTS: "No argument is poison.",
     Switch.CONSTRAINED_ROUNDING: "A constrained intrinsic's rounding argument selects the mode.",
     Switch.VARYING_KERNEL_ARGUMENTS: "A kernel's arguments may differ between lanes.",
+    Switch.NO_ALIAS: "No memref argument shares a buffer with another, or with a global.",
 }
 
 

@@ -7,12 +7,23 @@ from rewrites.limits import MAX_AGGREGATE_MEMBERS, MAX_INTEGER_WIDTH
 from rewrites.mlir.lexing import STRING, closing, split_commas
 from rewrites.text import OverLimit
 from semantics.floats.formats import FORMATS
-from semantics.ir.types import AggregateType, IndexType, IntType, NamedType, ShapedType, Type
+from semantics.ir.types import (
+    AggregateType,
+    IndexType,
+    IntType,
+    MemRefType,
+    NamedType,
+    ShapedType,
+    Type,
+)
 
 Signature = tuple[tuple[Type, ...], tuple[Type, ...]]
 
 _INTEGER = re.compile(r"([su]?)i([1-9]\d*)")
 _SHAPED = re.compile(r"(vector|tensor)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>")
+_MEMREF = re.compile(r"memref<((?:(?:\d+|\?|\*)x)*)(.*)>")
+_STRIDED = re.compile(r"strided<\[(.*)\](?:, offset: (.*))?>")
+_MEMORY_SPACE = re.compile(r"\d+(?: : \w+)?|#(?:gpu|spirv|amdgpu|nvvm)\.\w+<\w+>")
 _ARRAY = re.compile(r"!(llvm|spirv)\.array<(\d+) x (.*)>")
 _STRUCT = re.compile(rf"!(llvm|spirv)\.struct<(?:(?:{STRING}|[\w.$]+), )?(?:packed )?\((.*)\)>")
 _MEMBER_LAYOUT = re.compile(r" \[[^\[\]]*\]$")
@@ -29,7 +40,7 @@ def read_type(text: str) -> Type:
         if int(match[2]) > MAX_INTEGER_WIDTH:
             raise OverLimit(f"{text} is wider than the limit of {MAX_INTEGER_WIDTH} bits")
         return IntType(int(match[2]), "s" if match[1] == "s" else "u" if match[1] else "")
-    return _shaped(text) or _aggregate(text) or NamedType(text)
+    return _shaped(text) or _memref(text) or _aggregate(text) or NamedType(text)
 
 
 @lru_cache(maxsize=4096)
@@ -65,6 +76,28 @@ def _shaped(text: str) -> ShapedType | None:
         read_type(match[3]),
         frozenset(axis for axis, size in enumerate(sizes) if size.startswith("[")),
     )
+
+
+def _memref(text: str) -> MemRefType | None:
+    """None for a layout that is not strided, or a memory space of unknown meaning."""
+    match = _MEMREF.fullmatch(text)
+    if not match:
+        return None
+    sizes = match[1].split("x")[:-1]
+    shape = None if sizes == ["*"] else tuple(map(_static, sizes))
+    element, *rest = split_commas(match[2])
+    if rest and _MEMORY_SPACE.fullmatch(rest[-1]):
+        rest.pop()
+    if not rest:
+        return MemRefType(text, shape, read_type(element))
+    if len(rest) == 1 and (layout := _STRIDED.fullmatch(rest[0])):
+        strides = tuple(map(_static, split_commas(layout[1])))
+        return MemRefType(text, shape, read_type(element), strides, _static(layout[2] or "0"))
+    return None
+
+
+def _static(text: str) -> int | None:
+    return None if text == "?" else int(text)
 
 
 def _aggregate(text: str) -> AggregateType | None:

@@ -9,6 +9,7 @@ from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.names import Name
 from semantics.floats.formats import FloatFormat
 from semantics.ir.types import AggregateType, IndexType, IntType, ShapedType, Type
+from semantics.memory.footprint import Footprint
 from semantics.readings import ReadingLog, Switch
 from semantics.terms import FALSE, Term, constant
 from semantics.values import EVERY, Aggregate, Float, Int, Scalar, Shaped, Value
@@ -31,6 +32,7 @@ class Layout:
     readings: ReadingLog
     summarises: bool = True  # one element stands for each vector and tensor
     has_extent_tensors: bool = False  # `shape` ops are in play, which need every extent
+    memory: Footprint | None = None  # None without memrefs
 
     @property
     def index_width(self) -> int:

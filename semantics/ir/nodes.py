@@ -112,6 +112,7 @@ class Program:
 
     entry: Function
     callees: Mapping[str, Function] = field(default_factory=dict)
+    globals: Mapping[str, Attributes] = field(default_factory=dict)  # each `memref.global` it names
 
     def ops(self) -> Iterator[Op]:
         for function in (self.entry, *self.callees.values()):

@@ -43,6 +43,20 @@ class ShapedType:
 
 
 @dataclass(frozen=True, slots=True)
+class MemRefType:
+    """A memref with a strided layout. What is dynamic is None, and so is an unranked shape."""
+
+    spelling: str
+    shape: tuple[int | None, ...] | None
+    element: Type
+    strides: tuple[int | None, ...] | None = None  # None for the row-major layout
+    offset: int | None = 0
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+@dataclass(frozen=True, slots=True)
 class AggregateType:
     """An `llvm` or `spirv` struct or array, with one entry in `fields` per member."""
 
@@ -55,7 +69,7 @@ class AggregateType:
 
 @dataclass(frozen=True, slots=True)
 class NamedType:
-    """Any other type, by its spelling: `!shape.shape`, `memref<4xf32>`, `f80`."""
+    """Any other type, by its spelling: `!shape.shape`, `complex<f32>`, `f80`."""
 
     spelling: str
 
@@ -63,4 +77,6 @@ class NamedType:
         return self.spelling
 
 
-Type: TypeAlias = IntType | IndexType | FloatFormat | ShapedType | AggregateType | NamedType
+Type: TypeAlias = (
+    IntType | IndexType | FloatFormat | ShapedType | MemRefType | AggregateType | NamedType
+)

@@ -1,0 +1,107 @@
+"""Reading and writing one element of a memref, for the ops of any dialect.
+
+Everything happens in the current lane and under `run.guard`. So a masked access is
+
+    with run.only_if(is_set & in_bounds(memref, indices)):
+        value = load(run, memref, indices)
+
+and its value means nothing where the condition fails. `memref.size(axis, width)` gives a size.
+For a race check, `run.state(Memory).accesses` lists what has been touched, and `may_race` compares.
+"""
+
+from collections.abc import Sequence
+
+from semantics.errors import Unsupported
+from semantics.execution.run import Run
+from semantics.ir.types import MemRefType, ShapedType, Type
+from semantics.memory.buffers import Place, Storage
+from semantics.memory.contents import Store
+from semantics.memory.footprint import scalar_bytes, scalar_type, slots_of
+from semantics.memory.memref import MemRef
+from semantics.memory.state import Access, Memory
+from semantics.memory.views import Cell
+from semantics.terms import FALSE, Term, any_of
+from semantics.values import Int, Shaped, Value, scalars_of, where
+
+
+def in_bounds(memref: MemRef, indices: Sequence[Int]) -> Term:
+    """Whether each index fits its dimension. It ignores poison, for which an access has UB."""
+    at = [index.bits for index in indices]
+    return any_of(when & view.strided.holds(at) for when, view in memref.views)
+
+
+def load(run: Run, memref: MemRef, indices: Sequence[Int], *, is_atomic: bool = False) -> Value:
+    """The element, which is a scalar or a vector. It is UB unless the element can be reached."""
+    memory = run.state(Memory)
+    element = _element_type(run, memref)
+    contents, value = memory.snapshot(run), None
+    for when, places in _reached(run, memref, indices, element):
+        memory.accesses += [Access(when, place, False, run.op, is_atomic) for place in places]
+        scalars = tuple(contents.read(place) for place in places)
+        read: Value = Shaped(scalars) if isinstance(element, ShapedType) else scalars[0]
+        value = read if value is None else where(when, read, value)
+    return run.inputs.zero(element) if value is None else value
+
+
+def store(
+    run: Run, memref: MemRef, indices: Sequence[Int], value: Value, *, is_atomic: bool = False
+) -> None:
+    """Write the element. It is UB unless the element can be reached and written."""
+    memory = run.state(Memory)
+    for when, places in _reached(run, memref, indices, _element_type(run, memref)):
+        if places[0].buffer.storage is Storage.CONSTANT:
+            run.undefined_if(when, "it writes to a constant")
+            continue
+        for place, scalar in zip(places, scalars_of(value), strict=True):
+            memory.accesses.append(Access(when, place, True, run.op, is_atomic))
+            memory.log.add(Store(when, place, scalar))
+
+
+def may_race(run: Run, a: Access, b: Access) -> Term:
+    """When both accesses happen, one is a write, not both are atomic, and they share a byte."""
+    if not (a.writes or b.writes) or (a.is_atomic and b.is_atomic):
+        return FALSE
+    contents = run.state(Memory).snapshot(run)
+    if isinstance(a.where, Place) and isinstance(b.where, Place):
+        return a.guard & b.guard & contents.overlap(a.where, b.where)
+    if a.where and b.where and contents.are_same(a.where.buffer, b.where.buffer) is FALSE:
+        return FALSE
+    whole = b if isinstance(a.where, Place) else a
+    raise Unsupported("op", f"{whole.op.name} in a parallel loop")
+
+
+def cell_of(element: Type, index_width: int) -> Cell:
+    scalar = scalar_type(element)
+    size = scalar_bytes(scalar, index_width)
+    return Cell(element, scalar, size, size * slots_of(element)[1])
+
+
+def require_usable(run: Run, memref: MemRef) -> None:
+    run.undefined_if(memref.poison, "the memref is poison")
+    contents = run.state(Memory).snapshot(run)
+    is_dead = any_of(when & contents.is_dead(view.buffer) for when, view in memref.views)
+    run.undefined_if(is_dead, "the buffer has been freed")
+
+
+def _element_type(run: Run, memref: MemRef) -> Type:
+    if memref.views:
+        element = memref.views[0][1].strided.cell.element
+    else:  # it is always poison, so only the op knows its type
+        element = next(v.type.element for v in run.op.operands if isinstance(v.type, MemRefType))
+    run.layout.shape_of(element)  # a vector in memory needs every element
+    return element
+
+
+def _reached(
+    run: Run, memref: MemRef, indices: Sequence[Int], element: Type
+) -> list[tuple[Term, list[Place]]]:
+    """For each view that the memref may be: when the op goes through it, and to which scalars."""
+    require_usable(run, memref)
+    run.undefined_if(any_of(index.poison for index in indices), "an index is poison")
+    run.undefined_if(~in_bounds(memref, indices), "an index is out of bounds")
+    at, found = [index.bits for index in indices], []
+    for when, view in memref.views:
+        run.undefined_if(when & ~view.is_in_buffer(at), "the element lies outside its buffer")
+        if (when := when & run.guard) is not FALSE:
+            found.append((when, [view.place(at, slot) for slot in slots_of(element)[0]]))
+    return found

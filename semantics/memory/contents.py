@@ -1,0 +1,303 @@
+"""What memory holds: a log of writes, over contents that are an uninterpreted function.
+
+A read is a chain of if-then-else over the writes that may reach it, so no query needs arrays.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import TypeAlias
+
+from semantics.execution.inputs import Inputs
+from semantics.ir import Op
+from semantics.ir.types import IntType
+from semantics.memory.arithmetic import all_equal, equal, minus, plus, split
+from semantics.memory.buffers import Buffer, Place, Storage, same_number
+from semantics.memory.inverse import copied_from
+from semantics.memory.views import View
+from semantics.terms import (
+    FALSE,
+    TRUE,
+    Symbol,
+    Term,
+    always_zero,
+    any_of,
+    concat,
+    constant,
+    ite,
+    truth,
+)
+from semantics.values import Scalar, as_scalar, where
+
+EPOCH_BITS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Escape:
+    """When an allocation has become visible outside, and its number there."""
+
+    when: Term
+    number: Term
+
+
+Escapes: TypeAlias = Mapping[Buffer, Escape]
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    guard: Term
+    place: Place
+    value: Scalar
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    guard: Term
+    source: View
+    target: View
+
+
+@dataclass(frozen=True, slots=True)
+class Havoc:
+    """Memory that is visible outside gets the contents that the inputs have for this epoch."""
+
+    guard: Term
+    name: str
+    epoch: Term
+    escapes: Escapes
+
+
+@dataclass(frozen=True, slots=True)
+class Free:
+    when: Term
+    buffer: Buffer
+    op: Op
+    steps_before: int
+
+
+Write: TypeAlias = Store | Copy | Havoc
+# Two aligned stores of one family overlap only if the constant parts of their addresses are equal.
+_Family: TypeAlias = tuple[Buffer, Term | None, int, int]
+
+
+@dataclass
+class Log:
+    """One side's writes, oldest first. It only grows."""
+
+    writes: list[Write] = field(default_factory=list)
+    constants: dict[Buffer, tuple[Place, tuple[int, ...]]] = field(default_factory=dict)
+    _stores: dict[_Family, dict[int, list[int]]] = field(default_factory=dict)
+    _others: list[int] = field(default_factory=list)
+
+    def add(self, write: Write) -> None:
+        if isinstance(write, Store):
+            family, shift = _family_of(write.place)
+            self._stores.setdefault(family, defaultdict(list))[shift].append(len(self.writes))
+        else:
+            self._others.append(len(self.writes))
+        self.writes.append(write)
+
+    def near(self, place: Place, memory: Snapshot) -> list[int]:
+        """The positions of the writes that may reach the place, newest first."""
+        own, shift = _family_of(place)
+        found = list(self._others)
+        for family, by_shift in self._stores.items():
+            if family == own and place.alignment == place.size:
+                found += by_shift.get(shift, ())
+            elif memory.are_same(family[0], place.buffer) is not FALSE:
+                found += chain(*by_shift.values())
+        return sorted((n for n in found if n < memory.length), reverse=True)
+
+
+def _family_of(place: Place) -> tuple[_Family, int]:
+    symbolic, shift = split(place.address)
+    return (place.buffer, symbolic, place.size, place.alignment), shift
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One side's memory at one moment."""
+
+    inputs: Inputs
+    log: Log
+    length: int
+    escapes: Escapes
+    frees: tuple[Free, ...]
+    lent: Mapping[Buffer, Term] = field(default_factory=dict)  # allocations that must be alive
+    paired: Escapes | None = None  # the allocations to compare, if not just those that escaped
+
+    @property
+    def visible(self) -> Escapes:
+        return self.escapes if self.paired is None else self.paired
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether anything has been done to memory that is visible outside."""
+        changed = [free.buffer for free in self.frees]
+        changed += (w.place.buffer for w in self.writes if isinstance(w, Store))
+        changed += (w.target.buffer for w in self.writes if isinstance(w, Copy))
+        return not all(buffer.is_local for buffer in changed)
+
+    @cached_property
+    def finest_write(self) -> int:
+        """The fewest bytes that may be poison while their neighbours are not."""
+        assert self.inputs.layout.memory
+        stores = (write.place for write in self.writes if isinstance(write, Store))
+        copies = (v for w in self.writes if isinstance(w, Copy) for v in (w.source, w.target))
+        alignments = (*(place.alignment for place in stores), *(v.alignment for v in copies))
+        return min((self.inputs.layout.memory.cell_bytes, *alignments))
+
+    @property
+    def writes(self) -> list[Write]:
+        return self.log.writes[: self.length]
+
+    def are_same(self, a: Buffer, b: Buffer) -> Term:
+        if Storage.CONSTANT in (a.storage, b.storage):
+            return truth(a == b)
+        if a.is_local == b.is_local:
+            return same_number(a.number, b.number)
+        local, other = (a, b) if a.is_local else (b, a)
+        escape = self.escapes.get(local)
+        return FALSE if escape is None else escape.when & same_number(escape.number, other.number)
+
+    def is_dead(self, buffer: Buffer) -> Term:
+        return any_of(free.when & self.are_same(free.buffer, buffer) for free in self.frees)
+
+    def read(self, place: Place) -> Scalar:
+        """The scalar at the place. It is poison if any of its bytes is."""
+        found: list[tuple[Term, Scalar]] = []
+        for position in self.log.near(place, self):
+            write = self.log.writes[position]
+            if (step := self._straddles(write, place)) is not None:
+                return self._assembled(place, [self.read(part) for part in pieces(place, step)])
+            hits, value = self._written(position, place)
+            if value is not None:
+                found.append((hits, value))
+            if hits is TRUE:
+                break
+        value = found.pop()[1] if found and found[-1][0] is TRUE else self._initial(place)
+        for hits, newer in reversed(found):
+            value = as_scalar(where(hits, newer, value))
+        return value
+
+    def overlap(self, a: Place, b: Place) -> Term:
+        """Whether the two places have a byte in common."""
+        same = self.are_same(a.buffer, b.buffer)
+        if same is FALSE:
+            return FALSE
+        if a.root is not None and a.root == b.root:
+            return same & all_equal(a.indices, b.indices)
+        if a.size == b.size == a.alignment == b.alignment:
+            return same & equal(a.address, b.address)
+        return same & plus(minus(a.address, b.address), a.size - 1).ult(a.size + b.size - 1)
+
+    def _straddles(self, write: Write, place: Place) -> int | None:
+        """If the write may cover just a part of the place, a size at which that cannot happen."""
+        if isinstance(write, Havoc):
+            return None
+        other = write.place if isinstance(write, Store) else write.target
+        step = min(place.alignment, other.alignment)
+        if step == place.size or (place.root is not None and place.root == other.root):
+            return None
+        if isinstance(other, Place):
+            return None if self.overlap(place, other) is FALSE else step
+        return None if self.are_same(place.buffer, other.buffer) is FALSE else step
+
+    def _written(self, position: int, place: Place) -> tuple[Term, Scalar | None]:
+        """When the write covers the place, and what it leaves there."""
+        match self.log.writes[position]:
+            case Store(guard, stored, value):
+                hits = guard & self.overlap(place, stored)
+                return hits, None if hits is FALSE else self._part(value, stored, place)
+            case Copy(guard, source, target):
+                hits = guard & self.are_same(place.buffer, target.buffer)
+                if hits is not FALSE:
+                    is_inside, origin = copied_from(source, target, place)
+                    if (hits := hits & is_inside) is not FALSE:
+                        return hits, replace(self, length=position).read(origin)
+            case Havoc(guard, name, epoch, escapes):
+                if outside := seen_from_outside(place.buffer, escapes):
+                    value = self._given(name, epoch, outside.number, place)
+                    return guard & outside.when, value
+        return FALSE, None
+
+    def _part(self, value: Scalar, stored: Place, place: Place) -> Scalar:
+        """What a read of the place gets from a stored value that covers it."""
+        if stored.type == place.type:
+            return value
+        bits = value.bits.resized(8 * stored.size)
+        if stored.size > place.size:
+            bits = bits.lshr(minus(place.address, stored.address).resized(bits.width) << 3)
+        return self._scalar(place, bits, value.poison)
+
+    def _scalar(self, place: Place, bits: Term, poison: Term) -> Scalar:
+        layout = self.inputs.layout
+        return layout.scalar(place.type, bits.resized(layout.width_of(place.type)), poison)
+
+    def _assembled(self, place: Place, parts: list[Scalar]) -> Scalar:
+        bits = concat(*(part.bits for part in reversed(parts)))
+        return self._scalar(place, bits, any_of(part.poison for part in parts))
+
+    def _initial(self, place: Place) -> Scalar:
+        buffer = place.buffer
+        if buffer in self.log.constants:
+            return self._constant(place)
+        if buffer.is_local:
+            return self._scalar(place, constant(0, 8), TRUE)
+        return self._given("memory", constant(0, EPOCH_BITS), buffer.number, place)
+
+    def _constant(self, place: Place) -> Scalar:
+        first, elements = self.log.constants[place.buffer]
+        if place.size > min(first.size, place.alignment):
+            step = min(first.size, place.alignment)
+            return self._assembled(place, [self._constant(part) for part in pieces(place, step)])
+        shift = first.size.bit_length() - 1
+        bits = _looked_up(elements, place.address.lshr(shift), 8 * first.size)
+        if place.size < first.size:
+            bits = bits.lshr((place.address & (first.size - 1)).resized(bits.width) << 3)
+        return self._scalar(place, bits, FALSE)
+
+    def _given(self, name: str, epoch: Term, number: Term, place: Place) -> Scalar:
+        """Contents that both sides share. They come in cells, each of which may be poison."""
+        inputs = self.inputs
+        assert inputs.layout.memory
+        size = inputs.layout.memory.cell_bytes
+        step = min(size, place.alignment)
+        if place.size > step:
+            parts = [self._given(name, epoch, number, part) for part in pieces(place, step)]
+            return self._assembled(place, parts)
+        address = place.address if place.size == size else place.address & -size
+        bits = inputs.apply(Symbol(name), 8 * size, epoch, number, address)
+        if place.size < size:
+            bits = bits.lshr((place.address & (size - 1)).resized(bits.width) << 3)
+        poison = inputs.apply(Symbol(f"{name} poison", always_zero), 1, epoch, number, address)
+        return self._scalar(place, bits, poison.bit(0))
+
+
+def seen_from_outside(buffer: Buffer, escapes: Escapes) -> Escape | None:
+    """When, and under which number, code outside the function can read and write the buffer."""
+    if buffer.storage is Storage.CONSTANT:
+        return None
+    return escapes.get(buffer) if buffer.is_local else Escape(TRUE, buffer.number)
+
+
+def pieces(place: Place, size: int) -> Iterator[Place]:
+    """The place cut into integers of so many bytes, the least significant first."""
+    for start in range(0, place.size, size):
+        address = plus(place.address, start)
+        yield Place(place.buffer, address, IntType(8 * size), size, min(size, place.alignment))
+
+
+def _looked_up(table: tuple[int, ...], index: Term, width: int) -> Term:
+    """The entry at an index that is in range. A table with one entry is a splat."""
+    if index.is_constant:
+        return constant(table[index.payload % len(table)], width)
+    level = [constant(entry, width) for entry in table]
+    for position in range((len(table) - 1).bit_length()):
+        pairs = (level[n : n + 2] for n in range(0, len(level), 2))
+        level = [ite(index.bit(position), pair[-1], pair[0]) for pair in pairs]
+    return level[0]

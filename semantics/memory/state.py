@@ -1,0 +1,52 @@
+"""One side's memory as it runs. An op gets it from `run.state(Memory)`."""
+
+from dataclasses import dataclass
+
+from semantics.execution.run import Run
+from semantics.ir import Op
+from semantics.memory.buffers import Buffer, Place, Pool, Storage, buffer_number
+from semantics.memory.contents import EPOCH_BITS, Escape, Free, Havoc, Log, Snapshot
+from semantics.memory.views import View
+from semantics.terms import FALSE, TRUE, Term, constant
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """A read or a write, as a race check sees it."""
+
+    guard: Term
+    where: Place | View | None  # a view if the op touches all of it, and None if it is unknown
+    writes: bool
+    op: Op
+    is_atomic: bool = False
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.log = Log()
+        self.accesses: list[Access] = []  # in the order made; slice it to get a region's
+        self.allocations: list[Buffer] = []
+        self.escapes: dict[Buffer, Escape] = {}  # replaced, never changed: snapshots share it
+        self.epoch = constant(0, EPOCH_BITS)  # how many unknown ops have run
+        self.frees: tuple[Free, ...] = ()
+
+    def snapshot(self, run: Run) -> Snapshot:
+        return Snapshot(run.inputs, self.log, len(self.log.writes), self.escapes, self.frees)
+
+    def allocate(self, size: Term, storage: Storage, name: str) -> Buffer:
+        number = buffer_number(Pool.LOCAL, len(self.allocations))
+        self.allocations.append(Buffer(number, size, storage, name))
+        return self.allocations[-1]
+
+    def free(self, run: Run, buffer: Buffer, when: Term) -> None:
+        if when is not FALSE:
+            self.frees += (Free(when, buffer, run.op, len(run.outcome.steps)),)
+
+    def havoc_everything(self, name: str, when: Term = TRUE) -> None:
+        """Give every writable buffer new contents, which depend only on the name.
+
+        The n-th allocation of one side gets those of the other's n-th. Induction over a loop starts
+        its step so, and must show by `comparison.py` that the two memories were and stay equal.
+        """
+        everything = {buffer: Escape(TRUE, buffer.number) for buffer in self.allocations}
+        self.log.add(Havoc(when, name, constant(0, EPOCH_BITS), everything))
