@@ -30,6 +30,7 @@ class Shown:
     lanes: tuple[Elements | None, ...]  # one entry without subgroup ops; None is an inactive lane
     shape: tuple[int, ...] | None = None  # at run time; None for a scalar
     iteration: tuple[int, ...] = ()  # of each enclosing loop, from 0
+    read_from: tuple[int | None, ...] = ()  # of an op that reads other lanes, each lane's source
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from proofs.reports.phrases import counted
 from proofs.reports.style import Cell, Style
 from proofs.reports.values import (
     INACTIVE,
+    READ_FROM,
     Writer,
     compact_text,
     element_text,
@@ -15,6 +16,7 @@ from proofs.reports.values import (
     failing_lane,
     in_lane,
     lane_spans,
+    read_text,
     short_text,
     shown_name,
     span_text,
@@ -30,15 +32,25 @@ class _Row(NamedTuple):
     shown: Shown
     fails: bool
     skipped_before: int = 0
+    shows_reads: bool = False  # it holds the lanes that the value above was read from
 
     @property
     def heading(self) -> list[Cell]:
+        if self.shows_reads:
+            return [Cell(""), Cell(f" {READ_FROM}", "dim"), Cell("")]
         name = Cell(shown_name(self.shown), "bold red" if self.fails else "")
         return [Cell(self.side, "bold"), name, Cell(self.shown.type, "dim")]
 
     @property
     def origin(self) -> Cell:
+        if self.shows_reads:
+            return Cell("")
         return Cell(f"{self.shown.op} <--", "red") if self.fails else Cell(self.shown.op, "dim")
+
+    def cell(self, span: range, write: Writer) -> Cell:
+        if self.shows_reads:
+            return Cell(read_text(self.shown, span) or "", "dim")
+        return _value(self.shown, span.start, write)
 
 
 def trace_lines(counterexample: Counterexample, style: Style) -> list[str]:
@@ -66,6 +78,8 @@ def _rows(counterexample: Counterexample, style: Style) -> list[_Row]:
             if style.verbose or fails or from_end < _MOST_ROWS // 2:
                 rows.append(_Row("" if position else side, shown, fails, skipped))
                 skipped = 0
+                if any(lane is not None for lane in shown.read_from):
+                    rows.append(_Row("", shown, fails, shows_reads=True))
             else:
                 skipped += 1
     return rows
@@ -129,7 +143,7 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
                 Cell(f"{span_text(span)}*", "bold red")
                 if span.start in failing
                 else Cell(span_text(span), "bold"),
-                *(_value(row.shown, span.start, write) for row in rows),
+                *(row.cell(span, write) for row in rows),
             ]
             for span in spans
         }
@@ -153,6 +167,8 @@ def _lane_tables(counterexample: Counterexample, rows: Sequence[_Row], style: St
     legend = ["* fails"] * bool(failing)
     if any(None in row.shown.lanes for row in rows):
         legend.append(f"{INACTIVE} is inactive")
+    if any(row.shows_reads and "i" in row.cell(s, short_text).text for row in rows for s in spans):
+        legend.append("i is the lane itself")
     if hidden := spans[-1].stop - sum(len(span) for table in tables for span in table):
         legend.append(f"--verbose shows {counted(hidden, 'more lane')}")
     return [*lines, style.paint(f"({'; '.join(legend)})", "dim")] if legend else lines

@@ -11,6 +11,7 @@ from semantics.concrete import Element, KnownFloat, KnownInt, KnownText, Poison
 Writer: TypeAlias = Callable[[Element], str]
 
 INACTIVE = "."
+READ_FROM = "reads lane"
 MOST_ELEMENTS = 16
 _MOST_LANE_VALUES = 4
 _SMALL = 1024
@@ -96,12 +97,38 @@ def equal_spans(items: Iterable[object]) -> list[range]:
 
 
 def lane_spans(counterexample: Counterexample) -> list[range]:
-    """The spans of neighbouring lanes that agree on every value, and on whether they fail."""
+    """The spans of neighbouring lanes that agree on every value, and on whether they fail.
+
+    Within a span, one rule says which lane each value was read from.
+    """
     rows = (*counterexample.inputs, *counterexample.source, *counterexample.target)
-    return equal_spans(
+    alike = equal_spans(
         (lane in counterexample.failing_lanes, [in_lane(row, lane) for row in rows])
         for lane in range(counterexample.subgroup_size or 1)
     )
+    reading = [row for row in rows if row.read_from]
+    spans: list[range] = []
+    for span in alike:
+        start = span.start
+        for end in span[1:]:
+            if any(read_text(row, range(start, end + 1)) is None for row in reading):
+                spans.append(range(start, end))
+                start = end
+        spans.append(range(start, span.stop))
+    return spans
+
+
+def read_text(shown: Shown, span: range) -> str | None:
+    """The lane that these lanes read: `3`, or `i+1` or `i^4` for lane i. None if no rule fits."""
+    first, sources = shown.read_from[span.start], shown.read_from[span.start : span.stop]
+    if len(set(sources)) == 1:
+        return "" if first is None else str(first)
+    if first is None:
+        return None
+    shift, flip = first - span.start, first ^ span.start
+    if sources == tuple(lane + shift for lane in span):
+        return f"i{shift:+}" if shift else "i"
+    return f"i^{flip}" if sources == tuple(lane ^ flip for lane in span) else None
 
 
 def failing_lane(counterexample: Counterexample) -> int:

@@ -1,6 +1,7 @@
 """From a confirmed replay to the counterexample that a report shows."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 
@@ -11,7 +12,7 @@ from proofs.kernel.replay import Replay
 from proofs.search.guesses import guesses
 from rewrites.claim import Pair
 from semantics.concrete import Element, KnownFloat, KnownText, Poison
-from semantics.execution.outcome import Outcome, Step
+from semantics.execution.outcome import LaneRead, Outcome
 from semantics.ir import Location, Op, Variable
 from semantics.ir.types import ShapedType
 from semantics.terms import Model, Term
@@ -34,10 +35,10 @@ class _Explainer:
     def counterexample(self) -> Counterexample:
         execution, violation = self._execution, self._violations[0]
         entry, target = self._pair.source.entry, execution.target
-        failure, difference, steps = violation.failure, None, target.steps
+        failure, difference, end = violation.failure, None, None
         if violation.ub:
             op, detail = violation.ub.op, violation.ub.why
-            steps = steps[: violation.ub.steps_before]
+            end = violation.ub.steps_before
         elif violation.observation:
             difference, detail = self._difference(violation, violation.observation), ""
             op, variable = self._observer(violation.observation, violation.lane)
@@ -56,19 +57,28 @@ class _Explainer:
             tuple(
                 self._shown(v, "", entry.location, lanes, execution.mask) for v, lanes in arguments
             ),
-            self._trace(execution.source.steps[len(entry.argument_types) :]),
-            self._trace(steps[len(self._pair.target.entry.argument_types) :]),
+            self._trace(execution.source, len(entry.argument_types)),
+            self._trace(target, len(self._pair.target.entry.argument_types), end),
             difference,
             detail,
             size,
             tuple(sorted(lanes)) if size else (),
         )
 
-    def _trace(self, steps: Sequence[Step]) -> tuple[Shown, ...]:
+    def _trace(self, outcome: Outcome, start: int, end: int | None = None) -> tuple[Shown, ...]:
         return tuple(
-            self._shown(s.variable, s.op.name, s.op.location, s.values, s.mask, s.iteration)
-            for s in steps
+            replace(
+                self._shown(s.variable, s.op.name, s.op.location, s.values, s.mask, s.iteration),
+                read_from=self._read_from(outcome.reads.get(position, ()), s.mask),
+            )
+            for position, s in enumerate(outcome.steps[start:end], start)
             if any(map(self._evaluate, s.mask))
+        )
+
+    def _read_from(self, reads: Sequence[LaneRead], mask: Mask) -> tuple[int | None, ...]:
+        return tuple(
+            self._evaluate(lane) % len(mask) if self._evaluate(guard & is_in_range) else None
+            for (lane, is_in_range), guard in zip(reads, mask, strict=False)
         )
 
     def _shown(

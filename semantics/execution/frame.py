@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -116,6 +116,18 @@ class Frame:
         self.run.iteration = (*outer, number)
         yield
         self.run.iteration = outer
+
+    def values_of(self, variables: Iterable[Variable]) -> list[Lanes]:
+        """Of those variables that are defined by now."""
+        return [self._defined[each.id] for each in variables if each.id in self._defined]
+
+    @contextmanager
+    def capturing_from(self, lane: int) -> Iterator[None]:
+        """Inside, every lane sees that lane's copy of each value defined so far."""
+        outer = self._defined
+        self._defined = {key: (lanes[lane],) * len(lanes) for key, lanes in outer.items()}
+        yield
+        self._defined = outer
 
     def _bind(self, variables: Sequence[Variable], values: Sequence[Lanes], mask: Mask) -> None:
         run = self.run

@@ -10,6 +10,7 @@ from semantics.execution.layout import Layout
 from semantics.execution.names import FreeVariable, Name, Role
 from semantics.execution.settings import ExecutionSettings
 from semantics.floats.formats import FloatFormat
+from semantics.ir import Attributes
 from semantics.ir.types import Type
 from semantics.readings import ReadingLog
 from semantics.terms import BOOL, FALSE, Model, Symbol, Term, call, constant, variable
@@ -25,6 +26,7 @@ class Inputs:
     readings: ReadingLog
     model: Model | None = None  # with one, every input is a constant
     is_shape: Callable[[Name], bool] = lambda name: True  # asked of each list of indices
+    source_attributes: Attributes = field(default_factory=dict)  # they may say how it is launched
 
     free_variables: dict[Term, FreeVariable] = field(default_factory=dict)
     axioms: list[Term] = field(default_factory=list)  # true of every real run; never a precondition

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from semantics.execution.names import Name
 from semantics.ir import Op, Variable
-from semantics.terms import FALSE, Term, any_of
+from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.terms.traversal import subterms
 from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
 
@@ -64,6 +64,13 @@ class Step:
     iteration: tuple[int, ...]
 
 
+class LaneRead(NamedTuple):
+    """Which lane one lane reads. That lane may be inactive."""
+
+    lane: Term  # only its low bits count
+    is_in_range: Term = TRUE
+
+
 @dataclass
 class Outcome:
     results: list[Lanes] = field(default_factory=list)
@@ -78,6 +85,7 @@ class Outcome:
     stopped: Term = FALSE  # when a failed assertion has ended the program
     approximations: dict[str, None] = field(default_factory=dict)  # as reasons for `unknown`
     steps: list[Step] = field(default_factory=list)
+    reads: dict[int, Sequence[LaneRead]] = field(default_factory=dict)  # by position in `steps`
 
     @property
     def undefined(self) -> Term:

@@ -42,6 +42,7 @@ class OpSemantics:
     arity: int | None  # None if variadic
     elementwise: bool
     sees_poison: bool  # otherwise poison in any operand of an element is passed on
+    sees_lanes: bool = False  # a pair with such an op runs in a whole subgroup
 
     def keywords(self, op: Op) -> dict[str, object]:
         given = flags_of(op)
@@ -118,6 +119,7 @@ def register(
     *,
     elementwise: bool = False,
     sees_poison: bool = False,
+    sees_lanes: bool = False,
 ) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         _, *parameters = inspect.signature(function).parameters.values()
@@ -134,6 +136,7 @@ def register(
                 arity=None if is_variadic else len(operands),
                 elementwise=elementwise,
                 sees_poison=sees_poison,
+                sees_lanes=sees_lanes or level is Level.LANES,
             )
             _open_registry().add(semantics)
         return function
@@ -156,9 +159,9 @@ def across_lanes(*names: str, elementwise: bool = False) -> Callable[[F], F]:
     return register(names, Level.LANES, elementwise=elementwise)
 
 
-def control(*names: str) -> Callable[[F], F]:
+def control(*names: str, sees_lanes: bool = False) -> Callable[[F], F]:
     """An op that runs regions or functions."""
-    return register(names, Level.CONTROL)
+    return register(names, Level.CONTROL, sees_lanes=sees_lanes)
 
 
 def branch(*names: str) -> Callable[[F], F]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
-from semantics.execution.outcome import Choice, Outcome, UBCondition, Witnesses
+from semantics.execution.outcome import Choice, LaneRead, Outcome, UBCondition, Witnesses
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Function, Op, Program
@@ -123,6 +123,11 @@ class Run:
         while all(g.op == "and" and g.args[1:] == mask[0].args[-1:] for g in mask):
             mask = tuple(guard.args[0] for guard in mask)
         return (TRUE,) * len(mask) if len(set(mask)) == 1 else mask
+
+    def show_reads(self, reads: Sequence[LaneRead]) -> None:
+        """For a counterexample's trace: where each lane gets the op's first result from."""
+        if self.inputs.are_concrete:
+            self.outcome.reads[len(self.outcome.steps)] = reads
 
     # The op's types
 

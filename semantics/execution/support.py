@@ -2,7 +2,7 @@
 
 from semantics.errors import Unsupported
 from semantics.execution.events import is_observable
-from semantics.execution.registry import Level, Registry
+from semantics.execution.registry import Registry
 from semantics.ir import Attributes, Function, Op, Program
 
 NOUNDEF = "llvm.noundef"
@@ -88,5 +88,4 @@ def _refuse(function: Function, attributes: Attributes, allowed: set[str]) -> No
 
 
 def sees_lanes(program: Program, registry: Registry) -> bool:
-    levels = (semantics.level for op in program.ops() if (semantics := registry.ops.get(op.name)))
-    return Level.LANES in levels
+    return any(registry.ops[op.name].sees_lanes for op in program.ops() if op.name in registry.ops)

@@ -8,6 +8,7 @@ from semantics.floats.formats import Rounding
 from semantics.ir import DISCARDABLE, Op
 
 FAST_MATH_FLAGS = frozenset({"nnan", "ninf", "nsz", "contract", "reassoc", "arcp", "afn"})
+DEVICE = "refine.device"  # on a function: the text of the targets of the module around it
 
 _RENAMED = {
     "isExact": "exact",

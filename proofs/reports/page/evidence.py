@@ -8,11 +8,13 @@ from proofs.counterexample import Counterexample, Elements, Shown
 from proofs.reports import phrases
 from proofs.reports.page.markup import sentence, tag
 from proofs.reports.values import (
+    READ_FROM,
     element_text,
     elements_text,
     failing_lane,
     in_lane,
     lane_spans,
+    read_text,
     short_text,
     shown_name,
     span_text,
@@ -155,14 +157,13 @@ def _lanes(found: Counterexample) -> Element:
     )
     rows = [tag("tr", tag("th"), tag("th", "lane"), *heads)]
     for side, values in ("input", found.inputs), ("source", found.source), ("target", found.target):
-        rows += [
-            tag(
-                "tr" if position else "tr.first",
-                tag("th", "" if position else side),
-                tag("th", shown_name(shown), title=shown.op),
-                *(cell(shown, span.start) for span in spans),
-            )
-            for position, shown in enumerate(values[-_MOST_LANE_ROWS:])
-        ]
-    legend = tag("caption.dim", "Red lanes fail. Equal values share a colour; hatched is inactive.")
-    return tag("table.lanes", legend, *rows)
+        for position, shown in enumerate(values[-_MOST_LANE_ROWS:]):
+            name = tag("th", shown_name(shown), title=shown.op)
+            names = tag("th", "" if position else side), name
+            cells = (cell(shown, span.start) for span in spans)
+            rows.append(tag("tr" if position else "tr.first", *names, *cells))
+            if any(lane is not None for lane in shown.read_from):
+                sources = (tag("td.dim", read_text(shown, span) or "") for span in spans)
+                rows.append(tag("tr.reads", tag("th"), tag("th.dim", READ_FROM), *sources))
+    legend = "Red lanes fail. Equal values share a colour; hatched is inactive; i is the lane."
+    return tag("table.lanes", tag("caption.dim", legend), *rows)

@@ -1,1 +1,1 @@
-"""The subgroup ops of the `gpu` dialect."""
+"""The `gpu` dialect's subgroup ops and ids, and what the dialects of its targets share with it."""

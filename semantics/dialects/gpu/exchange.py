@@ -1,14 +1,14 @@
 """Ops that tell a lane where it is, or move values between lanes."""
 
-from collections.abc import Sequence
-
+from semantics.dialects.gpu.lanes import agreed, from_first_active, in_lane, integers, votes
 from semantics.errors import Unsupported
+from semantics.execution.outcome import LaneRead
 from semantics.execution.registry import across_lanes
 from semantics.execution.run import Run
 from semantics.ir.flags import case_of
 from semantics.readings import Assumption
-from semantics.terms import FALSE, Term, all_of, any_of, concat, constant, ite, truth
-from semantics.values import Int, Lanes, Mask, Value, where
+from semantics.terms import FALSE, Term, all_of, any_of, constant, truth
+from semantics.values import Int, Lanes, where
 
 SUBGROUP_RULES = Assumption(
     "subgroup-rules",
@@ -35,34 +35,6 @@ def require(run: Run, condition: Term, why: str) -> None:
         run.undefined_if(~condition, why)
 
 
-def integers(values: Lanes) -> list[Int]:
-    return [value for value in values if isinstance(value, Int)]
-
-
-def _first_active(mask: Mask, values: Sequence[Value]) -> Value:
-    first = values[-1]
-    for guard, value in zip(mask[-2::-1], values[-2::-1], strict=True):
-        first = where(guard, value, first)
-    return first
-
-
-def _agreed(mask: Mask, values: Lanes) -> tuple[Term, Term]:
-    """The first active lane's integer, and when all active lanes hold it, free of poison."""
-    (first,) = integers((_first_active(mask, values),))
-    pairs = zip(mask, integers(values), strict=True)
-    return first.bits, all_of(~guard | (~x.poison & x.bits.eq(first.bits)) for guard, x in pairs)
-
-
-def _in_lane(index: Term, values: Sequence[Value]) -> Value:
-    """The value of the lane that the low bits of the index name."""
-    if index.is_constant:
-        return values[int(index.payload) % len(values)]
-    for position in range(len(values).bit_length() - 1):
-        is_odd = index.bit(position)
-        values = [where(is_odd, b, a) for a, b in zip(values[::2], values[1::2], strict=True)]
-    return values[0]
-
-
 def _require_bound(run: Run, upper_bound: int) -> None:
     """The bound is on the subgroup, whichever of its lanes execute the op."""
     require(run, truth(run.settings.lanes <= upper_bound), "the size is past its upper_bound")
@@ -86,13 +58,14 @@ def broadcast(
 ) -> list[Lanes]:
     mask = run.peers
     if broadcast_type == {"first_active_lane"}:
-        return [(_first_active(mask, values),) * len(mask)]
+        return [from_first_active(run, values)]
     if broadcast_type != {"specific_lane"}:
         raise Unsupported("attribute", f"{case_of(broadcast_type)} of {run.op.name}")
     run.assume(BROADCAST_INDEX)
-    index, is_uniform = _agreed(mask, lane)
+    index, is_uniform = agreed(mask, lane)
     is_active = any_of(guard & index.eq(number) for number, guard in enumerate(mask))
-    return [(_in_lane(index, values).poisoned(~(is_uniform & is_active)),) * len(mask)]
+    run.show_reads([LaneRead(index, is_uniform & index.ult(len(mask)))] * len(mask))
+    return [(in_lane(index, values).poisoned(~(is_uniform & is_active)),) * len(mask)]
 
 
 def _require_first_lanes(run: Run, width: Term) -> None:
@@ -105,18 +78,19 @@ def _require_first_lanes(run: Run, width: Term) -> None:
 def shuffle(
     run: Run, values: Lanes, offsets: Lanes, widths: Lanes, *, mode: frozenset[str]
 ) -> list[Lanes]:
-    width, is_uniform = _agreed(run.peers, widths)
+    width, is_uniform = agreed(run.peers, widths)
     require(run, is_uniform, "the width is poison or differs between lanes")
     _require_first_lanes(run, width)
     end = width.resized(width.width + 2)
-    results, flags = [], []
+    results, flags, reads = [], [], []
     for lane, offset in zip(run.each_lane(), integers(offsets), strict=True):
         own, by = end.like(lane), offset.bits.resized(end.width, signed=True)
         peer = {"xor": own ^ by, "down": own + by, "up": own - by, "idx": by}[case_of(mode)]
         takes_part, is_inside = own.ult(end), peer.ult(end)
         falls_off = {"down": peer.sge(end), "up": peer.slt(0)}.get(case_of(mode), FALSE)
         strays = takes_part & ~is_inside & ~falls_off
-        value, is_valid = _in_lane(peer, values).poisoned(falls_off), takes_part & is_inside
+        value, is_valid = in_lane(peer, values).poisoned(falls_off), takes_part & is_inside
+        reads.append(LaneRead(peer, is_valid & ~offset.poison))
         if (is_open := strays | ~takes_part) is not FALSE:
             value = where(is_open, run.any_result("unspecified"), value)
         if strays is not FALSE:
@@ -126,6 +100,7 @@ def shuffle(
             is_valid |= strays & run.either("valid", own, peer)
         results.append(value.poisoned(offset.poison))
         flags.append(Int.boolean(is_valid).poisoned(offset.poison))
+    run.show_reads(reads)
     return [tuple(results), tuple(flags)]
 
 
@@ -133,17 +108,16 @@ def shuffle(
 def rotate(run: Run, values: Lanes, *, offset: int, width: int) -> list[Lanes]:
     _require_first_lanes(run, constant(width, 32))
     lanes = range(len(values))
-    moved = [values[(lane + offset) % width % len(values)] for lane in lanes]
+    reads = [LaneRead(constant((lane + offset) % width, 32), truth(lane < width)) for lane in lanes]
+    run.show_reads(reads)
+    moved = [in_lane(read.lane, values) for read in reads]
     return [
         tuple(moved[lane].poisoned(truth(lane >= width)) for lane in lanes),
         tuple(Int.boolean(truth(lane < width)) for lane in lanes),
     ]
 
 
-@across_lanes("gpu.ballot")
+@across_lanes("gpu.ballot", "rocdl.ballot")
 def ballot(run: Run, predicates: Lanes) -> list[Lanes]:
     run.assume(BALLOT)
-    votes = list(zip(run.peers, integers(predicates), strict=True))[: run.result_width]
-    bits = concat(*(ite(guard, vote.bits, 0) for guard, vote in reversed(votes)))
-    poison = any_of(guard & vote.poison for guard, vote in votes)
-    return [(Int(bits.resized(run.result_width), poison),) * run.settings.lanes]
+    return [(votes(run.peers, predicates, run.result_width),) * run.settings.lanes]

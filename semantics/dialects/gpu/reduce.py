@@ -16,6 +16,7 @@ from semantics.terms import TRUE, Term, all_of, any_of, fp, ite, truth
 from semantics.values import Float, Int, Lanes, Mask, Scalar, Shaped, Value, scalars_of, where
 
 _COUNTING_KINDS = ("add", "mul", "xor")  # the others ignore a repeated value
+_LOOSE_KINDS = ("minnumf", "maxnumf")  # they leave signalling NaNs and the order of zeros open
 
 
 @across_lanes("gpu.subgroup_reduce")
@@ -38,12 +39,13 @@ def subgroup_reduce(
     for first in (lane for lane in range(count) if lane % span < cluster_stride):
         cluster = slice(first, first + span, cluster_stride)
         with run.in_any_lane(range(count)[cluster]):
-            reduced = _reduced(run, case_of(op), values[cluster], mask[cluster])
-        results[cluster] = [reduced] * len(values[cluster])
+            total = reduced(run, case_of(op), values[cluster], mask[cluster])
+        results[cluster] = [total] * len(values[cluster])
     return [tuple(results)]
 
 
-def _reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
+def reduced(run: Run, kind: str, values: Sequence[Value], mask: Mask) -> Value:
+    """The values of the lanes in the mask, combined. It means nothing if the mask is empty."""
     like = values[0]
     elements: list[Scalar] = []
     for _, *column in zip(run.each_element(like), *map(scalars_of, values), strict=True):
@@ -73,22 +75,23 @@ def _floats(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Float:
     if kind in ("add", "mul"):
         total = in_any_order(run, kind, [x.number for x in column], mask)
     else:
-        total = _extreme(run, kind, column, mask)
+        total = extreme(run, kind, column, mask)
+    if kind in _LOOSE_KINDS:
+        total = survivor(run, total, column, mask)
     zero = Float.of(format, 0)  # an inactive lane's NaN is not propagated
     with run.computing_on([where(guard, x, zero) for guard, x in zip(mask, column, strict=True)]):
         return any_nan(run, format, total)
 
 
-def _extreme(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Term:
+def extreme(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Term:
     format = column[0].format
     largest, number_wins = kind.startswith("max"), "num" in kind.replace("imum", "")
     absent = fp.from_bits(neutral(run, kind).bits, format)
     numbers = [ite(guard, x.number, absent) for guard, x in zip(mask, column, strict=True)]
-    extreme: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
-    if kind in ("minnumf", "maxnumf"):
+    best: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
+    if kind in _LOOSE_KINDS:
         run.assume(MINNUM)
-        opposite = fp.negate(extreme)
-        is_tie = fp.is_zero(extreme) & any_of(number.eq(opposite) for number in numbers)
-        extreme = ite(is_tie & run.either("zero of a tie", *numbers), opposite, extreme)
-        extreme = survivor(run, extreme, column, mask)
-    return extreme
+        opposite = fp.negate(best)
+        is_tie = fp.is_zero(best) & any_of(number.eq(opposite) for number in numbers)
+        best = ite(is_tie & run.either("zero of a tie", *numbers), opposite, best)
+    return best
