@@ -27,7 +27,7 @@ class Obligation:
         self._constraints = constraining_terms(self._choices)
         conditions = [violation.condition for violation in query.violations]
         self.live_choices = self._choices_in([query.premise, *conditions])
-        self.shared_choices = self._shared_between_elements()
+        self.shared_choices = self._shared_between_elements() | self._shared_between_addresses()
         self._shared_values: Guess | None = None
         self._instantiations: dict[tuple[tuple[Term, Term], ...], Rewriter] = {}
         free = self.live_choices - self.shared_choices
@@ -80,6 +80,19 @@ class Obligation:
             raise NeedsEveryElement
         if shared:
             reason = "a choice is shared by the elements of a dynamic shape"
+            self.query.execution.source.approximations[reason] = None
+        return shared
+
+    def _shared_between_addresses(self) -> set[Term]:
+        """The choices that reach the one address which stands for all that a copy wrote."""
+        witnessed = [
+            violation.condition
+            for violation in self.query.violations
+            if (seen := violation.observation) and seen.memory and seen.memory.at_witness
+        ]
+        shared = self._choices_in(witnessed) if witnessed else set()
+        if shared:
+            reason = "a choice is shared by the elements of a long copy"
             self.query.execution.source.approximations[reason] = None
         return shared
 

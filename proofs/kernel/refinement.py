@@ -2,7 +2,8 @@
 
     there are inputs and choices of the target such that, for all choices of the source:
         the source has no UB
-        and (the target has UB, or a result differs, or the events differ).
+        and (the target has UB, or a result differs, or the events differ,
+        or the memory differs at an event or on return).
 
 A `Query` holds the body of that formula. `obligation.py` deals with its "for all".
 """
@@ -20,6 +21,8 @@ from semantics.execution.executor import Execution, execute
 from semantics.execution.layout import Layout
 from semantics.execution.outcome import Event, UBCondition
 from semantics.execution.settings import ExecutionSettings
+from semantics.memory.comparison import Comparison, comparisons, freed_too_soon
+from semantics.memory.contents import Snapshot
 from semantics.readings import Switch
 from semantics.terms import FALSE, Model, Term, all_of
 from semantics.values import Aggregate, Float, Mismatch, Shaped, Value, scalars_of
@@ -34,6 +37,7 @@ class Observation:
     source: Value
     target: Value
     event: Event | None = None  # the target's
+    memory: Comparison | None = None  # if the value lies in memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +79,17 @@ def query_for(pair: Pair, settings: ExecutionSettings, model: Model | None = Non
         is_watched = is_active & ~target.cut_off
         violations += _result_differences(execution, is_watched, lane)
         violations += _event_differences(execution, is_watched, lane)
+    both_return = ~target.cut_off & ~source.stopped & ~target.stopped
+    violations += _memory_differences(execution, source.memory, target.memory, both_return)
     # Comparing values can add axioms, so the premise is built last.
     premise = _is_defined(execution) & ~source.cut_off
     has_results = any(not _is_empty(value) for lanes in source.results for value in lanes)
+    leaves_memory = any(side.memory and side.memory.has_effects for side in (source, target))
     return Query(
         execution,
         premise,
         [violation for violation in violations if violation.condition is not FALSE],
-        observes=has_results or bool(source.events or target.events),
+        observes=has_results or bool(source.events or target.events) or leaves_memory,
     )
 
 
@@ -111,6 +118,25 @@ def _differences(
     for mismatch in seen.source.mismatches(seen.target, nans_equal):
         condition = when & mismatch.condition
         yield Violation(condition, Failure.DIFFERENT_VALUE, lane, None, seen, mismatch)
+
+
+def _memory_differences(
+    execution: Execution,
+    source: Snapshot | None,
+    target: Snapshot | None,
+    when: Term,
+    event: Event | None = None,
+) -> Iterator[Violation]:
+    if source is None or target is None:
+        return
+    lane = event.lane if event else 0
+    for compared in comparisons(source, target):
+        seen = Observation("memory", 0, compared.source, compared.target, event, compared)
+        yield from _differences(execution, seen, when & compared.when, lane)
+    for condition, free in freed_too_soon(source, target):
+        why = "it frees a buffer that code outside may still use"
+        ub = UBCondition(when & condition, why, free.op, lane, free.steps_before)
+        yield Violation(ub.condition, Failure.NEW_UB, lane, ub=ub)
 
 
 def _is_empty(value: Value) -> bool:
@@ -150,6 +176,7 @@ def _event_differences(execution: Execution, when: Term, lane: int) -> Iterator[
             for number, (a, b) in enumerate(zip(mine.operands, operands, strict=True)):
                 seen = Observation(f"operand {number} of {mine.op.name}", number, a, b, other)
                 yield from _differences(execution, seen, together, lane)
+            yield from _memory_differences(execution, mine.memory, other.memory, together, other)
 
 
 def _comparable_operands(layout: Layout, mine: Event, other: Event) -> Sequence[Value] | None:

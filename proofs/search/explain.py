@@ -44,7 +44,8 @@ class _Explainer:
             op, variable = self._observer(violation.observation, violation.lane)
             if isinstance(difference.target, Poison):
                 failure = Failure.NEW_POISON
-            op = self._culprit(op, variable, violation.lane, failure is Failure.NEW_POISON)
+            if variable:
+                op = self._culprit(op, variable, violation.lane, failure is Failure.NEW_POISON)
         else:
             op, detail = self._differing_events(violation.lane)
         arguments = zip(entry.body[0].arguments, execution.arguments, strict=True)
@@ -116,9 +117,12 @@ class _Explainer:
         elements = value.known(self._evaluate)
         return elements[position or 0] if elements else KnownText("no element")
 
-    def _observer(self, seen: Observation, lane: int) -> tuple[Op, Variable]:
+    def _observer(self, seen: Observation, lane: int) -> tuple[Op, Variable | None]:
         """The target's op that shows the value, and its operand."""
         returns = self._execution.target.returns
+        if seen.memory:
+            ran = (op for op, mask in returns if any(map(self._evaluate, mask)))
+            return seen.event.op if seen.event else next(ran), None
         op = seen.event.op if seen.event else next(o for o, m in returns if self._evaluate(m[lane]))
         return op, op.operands[min(seen.number, len(op.operands) - 1)]
 

@@ -1,7 +1,7 @@
 """Running a source and a target on the same inputs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from semantics.errors import Unsupported
 from semantics.execution.calls import call
@@ -16,6 +16,8 @@ from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
 from semantics.ir.types import Type
+from semantics.memory.escapes import left_behind, publish
+from semantics.memory.footprint import footprint_of
 from semantics.readings import Assumption, ReadingLog, Switch
 from semantics.terms import BOOL, TRUE, Model, any_of
 from semantics.values import Lanes, Mask, Value
@@ -50,6 +52,7 @@ def execute(
     readings = ReadingLog(settings.switches)
     has_shape_ops = any(map(_is_shape_op, (*source.ops(), *target.ops())))
     layout = Layout(readings, settings.summarises, has_shape_ops)
+    layout = replace(layout, memory=footprint_of((source, target), lambda: layout.index_width))
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source))
     old, new = source.entry, target.entry
     try:
@@ -140,6 +143,10 @@ def _in_types(
 
 def _run(run: Run, program: Program, arguments: list[Lanes]) -> Outcome:
     frame = Frame(run, program)
-    run.outcome.results = call(frame, program.entry, arguments)
+    results = call(frame, program.entry, arguments)
+    if run.layout.memory and any(not e.op.name.startswith("refine.") for e in run.outcome.events):
+        raise Unsupported("op", "with unknown effects in a function with memrefs")
+    run.outcome.results = publish(run, results, run.entry_mask)
+    run.outcome.memory = left_behind(run, results)
     run.outcome.returns = [(op, edge.mask) for op, edge in frame.returns]
     return run.outcome

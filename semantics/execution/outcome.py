@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from semantics.execution.names import Name
 from semantics.ir import Op, Variable
+from semantics.memory.contents import Snapshot
 from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.terms.traversal import subterms
 from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
@@ -51,6 +52,7 @@ class Event:
     position: Term  # how many events the lane has had before
     operands: tuple[Value, ...]
     lane: int
+    memory: Snapshot | None = None  # what the op finds, if it can touch memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,7 @@ class Outcome:
     results: list[Lanes] = field(default_factory=list)
     returns: list[tuple[Op, Mask]] = field(default_factory=list)
     ub_conditions: list[UBCondition] = field(default_factory=list)
+    memory: Snapshot | None = None  # on return; None without memrefs
     events: list[Event] = field(default_factory=list)
     event_counts: dict[int, Term] = field(default_factory=dict)  # by lane
     # A counterexample picks the existential choices, and must hold under all universal ones.
