@@ -64,11 +64,15 @@ def opt(
     *paths: StrPath,
     mlir_opt: str | None = None,
     flags: Sequence[str] | None = None,
+    against: str | None = None,
+    explore: bool = False,
+    variants: int | None = None,
+    seed: int | None = None,
     **options: Unpack[Keywords],
 ) -> Report:
     """Check each function before and after the passes in `flags`, or else in its RUN lines."""
-    chosen = Options(**options)
-    return Runner(inputs.of_passes(paths, mlir_opt, flags, chosen.timeout), chosen).finish()
+    chosen = Options(against=against, explore=explore, variants=variants, seed=seed, **options)
+    return Runner(inputs.of_passes(paths, mlir_opt, flags, chosen), chosen).finish()
 
 
 def review(

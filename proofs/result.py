@@ -46,6 +46,29 @@ class Missing:
     source_hash: str
 
 
+@dataclass(frozen=True)
+class Crash:
+    """A valid variant of a test on which mlir-opt crashes or hangs. It fails nothing."""
+
+    location: Location
+    name: str
+    pass_flags: tuple[str, ...]
+    reason: str
+    variant: str
+    edits: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """How much --explore tried."""
+
+    functions: int
+    variants: int  # valid and distinct
+    rewritten: int  # of those; with --against, rewritten otherwise than by the old program
+    crashes: tuple[Crash, ...]
+    stopped: tuple[Unchecked, ...]  # functions that got no variants or too few, and why
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The answer on one claim."""
@@ -83,6 +106,11 @@ class Result:
     waiver: str = ""
     pass_flags: tuple[str, ...] = ()
     source_hash: str = ""
+
+    # Of a finding of --explore, whose location and name are those of the test that it came from.
+    variant: str = field(default="", repr=False)  # the function's text, with all that it needs
+    edits: tuple[str, ...] = ()  # in words
+    lit_test: str = field(default="", repr=False)
 
     @property
     def proved(self) -> bool:
@@ -126,6 +154,7 @@ class Report:
     baseline: str = ""  # its path, if there was one
     missing: tuple[Missing, ...] = ()
     gaps: tuple[str, ...] = ()  # sentences on work that was not done; each keeps it from passing
+    exploration: Exploration | None = None
 
     @property
     def counts(self) -> dict[Verdict, int]:

@@ -78,6 +78,7 @@ class Claim:
     pass_flags: tuple[str, ...] = ()
     source_hash: str = ""  # of the source function alone, whatever its place in the file
     notes: tuple[str, ...] = ()
+    is_old: bool = False  # it is about the program named by --against
     statement: str = ""  # a file with this family alone, and its FORALL and WHERE lines
 
 
@@ -87,6 +88,7 @@ class BadInput:
 
     location: Location
     message: str
+    is_old: bool = False  # the program named by --against has it too
 
     def __str__(self) -> str:
         return f"{self.location}: {self.message}"
@@ -98,6 +100,14 @@ class Unchecked:
 
     location: Location
     what: str  # "@helper, which no pair calls"
+
+
+@dataclass(frozen=True)
+class Explorable:
+    """A test function on its way to the worker that checks its variants."""
+
+    claim: Claim  # without pairs
+    pickled: bytes
 
 
 Found = Claim | BadInput | Unchecked

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofs import __version__
 from proofs.reports import FORMATS
-from proofs.run.options import FAILING_CAUSES, INCONCLUSIVE, Options
+from proofs.run.options import DEFAULT_VARIANTS, FAILING_CAUSES, INCONCLUSIVE, Options
 from semantics.readings import SWITCH_MEANINGS
 
 _SUFFIXES = {
@@ -83,6 +83,7 @@ def _parser() -> ArgumentParser:
         "paths", nargs="+", metavar="FILE", help="a file or folder; RUN lines stand in for FLAGS"
     )
     opt.add_argument("--mlir-opt", metavar="PATH", help="the program to run (the bundled MLIR)")
+    _add_exploring(opt)
 
     review = command("review", "PATCH", "check a patch's tests against their CHECK lines")
     review.add_argument("patch", metavar="PATCH", help="a patch, a lit test, or - for stdin")
@@ -142,6 +143,14 @@ def _add_proving(parser: ArgumentParser) -> None:
     add("--no-strategies", dest="strategies", action="store_false", help="ask only the solvers")
     add("--cross-check", action="store_true", help="require two solvers to agree")
     add("--dump-smt", type=Path, metavar="DIR", help="write each query as SMT-LIB")
+
+
+def _add_exploring(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("exploring").add_argument
+    add("--against", metavar="PROGRAM", help="the old mlir-opt: fail only on what got worse")
+    add("--explore", action="store_true", help="also check variants of each function")
+    add("--variants", type=int, metavar="N", help=f"for each function ({DEFAULT_VARIANTS})")
+    add("--seed", type=int, metavar="N", help="choose other variants (0)")
 
 
 def _add_gate(parser: ArgumentParser, *, with_shards: bool = True) -> None:

@@ -67,7 +67,7 @@ def _inputs(arguments: Namespace, options: Options) -> list[inputs.Loader]:
             return inputs.of_comparison(arguments.before, arguments.after, arguments.mlir_opt)
         case "opt":
             program, flags = arguments.mlir_opt, arguments.flags
-            return inputs.of_passes(arguments.paths, program, flags, options.timeout)
+            return inputs.of_passes(arguments.paths, program, flags, options)
     return inputs.of_patch(arguments.patch, arguments.checkout, arguments.mlir_opt)
 
 

@@ -79,6 +79,13 @@ def _show_bar(runner: Runner, shown: ExitStack) -> Callable[[], None]:
     task = shown.enter_context(bar).add_task("pairs", total=None)
 
     def update() -> None:
+        if subjects := runner.exploring:
+            variants = counted(sum(subject.variants for subject in subjects), "variant")
+            failures = sum(bool(each.result) for subject in subjects for each in subject.findings)
+            description = f"functions explored: {variants}, {failures} refuted"
+            done = sum(subject.is_done for subject in subjects)
+            bar.update(task, completed=done, total=len(subjects), description=description)
+            return
         description = (
             f"pairs, {counted(runner.inputs_left, 'file')} to read"
             if runner.inputs_left

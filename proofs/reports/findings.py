@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from proofs.reports.phrases import missing_text, visible
+from proofs.reports.phrases import crash_text, missing_text, visible
 from proofs.reports.triage import MOST_LISTED, most_urgent_first
 from proofs.result import Report, Result, Standing
 
@@ -20,7 +20,8 @@ def level(result: Result) -> str:
 
 
 def title(result: Result) -> str:
-    return visible(" ".join((result.name, *result.pass_flags)))
+    variant = [f"({'; '.join(result.edits)})"] * bool(result.edits)
+    return visible(" ".join((result.name, *variant, *result.pass_flags)))
 
 
 def repository_path(file: str) -> Path:
@@ -44,4 +45,6 @@ def warnings(report: Report) -> list[str]:
     """What went unchecked without failing the run."""
     lost = ", ".join(f"{one.name} ({one.location})" for one in report.lost_proofs[:MOST_LISTED])
     missing = missing_text(report) + f"; among the lost proofs: {lost}" * bool(lost)
-    return [text for text in map(visible, (report.notice, missing)) if text not in trouble(report)]
+    crashes = report.exploration.crashes[:MOST_LISTED] if report.exploration else ()
+    texts = map(visible, (report.notice, missing, *map(crash_text, crashes)))
+    return [text for text in texts if text not in trouble(report)]

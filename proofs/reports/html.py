@@ -63,7 +63,7 @@ def _summary(report: Report) -> Element:
         "header",
         tag("h1", "mlir-refine: ", tag(f"span.status-{report.exit_status}", headline(report))),
         tag("p.dim", f"{phrases.summary_text(report)} in {report.seconds:.1f} s"),
-        *(tag("p", text) for text in (*report.gaps, report.notice) if text),
+        *(tag("p", text) for text in phrases.remarks_on(report)),
         _missing(report),
         unsupported and tag("p.dim", f"Unsupported: {unsupported}"),
         *(

@@ -16,7 +16,7 @@ from proofs.counterexample import Counterexample, Difference, Elements, Shown
 from proofs.reports.phrases import brief
 from proofs.reports.triage import caveat
 from proofs.reports.values import bits_text, value_text
-from proofs.result import Instance, Missing, Report, Result
+from proofs.result import Crash, Instance, Missing, Report, Result
 from rewrites.claim import BadInput, Combination, Unchecked
 from semantics.concrete import Element
 
@@ -96,7 +96,7 @@ def _bad_input(bad: BadInput, *, known: bool) -> Json:
     return _with_place(bad) | {"in_baseline": known}
 
 
-def _with_place(record: BadInput | Missing | Unchecked) -> Json:
+def _with_place(record: BadInput | Crash | Missing | Unchecked) -> Json:
     return _with_other_fields(_plain(record.location), record, "location")
 
 
@@ -161,6 +161,7 @@ def _element(element: Element) -> Json:
 _WRITERS: dict[type, Any] = {
     Result: _result,
     Instance: lambda instance: _with_other_fields({}, instance),
+    Crash: _with_place,
     Missing: _with_place,
     Unchecked: _with_place,
     Counterexample: _counterexample,

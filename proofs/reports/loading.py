@@ -11,7 +11,7 @@ from cattrs.gen import make_dict_structure_fn
 from proofs.counterexample import Counterexample, Shown
 from proofs.reports.json import Json, opened_report
 from proofs.reports.values import bits_text, value_text
-from proofs.result import Missing, Report, Result
+from proofs.result import Crash, Missing, Report, Result
 from rewrites.claim import BadInput, Combination, Unchecked
 from semantics.concrete import Element, KnownFloat, KnownInt, KnownText, Poison
 from semantics.floats.formats import FORMATS
@@ -116,6 +116,7 @@ _register(Shown, _shown)
 _register(Counterexample, _counterexample)
 _register(Result, _result)
 _register(BadInput, _with_place)
+_register(Crash, _with_place)
 _register(Missing, _with_place)
 _register(Unchecked, _with_place)
 _register(Report, _report)

@@ -24,7 +24,7 @@ _REFERENCE = re.compile(r"(?i)\bGH-\d|\b[0-9a-f]{7,40}\b")
 def render(report: Report) -> str:
     shared = shared_notes(report.results)
     head = f"### mlir-refine: {headline(report)}\n\n{phrases.summary_text(report)}.\n"
-    head += "".join(f"\n{_prose(each)}\n" for each in (*report.gaps, report.notice) if each)
+    head += "".join(f"\n{_prose(each)}\n" for each in phrases.remarks_on(report))
     head += _missing(report)
     foot = _footer(report, shared)
     room = MAX_BYTES - len(f"{head}{foot}".encode()) - 200  # for the line on what is left out
@@ -111,6 +111,8 @@ def _in_full(result: Result, shared: list[str]) -> str:
         remarks.append(f"assumes {', '.join(each.name for each in result.assumptions)}")
     if found := result.counterexample:
         text += f"\n{_fenced(_counterexample(found, result))}"
+    if result.lit_test:
+        text += f"\n{_fenced(result.lit_test.splitlines())}"
     items = "".join(f"- {_prose(remark)}\n" for remark in remarks if remark)
     return f"{text}\n{items}" if items else text
 

@@ -13,7 +13,7 @@ from proofs.reports.values import (
     short_text,
     value_text,
 )
-from proofs.result import Report, Result, Standing
+from proofs.result import Crash, Report, Result, Standing
 from rewrites.claim import Verdict
 from semantics.concrete import KnownFloat
 
@@ -25,6 +25,7 @@ _INVISIBLE = re.compile(
 _CI_COMMAND = re.compile(r"(##(?:vso)?)\[")
 _MOST_BRIEF_INPUTS = 6
 _MOST_ULPS = 1024
+_MOST_CRASHES = 20
 
 
 def visible(text: str) -> str:
@@ -164,6 +165,30 @@ def summary_text(report: Report) -> str:
     if report.interrupted:
         parts.append("interrupted before the end")
     return ", ".join(parts) or "nothing to check"
+
+
+def exploration_text(report: Report) -> str:
+    """`explored 1500 variants of 3 functions, 900 of them rewritten`, or nothing."""
+    if not (done := report.exploration):
+        return ""
+    text = f"explored {counted(done.variants, 'variant')} of {counted(done.functions, 'function')}"
+    text += f", {done.rewritten} of them rewritten"
+    if done.stopped:
+        first = done.stopped[0]
+        text += f"; {counted(len(done.stopped), 'function')} not explored in full"
+        text += f"{', such as' if done.stopped[1:] else ':'} {first.what} ({first.location})"
+    return text
+
+
+def crash_text(crash: Crash) -> str:
+    return f"{crash.name} ({crash.location}) {crash.reason}"
+
+
+def remarks_on(report: Report) -> list[str]:
+    """The sentences on a run as a whole."""
+    crashes = report.exploration.crashes[:_MOST_CRASHES] if report.exploration else ()
+    explored = (exploration_text(report), *(f"crash: {crash_text(crash)}" for crash in crashes))
+    return list(filter(None, (*report.gaps, report.notice, *explored)))
 
 
 def missing_text(report: Report) -> str:

@@ -91,6 +91,7 @@ def _details(result: Result, style: Style, said_once: Collection[str]) -> list[s
             lines += style.wrap(phrases.difference_text(found.difference))
         lines += trace_lines(found, style)
         lines += _produced_target(result, style) if style.verbose else []
+        lines += _quoted("as a lit test:", result.lit_test, style)
     elif result.subgroup_sizes and result.proved:
         lines += style.wrap(f"at {' and '.join(map(str, result.subgroup_sizes))} lanes", "dim")
     if result.counterexample or style.verbose:
@@ -105,6 +106,11 @@ def _details(result: Result, style: Style, said_once: Collection[str]) -> list[s
     return lines
 
 
+def _quoted(heading: str, text: str, style: Style) -> list[str]:
+    lines = [_INDENT + style.paint(line) for line in text.splitlines()]
+    return [style.paint(heading, "bold"), *lines] if lines else []
+
+
 def _produced_target(result: Result, style: Style) -> list[str]:
     """What passes made is in no file, so its line numbers need the listing."""
     found, listing = result.counterexample, result.target_listing
@@ -116,6 +122,10 @@ def _produced_target(result: Result, style: Style) -> list[str]:
 
 def summary_lines(report: Report, style: Style) -> list[str]:
     lines = [style.paint(f"{bad} (already in the baseline)") for bad in report.known_bad_inputs]
+    for crash in report.exploration.crashes if report.exploration else ():
+        lines += style.wrap(f"crash: {phrases.crash_text(crash)}", "yellow")
+        lines += _quoted("the variant:", crash.variant, style) if style.verbose else []
+    lines += style.wrap(phrases.exploration_text(report))
     if report.missing:
         lost = report.lost_proofs
         lines.append(style.paint(phrases.missing_text(report) + "; the lost proofs:" * bool(lost)))

@@ -48,6 +48,14 @@ class Entry:
     expect: str | None
     has_crashed: bool
     instances: dict[str, Verdict]
+    is_variant: bool = False
+
+    @staticmethod
+    def of(result: Result) -> "Entry":
+        instances = {one.label: one.verdict for one in result.instances}
+        identity = (result.location, result.name, result.pass_flags, result.source_hash)
+        has_crashed = result.cause is Cause.CRASH
+        return Entry(*identity, result.verdict, result.expect, has_crashed, instances)
 
     def excuses(self, result: Result) -> bool:
         """Whether the result is no worse."""
@@ -83,6 +91,7 @@ def _entry(old: Json) -> Entry:
         old.get("expect"),
         old.get("cause") == Cause.CRASH or bool(_CRASH_REASON.search(old.get("reason", ""))),
         {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())},
+        "variant" in old,
     )
 
 
@@ -131,7 +140,7 @@ class Baseline:
         return [
             Missing(entry.location, entry.name, entry.verdict, entry.pass_flags, entry.source_hash)
             for entry in self._entries
-            if entry not in taken
+            if entry not in taken and not entry.is_variant
         ]
 
     def knows(self, bad: BadInput) -> bool:

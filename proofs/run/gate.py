@@ -1,5 +1,6 @@
 """Which verdicts fail a run, given expectations, waivers, --allow, --fail-on and a baseline."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,14 +20,19 @@ class Gate:
         self._allow = options.allow
         self._fail_on = options.fail_on
         self._baseline = Baseline(Path(options.baseline)) if options.baseline else None
+        self._compares = bool(options.baseline or options.against)
 
-    def judge(self, report: Report) -> Report:
-        """The report with each result's standing, and with what the baseline says of it."""
+    def judge(self, report: Report, old: Sequence[Result] = ()) -> Report:
+        """The report with each result's standing, and with what the baseline says of it.
+
+        `old` are the results of the program named by --against. They serve as a baseline too.
+        """
         results, baseline = report.results, self._baseline
         entries = baseline.entries_of(results) if baseline else [None] * len(results)
         missing = baseline.missing(results, entries) if baseline and not report.interrupted else []
         bad_inputs = (*report.bad_inputs, *report.known_bad_inputs)
-        known = {bad for bad in bad_inputs if baseline and baseline.knows(bad)}
+        known = {bad for bad in bad_inputs if bad.is_old or (baseline and baseline.knows(bad))}
+        entries = _with_old_results(results, entries, old)
         report = replace(
             report,
             results=tuple(map(self._judged, results, entries)),
@@ -52,7 +58,7 @@ class Gate:
                 return Standing.ALLOWED
             if entry and entry.excuses(result):
                 return Standing.KNOWN
-            if self._baseline and self._only_timed_out(result, entry):
+            if self._compares and self._only_timed_out(result, entry):
                 return Standing.WARNING
         return Standing.FAILED if result.refuted or result.unexpected else Standing.INCONCLUSIVE
 
@@ -61,7 +67,7 @@ class Gate:
         if result.unexpected or (entry and entry.proved_more_than(result)):
             return False
         has_broken = result.cause is Cause.CRASH or _has_hung(result)
-        if self._baseline and has_broken and not (entry and entry.excuses(result)):
+        if self._compares and has_broken and not (entry and entry.excuses(result)):
             return False
         verdicts = {result.verdict}
         if result.combination is Combination.FAMILY:
@@ -75,6 +81,21 @@ class Gate:
         return result.cause is Cause.TIMEOUT and not any(
             BADNESS[one.verdict] and earlier.get(one.label) is Verdict.PROVED for one in others
         )
+
+
+def _with_old_results(
+    results: Sequence[Result], entries: Sequence[Entry | None], old: Sequence[Result]
+) -> list[Entry | None]:
+    """The old program's result is each one's entry, unless the baseline's already excuses it."""
+    by_test = {_test_of(result): Entry.of(result) for result in old}
+    return [
+        entry if entry and entry.excuses(result) else by_test.get(_test_of(result), entry)
+        for result, entry in zip(results, entries, strict=True)
+    ]
+
+
+def _test_of(result: Result) -> tuple[object, ...]:
+    return result.location, result.name, result.pass_flags, result.source_hash
 
 
 def _has_hung(result: Result) -> bool:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 import rewrites
-from rewrites.claim import BadInput, Claim, Listing, Pair, Unchecked
+from proofs.run.options import Options
+from rewrites.claim import BadInput, Claim, Explorable, Found, Listing, Pair, Unchecked
 from rewrites.text import InputError, Source, Text, read_text
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -20,6 +21,7 @@ CATALOG = Path(rewrites.__file__).with_name("catalog")
 STDIN = "<stdin>"
 _SUFFIXES = (".mlir", ".mlirbc")
 _PASSES = "rewrites.passes"
+_EXPLORE = "rewrites.explore.original"
 _SHORTEST_LAUNCH = 2.0  # seconds; a brief --timeout must still let mlir-opt start
 
 
@@ -50,6 +52,7 @@ class Loader:
     arguments: tuple[object, ...]  # the first is the source that is read
     if_empty: str  # why, should it yield nothing
     mlir_opt: str | None = None
+    old: "Loader | None" = None  # the same input, through the program named by --against
 
     @property
     def file(self) -> str:
@@ -57,16 +60,26 @@ class Loader:
 
     @property
     def runs_passes(self) -> bool:
-        return self.module == _PASSES
+        return self.module in (_PASSES, _EXPLORE)
 
-    def __call__(self) -> Iterator[PackedClaim | BadInput | Unchecked]:
-        for found in getattr(import_module(self.module), self.function)(*self.arguments):
+    def __call__(self) -> Iterator[PackedClaim | BadInput | Unchecked | Explorable]:
+        for found in self._found():
             if isinstance(found, Claim):
-                found = PackedClaim(replace(found, pairs=()), tuple(map(_pack, found.pairs)))
-            yield found
+                yield PackedClaim(replace(found, pairs=()), tuple(map(packed, found.pairs)))
+            else:
+                yield found
+
+    def _found(self) -> Iterable[Found | Explorable]:
+        function = getattr(import_module(self.module), self.function)
+        found: Iterable[Found | Explorable] = function(*self.arguments)
+        if self.old is None:
+            return found
+        from rewrites.passes.against import compared
+
+        return compared(found, self.old._found())
 
 
-def _pack(pair: Pair) -> PackedPair:
+def packed(pair: Pair) -> PackedPair:
     pickled = pickle.dumps(Pair(pair.source, pair.target, pair.label))
     return PackedPair(
         pair.label,
@@ -111,20 +124,29 @@ def of_comparison(before: StrPath, after: StrPath, mlir_opt: str | None = None) 
 
 
 def of_passes(
-    paths: Sequence[StrPath], mlir_opt: str | None, flags: Sequence[str] | None, timeout: float
+    paths: Sequence[StrPath], mlir_opt: str | None, flags: Sequence[str] | None, options: Options
 ) -> list[Loader]:
     _require_program(mlir_opt)
+    _require_program(options.against)
     if isinstance(flags, str):
         raise ValueError(f"flags must be a list, such as {flags.split()}")
-    how = (mlir_opt, tuple(flags) if flags else None, max(timeout, _SHORTEST_LAUNCH))
+    how = (tuple(flags) if flags else None, max(options.timeout, _SHORTEST_LAUNCH))
     named = set(map(Path, paths))  # a folder also holds tests of other programs, and their inputs
-    if_empty = "no function was given to a pass"
-    return [
-        Loader(
-            _PASSES, "claims_from_passes", (_source(path), *how, path in named), if_empty, mlir_opt
-        )
-        for path in _expand(paths)
-    ]
+
+    def loader(source: Source, program: str | None, is_named: bool, explores: bool) -> Loader:
+        call = (_EXPLORE, "claims_and_originals") if explores else (_PASSES, "claims_from_passes")
+        arguments = (source, program, *how, is_named)
+        return Loader(*call, arguments, "no function was given to a pass", program)
+
+    loaders = []
+    for path in _expand(paths):
+        source = _source(path)
+        new = loader(source, mlir_opt, path in named, options.explore)
+        # A path that is mistyped is so for both programs, and must not pass for an old fault.
+        if options.against and (source is not path or os.path.isfile(path)):  # noqa: PTH113
+            new = replace(new, old=loader(source, options.against, False, False))
+        loaders.append(new)
+    return loaders
 
 
 def of_patch(patch: StrPath, checkout: StrPath | None, mlir_opt: str | None = None) -> list[Loader]:

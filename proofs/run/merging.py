@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from proofs.reports.loading import load
-from proofs.result import Report, Result
+from proofs.result import Exploration, Report, Result
 from proofs.run.gate import Gate, refuse_if_nothing_was_checked
 from proofs.run.options import Options
 from rewrites.claim import BadInput
@@ -62,6 +62,7 @@ def _joined(parts: Sequence[Report]) -> Report:
         notice=" ".join(_distinct([part.notice] for part in parts if part.notice)),
         baseline=", ".join(_distinct([part.baseline] for part in parts if part.baseline)),
         missing=_distinct(part.missing for part in parts),
+        exploration=_summed([part.exploration for part in parts if part.exploration]),
         gaps=_distinct(
             [
                 *(part.gaps for part in parts),
@@ -69,6 +70,18 @@ def _joined(parts: Sequence[Report]) -> Report:
                 _absent_shards(parts),
             ]
         ),
+    )
+
+
+def _summed(parts: Sequence[Exploration]) -> Exploration | None:
+    if not parts:
+        return None
+    return Exploration(
+        functions=sum(part.functions for part in parts),
+        variants=sum(part.variants for part in parts),
+        rewritten=sum(part.rewritten for part in parts),
+        crashes=_distinct(part.crashes for part in parts),
+        stopped=_distinct(part.stopped for part in parts),
     )
 
 

@@ -14,6 +14,7 @@ from semantics.readings import Switch
 INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
 FAILING_CAUSES = (Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH)
 LONGEST_TIMEOUT = 86_400
+DEFAULT_VARIANTS = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,12 +33,16 @@ class Options:
     fail_on: Collection[str] = ()
     shard: tuple[int, int] = (1, 1)
     baseline: str | Path | None = None
+    against: str | None = None  # the mlir-opt from before the change
+    explore: bool = False
+    variants: int | None = None  # for each function
+    seed: int | None = None
 
     def __post_init__(self) -> None:
         for name in "readings", "subgroup_sizes", "solvers", "allow", "fail_on":
             if isinstance(value := getattr(self, name), str | int):
                 raise ValueError(f"{name} must be a list, such as [{value!r}]")
-        for name in "timeout", "jobs", "memory", "unroll", "shard":
+        for name in "timeout", "jobs", "memory", "unroll", "shard", "variants", "seed":
             if isinstance(getattr(self, name), str):
                 raise ValueError(f"{name} must be given in numbers, not as text")
         _require_among("reading", [name.removeprefix("no-") for name in self.readings], [*Switch])
@@ -52,6 +57,11 @@ class Options:
             (self.unroll >= 0, "the unroll bound cannot be negative"),
             (1 <= self.shard[0] <= self.shard[1], "shard K/N needs K from 1 to N"),
             (len(set(self.solvers)) > self.cross_check, "too few solvers: a cross-check needs two"),
+            (self.variants is None or self.variants > 0, "variants must be at least 1"),
+            (
+                self.explore or (self.variants, self.seed) == (None, None),
+                "--variants and --seed need --explore",
+            ),
         ):
             if not holds:
                 raise ValueError(rule)

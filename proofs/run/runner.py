@@ -18,14 +18,15 @@ from proofs.pool.worker import Limits, WorkerLost
 from proofs.result import Report, Result
 from proofs.run import tasks
 from proofs.run.combine import Decided, combine
+from proofs.run.exploring import Subject, with_exploration
 from proofs.run.gate import Gate
 from proofs.run.inputs import Loader, PackedClaim, PackedPair
 from proofs.run.notices import with_notice
 from proofs.run.options import Options
 from proofs.run.saving import file_stem, make_folder
-from proofs.run.shards import in_shard
+from proofs.run.shards import explores, in_shard
 from proofs.settings import Settings
-from rewrites.claim import BadInput, Claim, Unchecked, Verdict
+from rewrites.claim import BadInput, Claim, Explorable, Unchecked, Verdict
 from semantics.ir import Location
 
 T = TypeVar("T")
@@ -33,6 +34,7 @@ T = TypeVar("T")
 _GRACE_SECONDS = 0.5  # for a prover that has run out of time to say so itself
 _FILES_PER_READER = 200  # parsing this many costs about what starting another reader does
 _TICK_SECONDS = 0.1
+_TIMEOUTS_PER_STEP = 12  # of exploring, which may isolate a hang or confirm a finding
 
 
 @dataclass
@@ -52,6 +54,7 @@ class _Input:
     loader: Loader
     found: list[_Work | BadInput] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
+    subjects: list[Subject] = field(default_factory=list)
     is_empty: bool = True
 
     def work_continued_by(self, claim: Claim) -> _Work | None:
@@ -89,28 +92,32 @@ class Runner:
         self.pairs_found = 0
         self.pairs_decided = 0
         self.inputs_left = len(loaders)
+        self.exploring: list[Subject] = []
 
         self._programs = {loader.mlir_opt for loader in loaders if loader.mlir_opt}
         self._readers = _reader_pool(loaders, options)
         limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
         self._provers = Pool(options.workers, limits, tasks.PRELOAD)
+        seconds = _TIMEOUTS_PER_STEP * max(options.timeout, Options.timeout)
+        limits = Limits(seconds, max(options.memory, Options.memory))
+        self._explorers = Pool(options.workers, limits, tasks.PRELOAD)
 
     def finish(self, tick: Callable[[], None] = lambda: None) -> Report:
         """Check everything, calling `tick` often. No process outlives the call."""
         started = time.monotonic()
         try:
             self._start()
-            while self._awaited and not self._interrupted:
-                with suppress(Empty):
-                    self._events.get(timeout=_TICK_SECONDS)()
-                if not self.inputs_left:
-                    self._readers.shutdown()
-                tick()
+            self._wait(tick)
+            if self._options.explore and not self._interrupted:
+                self._provers.shutdown()
+                self._start_exploring()
+                self._wait(tick)
             for _ in range(self._events.qsize()):  # what was finished when the interrupt came
                 self._events.get()()
         finally:
             self._readers.shutdown(cancel_futures=True)
             self._provers.shutdown(cancel_futures=True)
+            self._explorers.shutdown(cancel_futures=True)
         return self._report(time.monotonic() - started)
 
     def interrupt(self) -> None:
@@ -134,6 +141,22 @@ class Runner:
                 self._provers.submit(tasks.mlir_opt_version, program), self._on_versions
             )
 
+    def _wait(self, tick: Callable[[], None]) -> None:
+        while self._awaited and not self._interrupted:
+            with suppress(Empty):
+                self._events.get(timeout=_TICK_SECONDS)()
+            if not self.inputs_left:
+                self._readers.shutdown()
+            tick()
+
+    def _start_exploring(self) -> None:
+        self.exploring = [subject for one in self._inputs for subject in one.subjects]
+        for subject in self.exploring:
+            receive = partial(self._post, subject.receive)
+            self._when_done(
+                self._explorers.stream(subject.task(self._options), receive), subject.end
+            )
+
     def _post(self, handler: Callable[..., None], *arguments: object) -> None:
         self._events.put(partial(handler, *arguments))
 
@@ -149,7 +172,10 @@ class Runner:
         with suppress(WorkerLost):
             self._versions |= done.result()
 
-    def _on_read(self, one: _Input, item: PackedClaim | BadInput | Unchecked) -> None:
+    def _on_read(self, one: _Input, item: PackedClaim | BadInput | Unchecked | Explorable) -> None:
+        if isinstance(item, Explorable):
+            one.subjects += [Subject(item)] * explores(item.claim, self._options.shard)
+            return
         if isinstance(item, Unchecked):
             one.unchecked.append(item)
             return
@@ -157,7 +183,7 @@ class Runner:
         if isinstance(item, BadInput):
             one.found.append(item)
         elif not in_shard(item.claim, self._options.shard):
-            self._left_to_other_shards += not item.claim.continues
+            self._left_to_other_shards += not (item.claim.continues or item.claim.is_old)
         else:
             if not (work := one.work_continued_by(item.claim)):
                 one.found.append(work := _Work(item.claim, self._options.settings_for(item.claim)))
@@ -209,8 +235,9 @@ class Runner:
 
     def _report(self, seconds: float) -> Report:
         found = (item for one in self._inputs for item in one.found)
+        done = [(w.result, w.claim.is_old) for w in self._all_work() if w.result is not None]
         report = Report(
-            results=tuple(work.result for work in self._all_work() if work.result is not None),
+            results=tuple(result for result, is_old in done if not is_old),
             bad_inputs=tuple(item for item in found if isinstance(item, BadInput)),
             unchecked=tuple(item for one in self._inputs for item in one.unchecked),
             versions=dict(sorted(self._versions.items())),
@@ -219,5 +246,8 @@ class Runner:
             left_to_other_shards=self._left_to_other_shards,
             shard=self._options.shard,
         )
+        if self._options.explore:
+            report = with_exploration(report, self.exploring)
+        old = [result for result, is_old in done if is_old]
         empty = [one.loader for one in self._inputs if one.is_empty]
-        return with_notice(self._gate.judge(report), empty)
+        return with_notice(self._gate.judge(report, old), empty)

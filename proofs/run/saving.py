@@ -47,6 +47,8 @@ def file_stem(origin: Claim | Result, label: str) -> str:
     words = (Path(origin.location.file).stem, origin.name, label)
     readable = re.sub(r"\W+", "-", "-".join(words), flags=re.ASCII).strip("-")
     identity = ascii((str(origin.location), origin.pass_flags, origin.name, label))
+    if isinstance(origin, Result) and origin.variant:
+        identity += origin.source_hash
     return f"{readable[:_LONGEST_STEM] or 'pair'}-{zlib.crc32(identity.encode()):08x}"
 
 
@@ -59,6 +61,8 @@ def write_reproducers(folder: Path, results: Iterable[Result], unroll: int) -> N
                 header += f"// Check it with --unroll {unroll}.\n"
             path = folder / f"{file_stem(result, result.label)}.mlir"
             write_atomically(path, header + result.standalone)
+        if result.lit_test:
+            write_atomically(folder / f"{file_stem(result, result.label)}.test", result.lit_test)
 
 
 def write_pairs(folder: Path, claims: Iterable[tuple[PackedClaim, Settings]]) -> None:

@@ -4,8 +4,11 @@ import pickle
 import re
 import subprocess
 import time
+from collections.abc import Iterator
 
 from proofs.decision import Decision
+from proofs.explore.messages import Message
+from proofs.run.options import Options
 from proofs.settings import Settings
 
 PRELOAD = ("proofs.prover", __name__)
@@ -17,6 +20,12 @@ def prove(pickled_pair: bytes, settings: Settings) -> tuple[Decision, float]:
 
     started = time.monotonic()
     return decide(pickle.loads(pickled_pair), settings), time.monotonic() - started
+
+
+def explore(pickled_original: bytes, options: Options) -> Iterator[Message]:
+    from proofs.explore.search import explore
+
+    return explore(pickled_original, options)
 
 
 def installed_versions() -> dict[str, str]:

@@ -55,6 +55,16 @@ _UNTRIABLE = frozenset({"llvm.intr.vector.interleave2"})
 _OWN_DIALECTS = frozenset({"gcn", "refine"})
 
 
+def numbered_cases(op_name: str, attribute: str) -> dict[str, str]:
+    """The values of an enum that generic form prints as a number, by their keywords."""
+    cases = (
+        (keyword, text.partition(" = ")) for keyword, text in _VARIANTS.get(op_name, {}).items()
+    )
+    return {
+        keyword: value for keyword, (name, _, value) in cases if name == attribute and ":" in value
+    }
+
+
 @dataclass(frozen=True)
 class Candidate:
     name: str

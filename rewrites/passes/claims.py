@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from rewrites.changes.claims import failed, with_directives
 from rewrites.claim import BadInput, Claim, Found, Unchecked
 from rewrites.files.axes import axes_for
-from rewrites.files.directives import misspelt_directives
+from rewrites.files.directives import Directive, misspelt_directives
 from rewrites.files.scopes import Scopes
 from rewrites.lit.calls import OptCalls, Skipped
 from rewrites.lit.run_lines import find_run_lines
@@ -43,13 +44,39 @@ class ParsedChunk:
     rejections: list[Rejection]
 
 
-def claims_from_passes(
+@dataclass(frozen=True)
+class Tested:
+    """A function and how it was run, for those who want to run more like it."""
+
+    claim: Claim  # its place, name, passes and hash
+    definition: Definition
+    directives: tuple[list[Directive], ...]
+    tool: Tool
+    stages: Stages
+
+
+def claims_from_passes(*arguments: Any, **keywords: Any) -> Iterator[Found]:
+    """`claims_and_tests` without the tests."""
+    return _claims_in(claims_and_tests(*arguments, **keywords))
+
+
+def claims_of_text(tool: Tool, stages: Stages, chunk: Chunk) -> Iterator[Found]:
+    """For text of our own making, under passes that were already let through."""
+    parsed = _parse(Parser(tool), [chunk])[chunk]
+    return _claims_in(_claims_of_run(tool, stages, [parsed], is_trusted=True))
+
+
+def _claims_in(found: Iterator[Found | Tested]) -> Iterator[Found]:
+    return (each for each in found if not isinstance(each, Tested))
+
+
+def claims_and_tests(
     source: Source,
     mlir_opt: str | None,
     flags: tuple[str, ...] | None,
     timeout: float,
     needs_run_line: bool = True,
-) -> Iterator[Found]:
+) -> Iterator[Found | Tested]:
     """Run `flags`, or else the file's RUN lines. `timeout` bounds each launch, in seconds."""
     try:
         stage = trusted_stage(flags or ())
@@ -110,7 +137,7 @@ def _parse(parser: Parser, chunks: list[Chunk]) -> dict[Chunk, ParsedChunk]:
 
 def _claims_of_run(
     tool: Tool, stages: Stages, chunks: list[ParsedChunk], is_trusted: bool
-) -> Iterator[Found]:
+) -> Iterator[Found | Tested]:
     allowed = []
     for parsed in chunks:
         if parsed.module and not is_trusted and (error := scripted_pass(parsed.module)):
@@ -125,7 +152,7 @@ def _claims_of_run(
 
 def _claims_of_chunk(
     tool: Tool, stages: Stages, parsed: ParsedChunk, changes: dict[Definition, Changes]
-) -> Iterator[Found]:
+) -> Iterator[Found | Tested]:
     chunk, module = parsed.chunk, parsed.module
     flags = tuple(flag for stage in stages for flag in ("|", *stage.passes))[1:]
     definitions = module.definitions if module else []
@@ -157,6 +184,7 @@ def _claims_of_chunk(
                 yield with_directives(family, layers)
             else:
                 yield with_directives(judge(claim, changes[definition]), layers)
+                yield Tested(claim, definition, layers, tool, stages)
         except InputError as error:
             yield chunk.bad_input(error)
 

@@ -1,0 +1,118 @@
+"""The loop over the variants of one function."""
+
+import pickle
+from collections.abc import Iterator
+from functools import partial
+
+from proofs.explore.causes import Core, core_of, unexplained, with_fewest_edits
+from proofs.explore.confirming import confirmed, crash_of
+from proofs.explore.messages import Finding, Message, Progress, Stopped
+from proofs.explore.screening import Screen
+from proofs.run.options import DEFAULT_VARIANTS, Options
+from rewrites.explore.batches import enum_cases
+from rewrites.explore.edits import Vocabulary
+from rewrites.explore.original import Original
+from rewrites.explore.schedule import Schedule, Variant
+from rewrites.explore.trials import Trial, Trials
+from rewrites.text import InputError
+from semantics.errors import Unsupported
+from semantics.execution.registry import builtin_registry
+from semantics.execution.support import check_support
+
+_BATCH = 200
+_MOST_ATTEMPTS = 5  # for each variant asked for; the rest are invalid or repeats
+_MOST_UNCONFIRMED = 4
+_PROGRESS_STEP = 25
+
+
+def explore(pickled_original: bytes, options: Options) -> Iterator[Message]:
+    try:
+        yield from _Search(pickle.loads(pickled_original), options).run()
+    except InputError as error:
+        yield Stopped(error.message)
+
+
+class _Search:
+    def __init__(self, original: Original, options: Options) -> None:
+        self._original = original
+        self._options = options
+        self._trials = Trials(original, options.against)
+        self._registry = builtin_registry()
+        self._screen = Screen(self._trials, options, self._registry)
+        vocabulary = Vocabulary(self._registry.ops, partial(enum_cases, original.tool))
+        seed = f"{options.seed or 0} {original.claim.source_hash}"
+        self._schedule = Schedule(original.draft, vocabulary, seed)
+        self._seen: set[int] = set()  # what mlir-opt read, which two edits may have in common
+        self._cores: list[Core] = []
+        self._crashes: set[str] = set()
+        self._unconfirmed = 0
+
+    def run(self) -> Iterator[Message]:
+        yield from self._check_original()
+        left = self._options.variants or DEFAULT_VARIANTS
+        attempts = _MOST_ATTEMPTS * left + _BATCH
+        while left and attempts > 0 and (taken := self._schedule.take(min(_BATCH, 2 * left + 8))):
+            attempts -= len(taken)
+            batch = self._valid(taken, left)
+            left -= len(batch)
+            yield from self._examine(batch)
+
+    def _check_original(self) -> Iterator[Message]:
+        """A variant that fails for the same cause as the test itself is no news."""
+        trial = self._trials.of_original()
+        self._seen.add(hash(trial.source.generic))
+        try:
+            check_support(self._trials.function_in(trial.source).program, self._registry)
+        except Unsupported as error:
+            raise InputError(f"{error} is not supported") from error
+        if self._screen.fails(trial):
+            self._cores.append(core := core_of(self._original.draft, self._screen))
+            yield Finding(core.cause, None)
+
+    def _valid(self, variants: list[Variant], most: int) -> list[tuple[Variant, Trial]]:
+        """The first so many that are valid and new, each after the passes."""
+        fresh: dict[str, Variant] = {}
+        texts = self._trials.verified([variant.draft for variant in variants])
+        for variant, text in zip(variants, texts, strict=True):
+            if text and hash(text) not in self._seen and len(fresh) < most:
+                self._seen.add(hash(text))
+                fresh[text] = variant
+        trials = zip(fresh.values(), self._trials.run(list(fresh)), strict=True)
+        return [(variant, trial) for variant, trial in trials if trial]
+
+    def _examine(self, batch: list[tuple[Variant, Trial]]) -> Iterator[Message]:
+        suspects = []
+        for start in range(0, len(batch), _PROGRESS_STEP):
+            part = batch[start : start + _PROGRESS_STEP]
+            for variant, trial in part:
+                if isinstance(trial.output, InputError):
+                    yield from self._crashed(variant, trial.output, trial)
+                    continue
+                self._schedule.record(variant, trial.effect)
+                is_known = any(core.is_all_of(variant.draft) for core in self._cores)
+                if not is_known and self._screen.fails(trial):
+                    suspects.append(variant)
+            yield Progress(len(part), sum(not trial.is_idle for _, trial in part))
+        yield from self._findings(suspects)
+
+    def _crashed(self, variant: Variant, error: InputError, trial: Trial) -> Iterator[Message]:
+        self._schedule.avoid(variant)
+        if error.message not in self._crashes and not isinstance(trial.old_output, InputError):
+            self._crashes.add(error.message)
+            yield crash_of(self._original, variant, error)
+
+    def _findings(self, suspects: list[Variant]) -> Iterator[Message]:
+        for core in self._cores:
+            suspects = unexplained(suspects, core, self._screen)
+        while suspects and self._unconfirmed < _MOST_UNCONFIRMED:
+            suspect = with_fewest_edits(suspects.pop(0), self._original.draft, self._screen)
+            core = core_of(suspect.draft, self._screen)
+            yield Progress()
+            if all(core.cause != known.cause for known in self._cores):
+                result = confirmed(self._original, suspect, self._trials, self._options)
+                if result is None:
+                    self._unconfirmed += 1
+                    continue
+                yield Finding(core.cause, result)
+            self._cores.append(core)
+            suspects = unexplained(suspects, core, self._screen)
