@@ -16,6 +16,7 @@ class Failure(StrEnum):
 
 
 # A scalar has one element. So has a splat, which stands for every element of its shape.
+# A large tensor has only its first elements.
 Elements: TypeAlias = tuple[Element, ...]
 
 

@@ -9,7 +9,7 @@ from proofs.kernel.refinement import Query
 from semantics.errors import NeedsEveryElement
 from semantics.terms import Term, all_of, any_of
 from semantics.terms.traversal import Rewriter, variables
-from semantics.values import EVERY, Aggregate, Shaped, Value
+from semantics.values import EVERY, Aggregate, Shaped, Tensor, Value
 
 IS_THERE_A_COUNTEREXAMPLE = (
     "Is there a counterexample, given these guesses at the source's choices?"
@@ -114,4 +114,4 @@ _UNCHANGED = _Unchanged()
 def _holds_summary(value: Value) -> bool:
     if isinstance(value, Aggregate):
         return any(map(_holds_summary, value.fields))
-    return isinstance(value, Shaped) and value.is_summary
+    return isinstance(value, Tensor) or (isinstance(value, Shaped) and value.is_summary)

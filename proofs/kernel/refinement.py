@@ -25,7 +25,7 @@ from semantics.memory.comparison import Comparison, comparisons, freed_too_soon
 from semantics.memory.contents import Snapshot
 from semantics.readings import Switch
 from semantics.terms import FALSE, Model, Term, all_of
-from semantics.values import Aggregate, Float, Mismatch, Shaped, Value, scalars_of
+from semantics.values import Aggregate, Float, Mismatch, Shaped, Tensor, Value, scalars_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +140,8 @@ def _memory_differences(
 
 
 def _is_empty(value: Value) -> bool:
+    if isinstance(value, Tensor):
+        return any(size is size.like(0) for size in value.sizes)
     if not isinstance(value, Shaped):
         return False
     return all(size.is_constant for size in value.sizes) and (
@@ -148,6 +150,8 @@ def _is_empty(value: Value) -> bool:
 
 
 def _holds_floats(value: Value) -> bool:
+    if isinstance(value, Tensor):
+        return isinstance(value[value.witness(value.sizes)], Float)
     is_numeric = isinstance(value, Float | Shaped | Aggregate)
     return is_numeric and any(isinstance(scalar, Float) for scalar in scalars_of(value))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import groupby
+from math import prod
 from typing import TypeAlias
 
 from proofs.counterexample import Counterexample, Elements, Shown
@@ -70,14 +71,15 @@ def elements_text(
     if shape is not None and 0 in shape:
         return "[]"
     spans = equal_spans(elements)
-    if len(spans) == 1 and any(extent > 1 for extent in shape or ()):
+    count = prod(shape) if shape and len(elements) > 1 else len(elements)  # some may be left out
+    if len(spans) == 1 and count == len(elements) and any(extent > 1 for extent in shape or ()):
         return f"splat {write(elements[0])}"
     parts = []
     for span in spans[:MOST_ELEMENTS]:
         text = write(elements[span.start])
         parts += [text] * len(span) if len(span) < 4 else [f"{text} x {len(span)}"]
-    if len(spans) > MOST_ELEMENTS:
-        parts.append(f"and {len(elements) - spans[MOST_ELEMENTS].start} more")
+    if (listed := spans[:MOST_ELEMENTS][-1].stop if spans else 0) < count:
+        parts.append(f"and {count - listed} more")
     return f"[{', '.join(parts)}]"
 
 

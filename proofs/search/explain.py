@@ -17,7 +17,7 @@ from semantics.ir import Location, Op, Variable
 from semantics.ir.types import ShapedType
 from semantics.terms import Model, Term
 from semantics.terms.traversal import Evaluator, subterms, under_model
-from semantics.values import Lanes, Mask, Shaped, Value
+from semantics.values import Lanes, Mask, Shaped, Tensor, Value
 
 
 class _Explainer:
@@ -100,18 +100,26 @@ class _Explainer:
         if isinstance(first, Shaped) and isinstance(variable.type, ShapedType):
             stated = tuple(size or 0 for size in variable.type.shape or ())
             shape = tuple(map(self._evaluate, first.sizes)) if first.is_summary else stated
+        elif isinstance(first, Tensor):
+            shape = tuple(map(self._evaluate, first.sizes))
         return Shown(variable.name, str(variable.type), op, location, lanes, shape, iteration)
 
     def _difference(self, violation: Violation, seen: Observation) -> Difference:
         position = violation.mismatch.element if violation.mismatch else None
-        source, target = map(partial(self._element, position), (seen.source, seen.target))
+        values = [seen.source, seen.target]
+        if violation.mismatch and (index := violation.mismatch.index) is not None:
+            position, values = 0, [value[index] for value in values if isinstance(value, Tensor)]
+        source, target = map(partial(self._element, position), values)
+        if isinstance(seen.source, Tensor) and position is not None:
+            for at, size in zip(index or (), seen.source.sizes, strict=True):
+                position = position * self._evaluate(size) + self._evaluate(at)
         ulps = None
         if isinstance(source, KnownFloat) and isinstance(target, KnownFloat):
             ulps = source.format.ulp_distance(source.bits, target.bits)
         return Difference(seen.what, position, source, target, ulps)
 
     def _element(self, position: int | None, value: Value) -> Element:
-        if isinstance(value, Shaped) and position is None:
+        if isinstance(value, Shaped | Tensor) and position is None:
             sizes = "x".join(str(self._evaluate(size)) for size in value.sizes)
             return Poison() if self._evaluate(value.shapeless) else KnownText(f"shape {sizes}")
         elements = value.known(self._evaluate)

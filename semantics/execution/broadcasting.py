@@ -8,10 +8,12 @@ from typing import Any
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run, possible_lanes
+from semantics.execution.templates import at_every_index
 from semantics.execution.zero_width import has_zero_width, zero_width_op
-from semantics.ir.types import ShapedType
-from semantics.terms import any_of, ite
-from semantics.values import Float, Int, Lanes, Shaped, Value
+from semantics.ir.types import ShapedType, Type
+from semantics.terms import FALSE, TRUE, Term, any_of, ite
+from semantics.values import Float, Int, Lanes, Shaped, Tensor, Value
+from semantics.values.tensor import Point
 
 
 def _results_of(returned: Any) -> tuple[Any, ...]:
@@ -53,11 +55,49 @@ def _on_scalars(
     return tuple([result.poisoned(poison) for result in results])
 
 
+def _element_of(type: Type) -> Type:
+    return type.element if isinstance(type, ShapedType) else type
+
+
+def _on_tensors(
+    run: Run, apply: Callable[..., Any], values: Sequence[Value], sees_poison: bool
+) -> tuple[Value, ...]:
+    first, *others = [value for value in values if isinstance(value, Tensor)]
+    shapes = {
+        getattr(variable.type, "shape", ()) for variable in (*run.op.operands, *run.op.results)
+    }
+    are_alike = len(shapes - {()}) <= 1 and all(len(t.sizes) == len(first.sizes) for t in others)
+    if not are_alike or not all(isinstance(value, Int | Float | Tensor) for value in values):
+        raise Unsupported("op", f"{run.op.name} on differing shapes")
+    sizes, shapeless = first.sizes, first.shapeless
+    for other in others:
+        has_clash = ~shapeless & ~other.shapeless & any_of(map(Term.ne, sizes, other.sizes))
+        run.undefined_if(has_clash, "the operands differ in shape")
+        sizes = tuple(map(partial(ite, shapeless), other.sizes, sizes))
+        shapeless &= other.shapeless
+
+    def compute(index: Point) -> tuple[Any, ...]:
+        scalars = [v[index] if isinstance(v, Tensor) else v for v in values]
+        return _on_scalars(run, apply, scalars, sees_poison)
+
+    results = at_every_index(run, sizes, shapeless, compute)
+    if shapeless is not FALSE:  # it has no size then, but the op still meets poison
+        with run.only_if(shapeless):
+            scalars = [run.inputs.zero(_element_of(o.type)).poisoned(TRUE) for o in run.op.operands]
+            kept = [
+                a if isinstance(b, Tensor) else b for a, b in zip(scalars, values, strict=False)
+            ]
+            _on_scalars(run, apply, kept, sees_poison)
+    return tuple(replace(result, is_dynamic=first.is_dynamic) for result in results)
+
+
 def on_each_element(
     run: Run, apply: Callable[..., Any], values: Sequence[Value], *, sees_poison: bool = False
 ) -> tuple[Value, ...]:
     """Apply an elementwise op. A scalar among vectors goes with every element."""
     shaped = [value for value in values if isinstance(value, Shaped)]
+    if any(isinstance(value, Tensor) for value in values):
+        return _on_tensors(run, apply, values, sees_poison)
     if not shaped:
         return _on_scalars(run, apply, values, sees_poison)
     first = shaped[0]

@@ -9,7 +9,8 @@ from semantics.execution.layout import Layout
 from semantics.floats.formats import FloatFormat
 from semantics.ir.types import AggregateType, ShapedType, Type
 from semantics.terms import any_of, concat
-from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value, scalars_of
+from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Tensor, Value, scalars_of
+from semantics.values.tensor import Point
 
 
 def converted(
@@ -28,6 +29,14 @@ def converted(
         ):
             (element,) = _regrouped(layout, list(summary.elements), [b.element], unsupported)
             return [replace(summary, elements=(element,))]
+        case [Tensor() as tensor], [ShapedType() as a], [ShapedType() as b] if a.shape == b.shape:
+            layout.width_of(b.element)
+
+            def element_at(index: Point) -> Scalar:
+                return _regrouped(layout, [tensor[index]], [b.element], unsupported)[0]
+
+            if layout.is_indexed(b):
+                return [replace(tensor, element=element_at)]
     if not all(isinstance(value, Int | Float | Shaped | Aggregate) for value in values):
         raise unsupported
     _scalar_types(layout, old)  # refuses summaries

@@ -51,7 +51,10 @@ def execute(
     """Run both sides on symbolic inputs, or on the model's. Neither sees the other."""
     readings = ReadingLog(settings.switches)
     has_shape_ops = any(map(_is_shape_op, (*source.ops(), *target.ops())))
-    layout = Layout(readings, settings.summarises, has_shape_ops)
+    indexes_tensors = not settings.summarises and any(
+        map(_addresses_a_tensor, (*source.ops(), *target.ops()))
+    )
+    layout = Layout(readings, settings.summarises, has_shape_ops, indexes_tensors)
     layout = replace(layout, memory=footprint_of((source, target), lambda: layout.index_width))
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source))
     old, new = source.entry, target.entry
@@ -71,6 +74,11 @@ def execute(
 
 def _is_shape_op(op: Op) -> bool:
     return op.name.startswith("shape.")
+
+
+def _addresses_a_tensor(op: Op) -> bool:
+    has_tensor = any(getattr(operand.type, "kind", "") == "tensor" for operand in op.operands)
+    return op.name.startswith("tensor.") or (op.name.startswith("vector.") and has_tensor)
 
 
 def _shape_inputs(source: Program) -> Callable[[Name], bool]:

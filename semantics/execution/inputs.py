@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from semantics.execution.layout import Layout
 from semantics.execution.names import FreeVariable, Name, Role
 from semantics.execution.settings import ExecutionSettings
+from semantics.execution.tensors import Tensors
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Attributes
-from semantics.ir.types import Type
+from semantics.ir.types import ShapedType, Type
 from semantics.readings import ReadingLog
 from semantics.terms import BOOL, FALSE, Model, Symbol, Term, call, constant, variable
 from semantics.values import Scalar, Value
@@ -67,6 +68,9 @@ class Inputs:
         """Any value of the type, or poison per element unless `defined`."""
         if (made := self._of_a_dialect(type, name, defined)) is not None:
             return made
+        if isinstance(type, ShapedType) and self.layout.is_indexed(type):
+            elements = Tensors.of(self).arbitrary_elements(type.element, name, defined=defined)
+            return Tensors.of(self).of_type(type, self._sizes(name), elements)
 
         def element(type: Type, name: Name) -> Scalar:
             return self.arbitrary_scalar(type, name, defined=defined)
@@ -85,6 +89,9 @@ class Inputs:
         def element(type: Type, place: Name) -> Scalar:
             return self.arbitrary_scalar(type, Name(place.base, place.lane), defined=True)
 
+        if isinstance(type, ShapedType) and self.layout.is_indexed(type):
+            scalar = element(type.element, name)
+            return Tensors.of(self).of_type(type, self._sizes(name), lambda index: scalar)
         return self.layout.build(type, element, name, self._size)
 
     def zero(self, type: Type) -> Value:
@@ -93,6 +100,8 @@ class Inputs:
         def element(type: Type, name: Name) -> Scalar:
             return self.layout.scalar(type, constant(0, self.layout.width_of(type)))
 
+        if isinstance(type, ShapedType) and self.layout.is_indexed(type):
+            return Tensors.of(self).listing(type, [element(type.element, Name(""))])
         # The empty model reads every input as zero.
         zeros = Inputs(self.settings, self.layout, ReadingLog(self.settings.switches), model={})
         made = zeros._of_a_dialect(type, Name(""), defined=True)
@@ -101,6 +110,9 @@ class Inputs:
     def _size(self, name: Name) -> Term:
         """Any index that is not negative."""
         return self.free(name, self.layout.index_width - 1, Role.SIZE)
+
+    def _sizes(self, name: Name) -> Callable[[int], Term]:
+        return lambda axis: self._size(name.part(f"size{axis}"))
 
     def _of_a_dialect(self, type: Type, name: Name, defined: bool) -> Value | None:
         for make in self.settings.registry.input_makers:

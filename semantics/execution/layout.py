@@ -13,9 +13,10 @@ from semantics.memory.footprint import Footprint
 from semantics.readings import ReadingLog, Switch
 from semantics.terms import FALSE, Term, constant
 from semantics.values import EVERY, Aggregate, Float, Int, Scalar, Shaped, Value
+from semantics.values.tensor import SIZE_BITS, Tensor
 
 MAX_ELEMENTS = 16_384
-SIZE_BITS = 64
+MAX_LISTED = 64  # elements of a tensor, where a larger one can be a function of the index
 
 
 def is_index_list(type: Type) -> bool:
@@ -32,6 +33,7 @@ class Layout:
     readings: ReadingLog
     summarises: bool = True  # one element stands for each vector and tensor
     has_extent_tensors: bool = False  # `shape` ops are in play, which need every extent
+    indexes_tensors: bool = False  # some op addresses a tensor's elements
     memory: Footprint | None = None  # None without memrefs
 
     @property
@@ -53,8 +55,16 @@ class Layout:
     def is_extent_tensor(self, type: Type) -> bool:
         return self.has_extent_tensors and is_index_list(type)
 
+    def is_indexed(self, type: Type) -> bool:
+        """Whether a value of the type is a `Tensor`: a function from indices to elements."""
+        if self.summarises or not self.indexes_tensors or not isinstance(type, ShapedType):
+            return False
+        if type.kind != "tensor" or type.shape is None or self.is_extent_tensor(type):
+            return False
+        return None in type.shape or prod(cast(tuple[int, ...], type.shape)) > MAX_LISTED
+
     def is_summarised(self, type: ShapedType) -> bool:
-        if self.is_extent_tensor(type):
+        if self.is_extent_tensor(type) or self.is_indexed(type):
             return False
         return self.summarises or type.shape is None or None in type.shape or bool(type.scalable)
 
@@ -62,7 +72,7 @@ class Layout:
         """The static shape, for an op that tells elements apart. A scalar's is ()."""
         if not isinstance(type, ShapedType):
             return ()
-        if type.shape is None or None in type.shape or type.scalable:
+        if type.shape is None or None in type.shape or type.scalable or self.is_indexed(type):
             raise Unsupported("type", f"{type} outside elementwise ops")
         if self.is_summarised(type):
             raise NeedsEveryElement
@@ -71,8 +81,8 @@ class Layout:
             raise Unsupported("type", f"{type} (over {MAX_ELEMENTS} distinct elements)")
         return shape
 
-    def sizes_of(self, value: Shaped, type: Type) -> tuple[Term, ...]:
-        if value.is_summary:
+    def sizes_of(self, value: Shaped | Tensor, type: Type) -> tuple[Term, ...]:
+        if isinstance(value, Tensor) or value.is_summary:
             return value.sizes
         return tuple(constant(size, SIZE_BITS) for size in self.shape_of(type))
 

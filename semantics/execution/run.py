@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
+from semantics.execution.element_choices import ElementChoices
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Choice, LaneRead, Outcome, UBCondition, Witnesses
@@ -15,7 +16,7 @@ from semantics.floats.formats import FloatFormat
 from semantics.ir import Function, Op, Program
 from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption, Switch
-from semantics.terms import FALSE, TRUE, Symbol, Term, any_of, call, ite, variable
+from semantics.terms import FALSE, TRUE, Symbol, Term, any_of, call, constant, ite, variable
 from semantics.values import EVERY, Mask, Scalar, Shaped, Value
 
 T = TypeVar("T")
@@ -49,6 +50,7 @@ class Run:
         self.mask = entry_mask  # the lanes that execute the op
         self.lane = 0
         self.element: int | None = None
+        self.indices: tuple[tuple[Term, ...], ...] = ()  # symbolic, in tensors being computed
         self.guard = entry_mask[0]  # when this lane and element really execute
         self.operands: Sequence[Value] = ()  # those of this lane and element
 
@@ -92,6 +94,10 @@ class Run:
 
     def as_op(self, op: Op) -> AbstractContextManager[None]:
         return self._moved(op=op)
+
+    def at_index(self, index: tuple[Term, ...]) -> AbstractContextManager[None]:
+        """Inside, choices are made anew for each value of a symbolic index."""
+        return self._moved(indices=(*self.indices, index))
 
     def computing_on(self, operands: Sequence[Value]) -> AbstractContextManager[None]:
         """For one step of an op that takes several, such as a reduction."""
@@ -204,8 +210,14 @@ class Run:
         name = self.inputs.name(place, self.lane, self.element)
         self._choices_made[name] += 1
         name = name.part(self._choices_made[name])
-        outcome = self.outcome
-        if universal or self._is_source:
+        outcome, is_universal = self.outcome, universal or self._is_source
+        if self.indices:
+            choice = Choice(
+                constant(0, width), kind, name, subject, tuple(options), witnesses, hint
+            )
+            index = sum(self.indices, ())
+            return self.state(ElementChoices).deferred(choice, index, is_universal=is_universal)
+        if is_universal:
             chosen, record = variable(str(name), width, is_input=False), outcome.universal_choices
         else:
             chosen, record = self.inputs.free(name, width, Role.CHOICE), outcome.existential_choices

@@ -3,6 +3,7 @@
 from semantics.values.composite import EVERY, Aggregate, Scalar, Shaped, as_scalar, scalars_of
 from semantics.values.floating import Float
 from semantics.values.integer import Int
+from semantics.values.tensor import Tensor
 from semantics.values.value import Evaluate, Lanes, Mask, Mismatch, Value, where
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Mismatch",
     "Scalar",
     "Shaped",
+    "Tensor",
     "Value",
     "as_scalar",
     "scalars_of",

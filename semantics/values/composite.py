@@ -10,7 +10,7 @@ from semantics.concrete import Element
 from semantics.terms import FALSE, Term, all_of, any_of, ite
 from semantics.values.floating import Float
 from semantics.values.integer import Int
-from semantics.values.value import Evaluate, Mismatch, Value, where
+from semantics.values.value import Evaluate, Mismatch, Value, require_like, where
 
 Scalar: TypeAlias = Int | Float
 
@@ -35,6 +35,7 @@ class Shaped(Value):
         return all_of(a.eq(b) for a, b in zip(self.sizes, other.sizes, strict=True))
 
     def merged(self, condition: Term, other: Shaped) -> Shaped:
+        require_like(self, other)
         pairs: Iterator[tuple[Value, Value]] = zip(self.elements, other.elements, strict=True)
         return Shaped(
             tuple(as_scalar(where(condition, a, b)) for a, b in pairs),
@@ -53,6 +54,7 @@ class Shaped(Value):
         return self.shapeless | (self.is_inhabited & any_of(e.poison for e in self.elements))
 
     def mismatches(self, target: Shaped, nans_equal: bool) -> Iterator[Mismatch]:
+        require_like(self, target)
         yield Mismatch(~self.shapeless & (target.shapeless | ~self.has_sizes_of(target)))
         inhabited = self.is_inhabited
         pairs: Iterator[tuple[Value, Value]] = zip(self.elements, target.elements, strict=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Self, TypeAlias, TypeVar
 
 from semantics.concrete import Element
+from semantics.errors import Unsupported
 from semantics.terms import FALSE, TRUE, Term
 
 Evaluate: TypeAlias = Callable[[Term], int]
@@ -20,6 +21,7 @@ class Mismatch:
     condition: Term
     element: int | None = None
     bits: tuple[Term, Term] | None = None  # the source's and the target's, for guessing choices
+    index: tuple[Term, ...] | None = None  # in place of `element`, in a function of the index
 
 
 class Value(ABC):
@@ -44,6 +46,12 @@ class Value(ABC):
     @abstractmethod
     def known(self, evaluate: Evaluate) -> tuple[Element, ...]:
         """The elements to show in a counterexample."""
+
+
+def require_like(value: Value, other: Value) -> None:
+    """Values of one type have one form, except for an unranked tensor that a cast has made."""
+    if type(value) is not type(other):
+        raise Unsupported("type", "an unranked tensor whose rank varies")
 
 
 V = TypeVar("V", bound=Value)

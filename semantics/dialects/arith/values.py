@@ -7,12 +7,13 @@ from semantics.execution.broadcasting import on_each_element
 from semantics.execution.names import Name
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
+from semantics.execution.tensors import Tensors
 from semantics.floats.fastmath import apply_flags
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute, Dense, FloatBits
 from semantics.ir.types import AggregateType, IntType, ShapedType, Type
 from semantics.terms import Symbol, constant
-from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Value, where
+from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Tensor, Value, where
 
 
 def constant_of(run: Run, type: Type, value: Attribute) -> Value:
@@ -23,7 +24,7 @@ def constant_of(run: Run, type: Type, value: Attribute) -> Value:
     format: Type | None = None
     if isinstance(value, Dense):
         patterns, format = value.bits, value.type.element
-        if len(set(patterns)) > 1:
+        if len(set(patterns)) > 1 and not layout.is_indexed(type):
             layout.shape_of(value.type)  # no one element stands for these
     elif isinstance(value, FloatBits):
         patterns, format = (value.bits,), value.format
@@ -41,6 +42,9 @@ def constant_of(run: Run, type: Type, value: Attribute) -> Value:
             raise Unsupported("attribute", f"value of {run.op.name}, of another type")
         return layout.scalar(type, constant(next(pending), width))
 
+    if isinstance(type, ShapedType) and layout.is_indexed(type):
+        scalars = [element(type.element, Name("")) for _ in patterns]
+        return Tensors.of(run.inputs).listing(type, scalars)
     return layout.build(type, element)
 
 
@@ -64,7 +68,7 @@ def select(
         (chosen,) = on_each_element(run, select_scalar, [condition, a, b], sees_poison=True)
     if not fastmath:
         return chosen
-    if not isinstance(chosen, Float | Shaped):
+    if not isinstance(chosen, Float | Shaped | Tensor):
         raise Unsupported("attribute", f"fastmathFlags of {run.op.name} on {run.result_type}")
 
     def flagged(run: Run, value: Scalar) -> Scalar:  # the flags speak of the chosen value alone

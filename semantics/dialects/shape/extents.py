@@ -19,7 +19,7 @@ from semantics.execution.run import Run
 from semantics.ir import Dense
 from semantics.ir.types import ShapedType
 from semantics.terms import Term, any_of, constant, ite
-from semantics.values import Int, Shaped, Value, where
+from semantics.values import Int, Shaped, Tensor, Value, where
 
 UNKNOWN_EXTENT = 1 << 63  # MLIR's marker. The older -1 is an ordinary number, as it is to MLIR.
 
@@ -55,9 +55,9 @@ def shape_of_tensor(run: Run, tensor: Value) -> Shape:
         )
     if isinstance(tensor, Shape):
         return Shape.listing(inputs, [Int(rank_of(run, tensor).bits)]).poisoned(tensor.poison)
-    if not (isinstance(tensor, Shaped) and isinstance(type, ShapedType)) or type.scalable:
+    if not (isinstance(tensor, Shaped | Tensor) and isinstance(type, ShapedType)) or type.scalable:
         raise Unsupported("type", f"{type} in {run.op.name}")
-    if type.shape is None:
+    if type.shape is None and isinstance(tensor, Shaped):
         return shape_of_unranked(inputs, tensor).poisoned(tensor.shapeless)
     extents = [Int(size.resized(layout.index_width)) for size in layout.sizes_of(tensor, type)]
     return Shape.listing(inputs, extents).poisoned(tensor.shapeless)

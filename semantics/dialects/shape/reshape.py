@@ -1,10 +1,10 @@
-"""`tensor.reshape`, where only the shape of its result is read."""
+"""`tensor.reshape`, which needs no ranks where only the shape of its result is read."""
 
 from semantics.dialects.shape.conversions import as_shape
 from semantics.dialects.shape.extents import shape_of_tensor
 from semantics.dialects.shape.positions import position
 from semantics.dialects.shape.values import Shape, ShapeOnlyTensor
-from semantics.errors import Unsupported
+from semantics.dialects.tensor import reshaping
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir import walk
@@ -23,11 +23,11 @@ def _stated_shape(run: Run, extents: Value) -> Shape:
 
 
 @per_lane("tensor.reshape")
-def reshape(run: Run, tensor: Value, extents: Value) -> ShapeOnlyTensor:
+def reshape(run: Run, tensor: Value, extents: Value) -> Value:
     (result,), type = run.op.results, run.result_type
     users = {op.name for op in walk(run.function.body) if result in op.operands}
     if not (isinstance(type, ShapedType) and users <= {"shape.shape_of", "shape.dim"}):
-        raise Unsupported("op", f"{run.op.name} whose elements are used")
+        return reshaping.reshape(run, tensor, extents)
     old, new = shape_of_tensor(run, tensor), _stated_shape(run, extents)
     poison = old.poison | new.has_poison()
     run.undefined_unless_poison(FALSE, poison, "an extent is undef")

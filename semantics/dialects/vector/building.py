@@ -4,17 +4,20 @@ from semantics.dialects.vector.grid import Grid, Index, tabulate
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
+from semantics.execution.tensors import Tensors
 from semantics.ir.types import ShapedType
 from semantics.terms import all_of, any_of
 from semantics.values import Float, Int, Scalar, Shaped, Value
 
 
-@per_lane("vector.splat", "tensor.splat")
-def splat(run: Run, scalar: Value, *dynamic_sizes: Int) -> Value:
+@per_lane("vector.splat")
+def splat(run: Run, scalar: Value) -> Value:
     """It never tells elements apart, so it costs the same for any shape."""
-    if dynamic_sizes or not isinstance(scalar, Int | Float):
+    if not isinstance(scalar, Int | Float):
         raise Unsupported("type", f"{run.result_type} in {run.op.name}")
-    return run.layout.build(run.result_type, lambda type, name: scalar)
+    if isinstance(type := run.result_type, ShapedType) and run.layout.is_indexed(type):
+        return Tensors.of(run.inputs).listing(type, [scalar])
+    return run.layout.build(type, lambda type, name: scalar)
 
 
 @per_lane("vector.broadcast")
@@ -32,7 +35,7 @@ def broadcast(run: Run, value: Value) -> Value:
     return tabulate(run, element)
 
 
-@per_lane("vector.from_elements", "tensor.from_elements")
+@per_lane("vector.from_elements")
 def from_elements(run: Run, *elements: Scalar) -> Value:
     pending = iter(elements)
     run.layout.width_of(run.element_type)  # refuses elements that are not numbers

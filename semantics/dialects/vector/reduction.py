@@ -5,7 +5,9 @@ from functools import reduce
 from typing import Any, cast
 
 from semantics.dialects.arith.floating import survivor
+from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
+from semantics.dialects.vector.region_mask import region_mask
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -15,12 +17,16 @@ from semantics.floats.formats import FloatFormat
 from semantics.ir.flags import case_of
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Symbol, constant
-from semantics.values import Float, Int, Scalar, Value, where
+from semantics.values import Float, Int, Scalar, Shaped, Value, where
 
 IN_ORDER = Assumption(
     "element-order",
     "A float sum or product over a vector goes in element order, from the accumulator. A sum "
     "without one starts from either zero.",
+)
+
+MASKED_OFF = Assumption(
+    "masked-off", "A masked-off element counts as the reduction's neutral one, even if poison."
 )
 
 Flags = frozenset[str]
@@ -98,11 +104,22 @@ def combined(
     return total
 
 
+def _unmasked(run: Run, value: Value, kind: Flags, fastmath: Flags) -> Grid:
+    """The elements to reduce, with the neutral one for each that is masked off."""
+    source = Grid.of(run, 0, value)
+    if (mask := region_mask(run)) is None:
+        return source
+    run.assume(MASKED_OFF)
+    padding = neutral(run, case_of(kind), fastmath)
+    pairs = zip(mask, source.elements, strict=True)
+    return Grid(source.shape, [select_scalar(run, is_set, x, padding) for is_set, x in pairs])
+
+
 @per_lane("vector.reduction")
 def reduction(
     run: Run, value: Value, *accumulator: Scalar, kind: Flags, fastmath: Flags = frozenset()
 ) -> Scalar:
-    elements = [*accumulator, *Grid.of(run, 0, value).elements]
+    elements = [*accumulator, *_unmasked(run, value, kind, fastmath).elements]
     op = combiner(run, case_of(kind))
     total = combined(run, op, elements, fastmath)
     if accumulator or "add" not in kind or not isinstance(total, Float):
@@ -124,10 +141,30 @@ def multi_reduction(
     reduction_dims: Index,
     fastmath: Flags = frozenset(),
 ) -> Value:
-    source, start = Grid.of(run, 0, value), Grid.of(run, 1, accumulator)
+    source, start = _unmasked(run, value, kind, fastmath), Grid.of(run, 1, accumulator)
     groups = {index: [start[index]] for index in indices(start.shape)}
     for index in indices(source.shape):
         kept = tuple(at for axis, at in enumerate(index) if axis not in reduction_dims)
         groups[kept].append(source[index])
     op = combiner(run, case_of(kind))
     return tabulate(run, lambda index: combined(run, op, groups[index], fastmath))
+
+
+@per_lane("vector.scan")
+def scan(
+    run: Run, value: Value, initial: Value, *, kind: Flags, reduction_dim: int, inclusive: bool
+) -> tuple[Value, Value]:
+    """Only an exclusive scan starts from the initial value. The second result is its last row."""
+    source, start, axis = Grid.of(run, 0, value), Grid.of(run, 1, initial), reduction_dim
+    op, totals = combiner(run, case_of(kind)), dict[Index, Scalar]()
+    for index in indices(source.shape):
+        head, at, tail = index[:axis], index[axis], index[axis + 1 :]
+        before = (*head, at - 1, *tail)
+        if at == 0:
+            totals[index] = source[index] if inclusive else start[head + tail]
+        else:
+            totals[index] = combined(
+                run, op, [totals[before], source[index if inclusive else before]]
+            )
+    last = (total for index, total in totals.items() if index[axis] == source.shape[axis] - 1)
+    return Shaped(tuple(totals.values())), Shaped(tuple(last))

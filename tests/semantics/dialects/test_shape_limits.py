@@ -129,8 +129,7 @@ def test_lanes_whose_ranks_differ_diverge():
         ("z = max s0 z0", "on something other than a shape"),
         (f"%x = shape.to_extent_tensor %s0 : {SHAPE} -> tensor<*xindex>; z0", "tensor<*xindex>"),
         (f"%x = shape.to_extent_tensor %s0 : {SHAPE} -> tensor<2x2xindex>; z0", "2x2xindex"),
-        ("u1 = tensor.reshape u0 e0; u2 = math.absf u1; z0", "whose elements are used"),
-        ("i = rank e0; e = tensor.insert i e0 i; z0", "tensor.insert on a shape"),
+        ("u1 = tensor.reshape u0 e0; u2 = math.absf u1; z0", "tensor<*xf32> in tensor.reshape"),
     ],
 )
 def test_what_is_refused(body, message):

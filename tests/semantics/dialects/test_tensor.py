@@ -78,11 +78,6 @@ test_sizes = results(
 )
 
 
-def test_distinct_elements_cannot_get_a_dynamic_size():
-    body = f"{MADE}%r = tensor.cast %t : {GRID} to tensor<?x2xi8>"
-    assert verdict(pair("() -> tensor<?x2xi8>", body, body)) == "unsupported"
-
-
 @pytest.mark.parametrize(
     ("predicate", "bound", "switches", "expected"),
     [

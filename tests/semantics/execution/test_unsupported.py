@@ -21,11 +21,6 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
         ('%x = "shape.any"() : () -> !shape.shape', "without operands"),
         ("%x = vector.multi_reduction <and>, %w, %f [0] : vector<2xf32> to f32", "kind and"),
         (
-            "%x = vector.mask %m, %w { vector.yield %w : vector<2xf32> }"
-            " : vector<2xi1> -> vector<2xf32>",
-            "vector.mask",
-        ),
-        (
             "%x = vector.mask %m { vector.reduction <minimumf>, %h : vector<2xf8E4M3FN>"
             " into f8E4M3FN } : vector<2xi1> -> f8E4M3FN",
             "f8E4M3FN",
@@ -68,17 +63,8 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
         ("%x = llvm.intr.bswap(%b) : (i8) -> i8", "i8"),
         ("%x = llvm.intr.ldexp(%q, %a) : (f128, i32) -> f128", "f128"),
         ("%x = llvm.intr.vector.extract %v[1] : vector<2xi8> from vector<4xi8>", "pos 1"),
-        ("%x = tensor.splat %a[%n] : tensor<?xi32>", "tensor<?xi32>"),
-        ("%x = tensor.dim %u, %n : tensor<*xi8>", "tensor<*xi8>"),
-        ("%x = tensor.cast %g : tensor<2xi8> to tensor<*xi8>", "tensor<*xi8>"),
-        ("%x = tensor.insert %n into %t[%n] : tensor<?xindex>", "tensor<?xindex>"),
         ("%x = shape.shape_of %s : vector<[4]xi8> -> tensor<?xindex>", "vector<[4]xi8>"),
         ("%x = spirv.GL.Cross %w, %w : vector<2xf32>", "vector<2xf32>"),
-        (
-            "%x = vector.mask %m { vector.transfer_read %g[%n], %b : tensor<2xi8>, vector<2xi8> }"
-            " : vector<2xi1> -> vector<2xi8>",
-            "vector.",
-        ),
         ("%x = vector.extract %s[0] : i8 from vector<[4]xi8>", "vector<[4]xi8>"),
     ],
 )

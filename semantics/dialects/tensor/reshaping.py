@@ -1,0 +1,161 @@
+"""Ops that regroup a tensor's axes. Each element keeps its row-major position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import TypeAlias
+
+from semantics.dialects.tensor.operands import (
+    as_point,
+    contradicts,
+    is_no_size,
+    mixed,
+    operand,
+    plus,
+    ranked,
+    result,
+    times,
+)
+from semantics.errors import Unsupported
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.readings import Assumption
+from semantics.terms import FALSE, Term, all_of, any_of, constant
+from semantics.terms.traversal import variables
+from semantics.values import Int, Scalar, Value
+from semantics.values.tensor import SIZE_BITS, Point, Tensor, point
+
+Groups: TypeAlias = tuple[tuple[int, ...], ...]
+# Numbers of leading axes, in an old shape and in a new one, that hold as many elements.
+Cuts: TypeAlias = Sequence[tuple[int, int]]
+
+COUNTABLE = Assumption(
+    "countable-tensors", "A tensor that is reshaped has no more elements than an index can count."
+)
+_ONE = constant(1, SIZE_BITS)
+
+
+@dataclass(frozen=True)
+class _Regrouping:
+    """Reads a tensor under other sizes."""
+
+    origin: Tensor
+    sizes: Point
+    cuts: Cuts
+    poison: Term
+
+    def __call__(self, index: Point) -> Scalar:
+        found: list[Term] = []
+        for (old, new), (old_end, new_end) in pairwise(self.cuts):
+            sizes, wanted = self.sizes[new:new_end], self.origin.sizes[old:old_end]
+            found += _moved(index[new:new_end], sizes, wanted)
+        return self.origin[tuple(found)].poisoned(self.poison)
+
+
+def _moved(index: Point, sizes: Point, wanted: Point) -> Point:
+    """The index, under the wanted sizes, of the element at the same position."""
+    if sizes and wanted and sizes[-1] is wanted[-1]:
+        return (*_moved(index[:-1], sizes[:-1], wanted[:-1]), index[-1])
+    if sizes and wanted and sizes[0] is wanted[0]:
+        return (index[0], *_moved(index[1:], sizes[1:], wanted[1:]))
+    position = _ONE.like(0)
+    for at, size in zip(index, sizes, strict=True):
+        position = position if size is _ONE else plus(times(position, size), at)
+    moved = list(point([0] * len(wanted)))
+    axes = [axis for axis, size in enumerate(wanted) if size is not _ONE]
+    for axis in reversed(axes):
+        moved[axis] = position if axis == axes[0] else position.urem(wanted[axis])
+        position = position.udiv(wanted[axis])
+    return tuple(moved)
+
+
+class _Regroupings(dict[Tensor, _Regrouping]):
+    """How each reshaped tensor came about. Reshaping it again then needs no division to undo."""
+
+
+def _regrouped(
+    run: Run, tensor: Tensor, sizes: Point, cuts: Cuts, poison: Term, invalid: Term
+) -> Value:
+    known = run.state(_Regroupings)
+    poison |= tensor.shapeless
+    invalid |= contradicts(sizes, ranked(run, run.result_type))
+    lost = poison | invalid
+    if sizes and (earlier := known.get(tensor)):
+        cuts = [(a, c) for a, middle in earlier.cuts for b, c in cuts if b == middle]
+        tensor, lost = earlier.origin, lost | earlier.poison
+    regrouping = _Regrouping(tensor, sizes, cuts, lost)
+    made = result(run, sizes, regrouping, poison, invalid)
+    # With no axis on one side, cuts coincide and cannot be chained.
+    if isinstance(made, Tensor) and tensor.sizes and sizes:
+        known[made] = regrouping
+    return made
+
+
+def _product(run: Run, sizes: Point) -> tuple[Term, Term]:
+    """The product of sizes, and when it is too large for an index."""
+    total, overflows = _ONE, FALSE
+    for size in sorted(sizes, key=lambda size: not size.is_constant):
+        if total.is_constant:
+            most = ((1 << (run.layout.index_width - 1)) - 1) // max(total.payload, 1)
+            overflows |= FALSE if total is _ONE else size.ugt(most)
+        else:
+            overflows |= is_no_size(run, total.resized(2 * SIZE_BITS) * size.resized(2 * SIZE_BITS))
+        total = times(total, size)
+    return total, overflows & all_of(size.ne(0) for size in sizes)
+
+
+def _assume_countable(run: Run, tensor: Tensor, overflows: Term) -> None:
+    run.assume(COUNTABLE, overflows)
+    if any(not part.reads_input for part in variables(overflows)):
+        raise Unsupported("op", f"{run.op.name} of sizes that depend on a choice")
+    run.inputs.axioms.append(~(run.guard & overflows & ~tensor.shapeless))
+
+
+def _cuts(groups: Groups, rank: int) -> Cuts:
+    """From the collapsed shape to the expanded one, which has this rank."""
+    ends = accumulate(map(len, groups), initial=0)
+    return list(enumerate(ends)) if groups else [(0, 0), (0, rank)]
+
+
+@per_lane("tensor.collapse_shape")
+def collapse_shape(run: Run, value: Value, *, reassociation: Groups = ()) -> Value:
+    tensor = operand(run, 0, value)
+    products = [_product(run, tuple(tensor.sizes[axis] for axis in g)) for g in reassociation]
+    _assume_countable(run, tensor, any_of(overflows for _, overflows in products))
+    cuts = [(old, new) for new, old in _cuts(reassociation, len(tensor.sizes))]
+    invalid = FALSE if reassociation else any_of(size.ne(1) for size in tensor.sizes)
+    return _regrouped(run, tensor, tuple(size for size, _ in products), cuts, FALSE, invalid)
+
+
+@per_lane("tensor.expand_shape")
+def expand_shape(
+    run: Run,
+    value: Value,
+    *dynamic: Int,
+    reassociation: Groups = (),
+    static_output_shape: tuple[int, ...] = (),
+) -> Value:
+    tensor = operand(run, 0, value)
+    sizes, poison = mixed(static_output_shape, dynamic)
+    invalid = any_of(is_no_size(run, size) for size in sizes)
+    cuts = _cuts(reassociation, len(sizes))
+    for (_, start), (axis, end) in pairwise(cuts):
+        total, overflows = _product(run, sizes[start:end])
+        invalid |= overflows | total.ne(tensor.sizes[axis - 1] if reassociation else 1)
+    return _regrouped(run, tensor, sizes, cuts, poison, invalid)
+
+
+def reshape(run: Run, value: Value, extents: Value) -> Value:
+    """`tensor.reshape`, between ranked tensors."""
+    tensor, stated = operand(run, 0, value), operand(run, 1, extents)
+    shape = ranked(run, run.result_type)
+    numbers = [stated[point([axis])] for axis in range(len(shape))]
+    sizes, poison = as_point([number for number in numbers if isinstance(number, Int)])
+    (old, too_many), (new, overflows) = _product(run, tensor.sizes), _product(run, sizes)
+    _assume_countable(run, tensor, too_many)
+    with run.only_if(~poison & ~tensor.shapeless):
+        run.undefined_if(any_of(is_no_size(run, size) for size in sizes), "an extent is negative")
+        run.undefined_if(overflows | old.ne(new), "the number of elements differs")
+        run.undefined_if(contradicts(sizes, shape), "the tensor does not have the stated size")
+    cuts = [(0, 0), (len(tensor.sizes), len(sizes))]
+    return _regrouped(run, tensor, sizes, cuts, poison, FALSE)

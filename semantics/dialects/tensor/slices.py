@@ -1,0 +1,140 @@
+"""Ops that read or replace a strided part of a tensor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from semantics.dialects.tensor.operands import (
+    is_no_size,
+    minus,
+    mixed,
+    operand,
+    plus,
+    ranked,
+    result,
+    times,
+)
+from semantics.errors import Unsupported
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.ir.types import Type
+from semantics.terms import FALSE, TRUE, Term, any_of, ite
+from semantics.values import Int, Scalar, Value, where
+from semantics.values.tensor import SIZE_BITS, Point, Tensor
+
+Static = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Slice:
+    offsets: Point
+    sizes: Point
+    strides: Point
+    kept: tuple[int, ...]  # the axes that the part has. The others have size 1
+    poison: Term
+
+    @staticmethod
+    def of(
+        run: Run, part: Type, dynamic: Sequence[Int], offsets: Static, sizes: Static, steps: Static
+    ) -> "Slice":
+        numbers, poison = mixed(offsets + sizes + steps, dynamic)
+        rank, shape, kept = len(sizes), ranked(run, part), list[int]()
+        for axis, size in enumerate(sizes):
+            if shape[len(kept) : len(kept) + 1] == (size if size >= 0 else None,):
+                kept.append(axis)
+        if len(kept) != len(shape) or any(sizes[a] != 1 for a in range(rank) if a not in kept):
+            raise Unsupported("type", f"{part} in {run.op.name}")
+        starts, counts, strides = (numbers[n * rank : (n + 1) * rank] for n in range(3))
+        return Slice(starts, counts, strides, tuple(kept), poison)
+
+    @property
+    def part_sizes(self) -> Point:
+        return tuple(self.sizes[axis] for axis in self.kept)
+
+    def is_invalid_in(self, run: Run, whole: Tensor) -> Term:
+        axes = zip(self.offsets, self.sizes, self.strides, whole.sizes, strict=True)
+        return any_of(
+            is_no_size(run, size) | (size.ne(0) & ~_fits(offset, size, stride, bound))
+            for offset, size, stride, bound in axes
+        )
+
+    def is_ambiguous(self) -> Term:
+        """Whether two elements of the part have one place."""
+        return any_of(s.eq(0) & n.ugt(1) for s, n in zip(self.strides, self.sizes, strict=True))
+
+    def in_whole(self, index: Point) -> Point:
+        moved = list(self.offsets)
+        for axis, at in zip(self.kept, index, strict=True):
+            moved[axis] = plus(times(at, self.strides[axis]), self.offsets[axis])
+        return tuple(moved)
+
+    def in_part(self, index: Point) -> tuple[Point, Term]:
+        """The part's index for one of the whole, and whether the slice holds it."""
+        found, is_held = [], TRUE
+        for at, offset, size, stride in zip(
+            index, self.offsets, self.sizes, self.strides, strict=True
+        ):
+            steps = minus(at, offset)
+            if stride is not stride.like(1):
+                step = ite(stride.eq(0), stride.like(1), stride)
+                is_held &= steps.srem(step).eq(0)
+                steps = steps.sdiv(step)
+            is_held &= steps.ult(size)
+            found.append(steps)
+        return tuple(found[axis] for axis in self.kept), is_held
+
+
+def _fits(offset: Term, size: Term, stride: Term, bound: Term) -> Term:
+    """Whether the first and last of a positive number of elements are in bounds."""
+    if stride is stride.like(1):
+        return offset.ult(bound) & size.ule(minus(bound, offset))
+    wide = 2 * SIZE_BITS + 1  # so that nothing wraps
+    if stride.is_constant:
+        wide = SIZE_BITS + 2 + min(stride.payload, (-stride).payload).bit_length()
+    first, count, step = (n.resized(wide, signed=True) for n in (offset, size - 1, stride))
+    return offset.ult(bound) & (first + count * step).ult(bound.resized(wide))
+
+
+@per_lane("tensor.extract_slice")
+def extract_slice(
+    run: Run,
+    value: Value,
+    *dynamic: Int,
+    static_offsets: Static = (),
+    static_sizes: Static = (),
+    static_strides: Static = (),
+) -> Value:
+    whole = operand(run, 0, value)
+    slice = Slice.of(run, run.result_type, dynamic, static_offsets, static_sizes, static_strides)
+    return result(
+        run,
+        slice.part_sizes,
+        lambda index: whole[slice.in_whole(index)],
+        whole.shapeless | slice.poison,
+        slice.is_invalid_in(run, whole),
+    )
+
+
+@per_lane("tensor.insert_slice")
+def insert_slice(
+    run: Run,
+    source: Value,
+    destination: Value,
+    *dynamic: Int,
+    static_offsets: Static = (),
+    static_sizes: Static = (),
+    static_strides: Static = (),
+) -> Value:
+    part, whole = operand(run, 0, source), operand(run, 1, destination)
+    type = run.op.operands[0].type
+    slice = Slice.of(run, type, dynamic, static_offsets, static_sizes, static_strides)
+
+    def element(index: Point) -> Scalar:
+        inner, is_held = slice.in_part(index)
+        chosen: Scalar = whole[index] if is_held is FALSE else part[inner]
+        return chosen if is_held.is_constant else where(is_held, chosen, whole[index])
+
+    differs = any_of(map(Term.ne, part.sizes, slice.part_sizes))
+    invalid = slice.is_invalid_in(run, whole) | slice.is_ambiguous() | differs
+    return result(
+        run, whole.sizes, element, part.shapeless | whole.shapeless | slice.poison, invalid
+    )

@@ -1,0 +1,103 @@
+"""A sum of float products whose order, and whether its steps are fused, no spec gives."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import TypeAlias, cast
+
+from semantics.errors import Unsupported
+from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
+from semantics.floats.arithmetic import ROUNDING, any_nan
+from semantics.floats.fastmath import deviation
+from semantics.readings import Assumption
+from semantics.terms import Term, all_of, any_of, fp, ite
+from semantics.values import Float, Int, Scalar
+
+Factors: TypeAlias = tuple[Int, Scalar, Scalar]  # a mask bit, and two numbers to multiply
+_Terms: TypeAlias = Sequence[tuple[Term, Term, Term]]
+
+ANY_ORDER = Assumption(
+    "contraction-order",
+    "A float vector.contract adds its products in any order, fused or not. One in the target is "
+    "matched only by those in the source that have the same products in the same order.",
+)
+
+_FRACTION_BITS = 2
+
+
+def sum_of_products(run: Run, start: Float, factors: Sequence[Factors]) -> Float:
+    format = start.format
+    if not format.is_ieee:
+        raise Unsupported("type", f"{format} in {run.op.name}")
+    run.assume(ROUNDING)
+    run.assume(ANY_ORDER)
+    run.approximates(f"the difference may come from the order in which {run.op.name} adds")
+    terms = [(on.is_true, cast(Float, a).number, cast(Float, b).number) for on, a, b in factors]
+    if run.goal is Goal.REFUTATION:
+        number = _products_first(start.number, terms, _zero(start.number, negative=True))
+        if run.polarity is Polarity.OVER:
+            anything = fp.from_bits(run.choose("order", format.width), format)
+            flips = run.either("rearranged zero", number) & fp.is_zero(number)
+            exact = ite(flips, fp.negate(number), number)
+            number = ite(_never_rounds(start.number, terms), exact, anything)
+    elif run.polarity is Polarity.OVER:
+        number = _in_order(start.number, terms, _unknown_step)
+    else:
+        number = run.pick("order", _usual_orders(start.number, terms))
+    poison = any_of(on.poison | (on.is_true & (a.poison | b.poison)) for on, a, b in factors)
+    with run.computing_on([start, *(x for _, *pair in factors for x in pair)]):
+        return any_nan(run, format, number).poisoned(start.poison | poison)
+
+
+def _zero(like: Term, *, negative: bool) -> Term:
+    zero = fp.number(like.format, 0)
+    return fp.negate(zero) if negative else zero
+
+
+def _in_order(start: Term, terms: _Terms, step: Callable[[Term, Term, Term], Term]) -> Term:
+    for is_set, a, b in terms:
+        start = ite(is_set, step(a, b, start), start)
+    return start
+
+
+def _unfused(a: Term, b: Term, total: Term) -> Term:
+    return fp.add(total, fp.multiply(a, b))
+
+
+def _unknown_step(a: Term, b: Term, total: Term) -> Term:
+    """The total is the middle argument, so that only the factors commute."""
+    format = total.format
+    deviates, bits = deviation(f"contraction {format}", format.width, (a, total, b), commutes=True)
+    return ite(deviates, fp.from_bits(bits, format), _unfused(a, b, total))
+
+
+def _products_first(start: Term, terms: _Terms, zero: Term) -> Term:
+    neutral = _zero(start, negative=True)
+    products = [ite(is_set, fp.multiply(a, b), neutral) for is_set, a, b in terms]
+    return fp.add(reduce(fp.add, products if zero is neutral else [zero, *products]), start)
+
+
+def _usual_orders(start: Term, terms: _Terms) -> list[Term]:
+    """Those of MLIR's lowerings, and that of another contraction."""
+    return [
+        *(_products_first(start, terms, _zero(start, negative=n)) for n in (True, False)),
+        *(_in_order(start, terms, step) for step in (fp.fma, _unfused, _unknown_step)),
+    ]
+
+
+def _never_rounds(start: Term, terms: _Terms) -> Term:
+    """Whether all numbers are so round and small that every order gives the exact sum."""
+    format = start.format
+
+    def is_round(number: Term, bits: int) -> Term:
+        return fp.is_integer(fp.multiply(number, fp.number(format, 1, bits)))
+
+    sizes = [(is_set, fp.absolute(a), fp.absolute(b)) for is_set, a, b in terms]
+    largest = _in_order(fp.absolute(start), sizes, _unfused)
+    return all_of(
+        [
+            is_round(start, 2 * _FRACTION_BITS),
+            *(~is_set | is_round(x, _FRACTION_BITS) for is_set, *pair in terms for x in pair),
+            fp.less(largest, fp.number(format, 1, format.precision - 2 * _FRACTION_BITS)),
+        ]
+    )

@@ -1,0 +1,26 @@
+"""How the op inside a `vector.mask` learns of the mask."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from semantics.execution.run import Run
+from semantics.values import Int, Lanes, scalars_of
+
+
+@dataclass
+class _Masking:
+    mask: Lanes = ()
+
+
+@contextmanager
+def masked_by(run: Run, mask: Lanes) -> Iterator[None]:
+    run.state(_Masking).mask = mask
+    yield
+    run.state(_Masking).mask = ()
+
+
+def region_mask(run: Run) -> list[Int] | None:
+    """The bits of the mask around the op, in row-major order, if there is one."""
+    mask = run.state(_Masking).mask
+    return [bit for bit in scalars_of(mask[run.lane]) if isinstance(bit, Int)] if mask else None
