@@ -12,6 +12,7 @@ from proofs.kernel.refinement import Query, query_for
 from proofs.kernel.replay import Refutation, Replay
 from rewrites.claim import Pair, Verdict
 from semantics.errors import NeedsEveryElement
+from semantics.execution.opaque import change_of_opaque_ops
 from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import check_interface, check_support, sees_lanes
 from semantics.readings import Assumption
@@ -61,6 +62,8 @@ def judge(
     check_support(pair.source, settings.registry)
     check_support(pair.target, settings.registry)
     check_interface(pair.source, pair.target)
+    if change := change_of_opaque_ops(pair.source, pair.target, settings.registry):
+        return Judgement(Verdict.UNKNOWN, reason=change, cause=Cause.APPROXIMATION)
     each_size = [
         replace(settings, subgroup_size=size)
         for size in subgroup_sizes_of(pair, settings, sizes) or [None]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from rewrites.mlir.attributes import entries, read_attribute
-from rewrites.mlir.ops import RETURNS
+from rewrites.mlir.ops import CALLS, RETURNS, is_companion
 from rewrites.mlir.outline import Outline
 from rewrites.mlir.skew import normalize
 from rewrites.mlir.syntax import Position, RawBlock, RawOp
@@ -47,9 +47,18 @@ def attribute_text(op: RawOp, name: str) -> str:
 class Lifter:
     """Lifts one function. Names and lines come from the outline of the text that MLIR read."""
 
-    def __init__(self, outline: Outline, is_registered: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        outline: Outline,
+        is_registered: Callable[[str], bool],
+        is_call: Callable[[RawOp], bool],
+        digest_of_symbols: Callable[[str], str],
+    ) -> None:
         self._outline = outline
         self._is_registered = is_registered
+        self._is_call = is_call
+        self._digest_of_symbols = digest_of_symbols
+        self._own_returns: set[int] = set()  # by offset
         self._variables: dict[str, Variable] = {}
         self._ids = count()
         self._position: Position = (1, 1)  # of the op in hand, for errors
@@ -64,6 +73,13 @@ class Lifter:
         self._position = op.position
         attributes = attributes_of(op)
         arguments, results = read_signature(attribute_text(op, "function_type"))
+        self._own_returns = {
+            end.start
+            for end in (block.ops[-1] for block in op.regions[0] if block.ops)
+            if is_companion(end.name, op.name, "return")
+            and not (end.successors or end.regions)
+            and read_signature(end.signature) == (results, ())
+        }
         if (returned := _returned_types(op)) not in (None, results):
             # Half-way through a lowering, `llvm.return` may end a `func.func` of other types.
             results = returned or ()
@@ -111,16 +127,23 @@ class Lifter:
 
     def _op(self, op: RawOp, labels: dict[str, int]) -> Op:
         self._position, registered = op.position, self._is_registered(op.name)
+        name, printed = op.name, op.properties + op.attributes
+        if op.start in self._own_returns:
+            name, registered = "func.return", True
+        elif self._is_call(op):
+            name, registered = name if name in CALLS else "func.call", True
+        if registered:
+            printed += self._digest_of_symbols(printed)
         return Op(
-            name=op.name,
+            name=name,
             operands=tuple([self._variables[name] for name in op.operands]),
             results=tuple([self._variables[name] for name in op.results]),
-            attributes=attributes_of(op, has_fixed_attributes=registered),
+            attributes=attributes_of(op, has_fixed_attributes=self._is_registered(op.name)),
             location=self._location(op.position),
             regions=tuple([self._region(region) for region in op.regions]),
             successors=tuple([labels[label] for label in op.successors]),
             registered=registered,
-            printed_attributes="" if registered else op.properties + op.attributes,
+            printed_attributes=printed,
         )
 
     def _location(self, position: Position) -> Location:

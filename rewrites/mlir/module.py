@@ -15,7 +15,7 @@ from rewrites.mlir.building import Lifter, attribute_text
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, symbols_in, without_locations
 from rewrites.mlir.modes import modes_of
-from rewrites.mlir.ops import CALLS
+from rewrites.mlir.ops import CALLS, is_companion
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
 from rewrites.text import OverLimit
@@ -33,7 +33,10 @@ class TooDeep(OverLimit):
 
 
 class Module:
-    """`generic` is what MLIR printed for the outline's code, with locations."""
+    """`generic` is what MLIR printed for the outline's code, with locations.
+
+    `knows_dialect` is also asked for single ops of a test dialect, which may hold unknown ones.
+    """
 
     def __init__(self, outline: Outline, generic: str, knows_dialect: Callable[[str], bool]):
         self.outline = outline
@@ -52,8 +55,9 @@ class Module:
 
     def is_registered(self, op_name: str) -> bool:
         dialect = op_name.partition(".")[0]
-        is_real = dialect in UPSTREAM_DIALECTS or self.knows_dialect(dialect)
-        return is_real and not is_test_dialect(dialect)
+        if is_test_dialect(dialect):
+            return self.knows_dialect(dialect) and self.knows_dialect(op_name)
+        return dialect in UPSTREAM_DIALECTS or self.knows_dialect(dialect)
 
     @cached_property
     def by_name(self) -> dict[str, list[Definition]]:
@@ -143,15 +147,32 @@ class Definition:
 
     @cached_property
     def function(self) -> Function:
-        built = Lifter(self.module.outline, self.module.is_registered).function(self.name, self.op)
+        lifter = Lifter(self.module.outline, self.module.is_registered, self._is_call, self._digest)
+        built = lifter.function(self.name, self.op)
         modes = {name: True for module in self.enclosing for name in self.module.modes(module)}
         return replace(built, attributes={**built.attributes, **modes}) if modes else built
 
     @cached_property
     def callees(self) -> list[Definition]:
-        calls = (op for op in self.op.descendants() if op.name in CALLS)
+        calls = (op for op in self.op.descendants() if self._is_call(op))
         keys = dict.fromkeys((self.scope, _symbol(call, "callee")) for call in calls)
         return [self.module.symbols[key] for key in keys if key in self.module.symbols]
+
+    def _is_call(self, op: RawOp) -> bool:
+        if op.name in CALLS or not op.name.lower().endswith(".call"):
+            return op.name in CALLS
+        callee = self.module.symbols.get((self.scope, _symbol(op, "callee")))
+        return (
+            callee is not None
+            and is_companion(op.name, callee.op.name, "call")
+            and op.signature == attribute_text(callee.op, "function_type")
+        )
+
+    def _digest(self, attributes: str) -> str:
+        """Of all that the symbols among these attributes stand for."""
+        named = self.named_in(attributes) if "@" in attributes else ()
+        reached = [each.generic for symbol in named for each in (symbol, *symbol.references)]
+        return f" naming {short_hash(''.join(reached))}" if reached else ""
 
     @cached_property
     def reachable(self) -> list[Definition]:

@@ -12,3 +12,9 @@ RETURNS = frozenset(
 )
 # As written in custom form, where `func.` may be left out.
 RETURN = rf"(?:{'|'.join(sorted(RETURNS)).replace('.', '[.]')}|return)\b"
+
+
+def is_companion(op_name: str, function_op_name: str, role: str) -> bool:
+    """Any dialect with a function op of its own has its `call` and `return` beside it."""
+    dialect = function_op_name.partition(".")[0]
+    return op_name.lower() == f"{dialect}.{role}" and op_name not in CALLS | RETURNS

@@ -76,9 +76,13 @@ class Tool:
             line = output.line and outline.chunk.first_line + output.line - 1
             return type(output)(output.message, line)
         try:
-            return Module(outline, output, self.abilities.dialects.__contains__)
+            return Module(outline, output, self.knows)
         except InputError as error:
             return error
+
+    def knows(self, name: str) -> bool:
+        """A dialect, or an op of one."""
+        return _knows_op(self, name) if "." in name else name in self.abilities.dialects
 
     def check_flags(self, flags: Sequence[str]) -> None:
         """Flags that the program does not understand are one error, not one for each function."""
@@ -251,6 +255,17 @@ def _abilities(tool: Tool) -> Abilities:
         frozenset(re.findall(r"\w+", dialects[1] if dialects else "")),
         frozenset(re.findall(r"(?m)^ {6}--?([\w-]+)", passes[1] if passes else "")),
     )
+
+
+@cache
+def _knows_op(tool: Tool, name: str) -> bool:
+    """Given a bare name, the parser complains one way if it is unknown, and another if not."""
+    if not re.fullmatch(r"[\w$.]+", name):
+        return False
+    try:
+        return f"'{name}' is unknown" not in tool.launch([], name).stderr
+    except InputError:
+        return True
 
 
 def _checked_outline(chunk: Chunk) -> Outline | InputError:

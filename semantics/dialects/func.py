@@ -1,8 +1,8 @@
 """Calls and returns, in every kind of function."""
 
+from semantics.dialects.libraries.calls import call_declaration
 from semantics.errors import Unsupported
 from semantics.execution import calls
-from semantics.execution.events import perform_event
 from semantics.execution.frame import Edge, Frame, Leave
 from semantics.execution.registry import branch, control
 from semantics.ir import Attribute
@@ -22,6 +22,7 @@ def call(
     no_inline: Attribute = (),
     cconv: Attribute = "",
     tail_call_kind: Attribute = "",
+    fastmath: frozenset[str] = frozenset(),
 ) -> list[Lanes]:
     run, program = frame.run, frame.program
     function = program.callees.get(callee)
@@ -30,9 +31,12 @@ def call(
     if cconv and cconv != function.attributes.get("CConv", cconv):
         raise Unsupported("call", f"to @{callee} by another calling convention than its own")
     if not function.body:
-        if any(function.argument_attributes) or any(function.result_attributes):
-            raise Unsupported("call", f"to @{callee}, whose declaration has attributes")
-        return perform_event(run, f"call @{callee}", arguments)
+        calls.require_defined(run, arguments, function.argument_attributes, "argument")
+        results = call_declaration(run, function, arguments, fastmath)
+        calls.require_defined(run, results, function.result_attributes, "result")
+        return results
+    if fastmath:
+        raise Unsupported("attribute", f"fastmathFlags of a call to @{callee}")
     if frame.callers.count(callee) >= max(run.settings.unroll, 1):
         frame.cut_off(run.mask)
         return frame.joined([], function.result_types)

@@ -1,5 +1,6 @@
-"""The ops with which MLIR's tests feed and question its integer range analysis."""
+"""The ops with which MLIR's tests make constants, and feed and question its range analysis."""
 
+from semantics.dialects.arith.values import constant_value
 from semantics.errors import Unsupported
 from semantics.execution.events import lowered_spelling
 from semantics.execution.registry import elementwise, per_lane
@@ -13,6 +14,9 @@ BOUNDS = Assumption(
     "test.with_bounds is an input within its bounds, the same wherever they are the same. "
     "test.reflect_bounds is the identity, and UB outside the bounds that it states.",
 )
+
+
+per_lane("test.constant")(constant_value)
 
 
 def _within(bits: Term, *bounds: int | None) -> Term:

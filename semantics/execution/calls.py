@@ -12,16 +12,16 @@ from semantics.values import Lanes
 def call(frame: Frame, function: Function, arguments: Sequence[Lanes]) -> list[Lanes]:
     """Run a function in a fresh frame."""
     run = frame.run
-    _require_defined(run, arguments, function.argument_attributes, "argument")
+    require_defined(run, arguments, function.argument_attributes, "argument")
     caller, run.function = run.function, function
     frame.run_region(function.body, arguments, run.mask)
     run.function = caller
     results = frame.joined([edge for _, edge in frame.returns], function.result_types)
-    _require_defined(run, results, function.result_attributes, "result")
+    require_defined(run, results, function.result_attributes, "result")
     return results
 
 
-def _require_defined(
+def require_defined(
     run: Run, values: Sequence[Lanes], attributes: Sequence[Attributes], what: str
 ) -> None:
     for number, (lanes, stated) in enumerate(zip(values, attributes, strict=True)):

@@ -1,7 +1,7 @@
 """Ops whose effect is unknown: both sides must perform the same ones, and share their results."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from semantics.execution.layout import Layout
 from semantics.execution.outcome import Event
@@ -42,15 +42,35 @@ def lowered_spelling(layout: Layout, type: Type) -> str:
     return text.replace("index", f"i{layout.index_width}") if "index" in text else text
 
 
+@dataclass
+class _Positions:
+    """How many events each lane would have had by now, had nothing stopped the program.
+
+    No event follows a stop, so this is the position of the next. It is more often a constant than
+    the true count is.
+    """
+
+    by_lane: dict[int, Term] = field(default_factory=dict)
+
+
+def _position(run: Run, lane: int) -> Term:
+    return run.state(_Positions).by_lane.get(lane, NO_EVENTS)
+
+
 def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
-    outcome = run.outcome
-    position = outcome.event_counts.get(lane, NO_EVENTS)
-    guard &= ~outcome.stopped
-    if guard is not FALSE:
-        outcome.events.append(Event(op, kind, guard, position, seen, lane))
+    outcome, position = run.outcome, _position(run, lane)
+    happens = guard & ~outcome.stopped
+    if happens is FALSE:
+        return
+
+    def next_if(condition: Term, otherwise: Term) -> Term:
         # A lane that is inactive on entry is never observed, so its count does not matter.
-        is_sure = guard is run.entry_mask[lane]
-        outcome.event_counts[lane] = position + 1 if is_sure else ite(guard, position + 1, position)
+        is_sure = condition is run.entry_mask[lane]
+        return position + 1 if is_sure else ite(condition, position + 1, otherwise)
+
+    outcome.events.append(Event(op, kind, happens, position, seen, lane))
+    outcome.event_counts[lane] = next_if(happens, outcome.event_counts.get(lane, NO_EVENTS))
+    run.state(_Positions).by_lane[lane] = next_if(guard, position)
 
 
 def stop(run: Run, mask: Mask) -> None:
@@ -68,13 +88,15 @@ def stop(run: Run, mask: Mask) -> None:
     run.outcome.stopped |= stops
 
 
-def perform_event(run: Run, kind: str, operands: Sequence[Lanes]) -> list[Lanes]:
+def perform_event(
+    run: Run, kind: str, operands: Sequence[Lanes], reading: Assumption | None = UNKNOWN_OPS
+) -> list[Lanes]:
     inputs, layout, outcome, op = run.inputs, run.layout, run.outcome, run.op
-    if not op.name.startswith("refine."):
-        run.assume(UNKNOWN_OPS)
+    if reading and not op.name.startswith("refine."):
+        run.assume(reading)
     rows = []
     for lane, guard in enumerate(run.mask):
-        position = outcome.event_counts.get(lane, NO_EVENTS)
+        position = _position(run, lane)
         places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
         _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands))
         row: list[Value] = []

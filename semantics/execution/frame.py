@@ -9,7 +9,8 @@ from enum import Enum, auto
 
 from semantics.errors import Unsupported
 from semantics.execution.broadcasting import in_each_lane
-from semantics.execution.events import observable_op
+from semantics.execution.events import is_observable, observable_op
+from semantics.execution.opaque import captured_by, opaque_op
 from semantics.execution.outcome import Step
 from semantics.execution.registry import Level
 from semantics.execution.run import Run
@@ -163,12 +164,13 @@ class Frame:
         if run.executed > MAX_EXECUTED_OPS:
             raise Unsupported("function", f"of over {MAX_EXECUTED_OPS} ops once unrolled")
         semantics = run.settings.registry.ops.get(op.name)
+        used = (*op.operands, *captured_by(op)) if semantics is None and op.regions else op.operands
         try:
-            operands = [self._defined[operand.id] for operand in op.operands]
+            operands = [self._defined[operand.id] for operand in used]
         except KeyError:
             raise Unsupported("op", f"{op.name} on a value from outside the function") from None
         if semantics is None:
-            results = observable_op(run, operands)
+            results = (observable_op if is_observable(op) else opaque_op)(run, operands)
         elif semantics.level in (Level.ELEMENT, Level.VALUE):
             results = in_each_lane(run, semantics, operands, semantics.keywords(op))
         else:

@@ -15,11 +15,16 @@ from importlib import import_module
 from typing import Any, TypeAlias, TypeVar
 
 from semantics.errors import Unsupported
+from semantics.execution.attributes import is_hint
 from semantics.ir import DISCARDABLE, Op
 from semantics.ir.flags import flags_of
 from semantics.values import Value
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+# These say which operands are which, or share storage with a result. Values do not depend on it.
+_LAYOUT = ("operand_segment_sizes", "tied_operands")
 
 
 class Level(Enum):
@@ -47,8 +52,8 @@ class OpSemantics:
     def keywords(self, op: Op) -> dict[str, object]:
         given = flags_of(op)
         for name, value in given.items():
-            says_nothing = value in ((), frozenset()) or name == "operand_segment_sizes"
-            if name not in self.flags and not says_nothing:
+            says_nothing = value in ((), frozenset()) or name in _LAYOUT
+            if name not in self.flags and not says_nothing and not is_hint(name, value):
                 spelled = next((key for key in op.attributes if key.lower() == name), name)
                 raise Unsupported("attribute", f"{spelled.removeprefix(DISCARDABLE)} of {op.name}")
         if missing := self.required - given.keys():

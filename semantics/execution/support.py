@@ -1,7 +1,8 @@
 """Refusing, before anything runs, what has no semantics. Dead code counts too."""
 
 from semantics.errors import Unsupported
-from semantics.execution.events import is_observable
+from semantics.execution.attributes import describes_function, is_marker, promises_of
+from semantics.execution.opaque import check_can_be_opaque, is_opaque, ops_in_view
 from semantics.execution.registry import Registry
 from semantics.ir import Attributes, Function, Op, Program
 
@@ -10,22 +11,16 @@ UNIFORM = "refine.uniform"
 CONSTANT = "refine.constant"
 KERNEL = ("gpu.kernel", "kernel", "nvvm.kernel", "rocdl.kernel")
 
-# These say how a function is linked, called or launched, and nothing about what it computes.
-_INERT_ON_FUNCTIONS = {
-    *("CConv", "linkage", "visibility_", "unnamed_addr", "dso_local", "llvm.emit_c_interface"),
-    *("always_inline", "no_inline", "function_control", "llvm.linkage"),
-    *("known_block_size", "known_grid_size", "gpu.known_block_size", "gpu.known_grid_size"),
-    *("workgroup_attributions", "spirv.entry_point_abi", "spirv.target_env"),
-}
 # How a value is passed. It matters only if the two sides differ in it.
 _PASSING = {"llvm.signext", "llvm.zeroext", "llvm.inreg"}
 _REPLACEABLE = (frozenset({"weak"}), frozenset({"linkonce"}))
 
 
 def check_support(program: Program, registry: Registry) -> None:
-    on_functions = {*_INERT_ON_FUNCTIONS, *registry.function_attributes, *KERNEL}
-    for function in (program.entry, *program.callees.values()):
-        _refuse(function, function.attributes, on_functions)
+    functions = (program.entry, *program.callees.values())
+    for function in functions:
+        inert = filter(describes_function, function.attributes)
+        _refuse(function, function.attributes, {*inert, *registry.function_attributes, *KERNEL})
         on_arguments = {NOUNDEF, UNIFORM, CONSTANT} if function is program.entry else {NOUNDEF}
         for attributes in function.argument_attributes:
             _refuse(function, attributes, _PASSING | on_arguments)
@@ -39,10 +34,12 @@ def check_support(program: Program, registry: Registry) -> None:
         raise Unsupported(
             "function", f"@{program.entry.name} without a body", program.entry.location
         )
-    for op in program.ops():
+    regions = [*(f.body for f in functions), *(r for op in program.ops() for r in op.regions)]
+    terminators = {id(block.ops[-1]) for region in regions for block in region if block.ops}
+    for op in (op for function in functions for op in ops_in_view(function.body, registry)):
         semantics = registry.ops.get(op.name)
-        if semantics is None and not is_observable(op):
-            raise Unsupported("op", op.name, op.location)
+        if is_opaque(op, registry):
+            check_can_be_opaque(op, is_terminator=id(op) in terminators)
         if semantics and not op.registered and not _is_well_formed(op, semantics.arity):
             raise Unsupported("op", f"{op.name} with these operands or results", op.location)
         try:
@@ -73,6 +70,24 @@ def check_interface(source: Program, target: Program) -> None:
         if before != after and any((*before, *after)):
             names = ", ".join(sorted(set().union(*before, *after)))
             raise Unsupported("change", f"of {names}", new.location)
+    _check_promises(source, target)
+
+
+def _check_promises(source: Program, target: Program) -> None:
+    """Nothing checks that a function keeps its promises, so the target may make no new one."""
+    shared = [name for name in target.callees if name in source.callees]
+    pairs = [
+        (source.entry, target.entry),
+        *((source.callees[n], target.callees[n]) for n in shared),
+    ]
+    for old, new in pairs:
+        before, after = promises_of(old), promises_of(new)
+        # A declaration's promises decide what a call to it means, so it may not drop one either.
+        if changed := after - before if new.body else after ^ before:
+            raise Unsupported("change", f"of {', '.join(sorted(changed))}", new.location)
+    for name, new in target.callees.items():
+        if name not in shared and new.body and (promises := promises_of(new)):
+            raise Unsupported("attribute", f"{min(promises)} of a new function", new.location)
 
 
 def _convention(function: Function) -> object:
@@ -81,7 +96,7 @@ def _convention(function: Function) -> object:
 
 def _refuse(function: Function, attributes: Attributes, allowed: set[str]) -> None:
     for name, value in attributes.items():
-        if name not in allowed or (
+        if not (name in allowed or is_marker(name)) or (
             name in (NOUNDEF, UNIFORM, CONSTANT, *KERNEL) and value is not True
         ):
             raise Unsupported("attribute", name, function.location)

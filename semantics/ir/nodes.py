@@ -78,8 +78,8 @@ class Op:
     location: Location = field(compare=False)
     regions: tuple[Region, ...] = ()
     successors: tuple[int, ...] = ()  # positions in the enclosing region
-    registered: bool = True  # False for an op of a test dialect or one that MLIR does not know
-    printed_attributes: str = ""  # of such an op, to which their types and kinds may matter
+    registered: bool = True  # False for an op that the MLIR which read it does not know
+    printed_attributes: str = ""  # with their types, and a digest of the symbols that they name
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,7 @@ OPS_WITHOUT_ORACLE = {
     "any result is allowed": "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
     "they give no value of their own": "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
     "vector.print",
+    "it is arith.constant under another name": "test.constant",
     "neither MLIR 22 nor 24 has them": "vector.extractelement vector.insertelement vector.splat",
 }
 
@@ -46,6 +47,7 @@ OPS_WITHOUT_ORACLE = {
 FLAGS_WITHOUT_ORACLE = {
     "they change no value": "*:branch_weights *:cconv *:error *:loop_control *:no_inline "
     "*:selection_control *:tail_call_kind",
+    "they are passed on to the op that a library function means": "*.*[cC]all:fastmath",
     "MLIR does not give the op this flag": "llvm.intr.vector.reduce.[!f]*:fastmath "
     "llvm.intr.experimental.constrained.fpext:rounding llvm.intr.fmuladd:rounding",
 }

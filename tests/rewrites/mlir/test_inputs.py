@@ -37,7 +37,7 @@ def identity(name):
 
 def test_a_function_of_any_dialect_gets_a_result():
     function = "emitc.func @{}(%x: i32) -> i32 {{ emitc.return %x : i32 }}\n"
-    assert verdict(function.format("src") + function.format("tgt")) == "unsupported"
+    assert verdict(function.format("src") + function.format("tgt")) == "proved"
 
 
 @pytest.mark.parametrize(

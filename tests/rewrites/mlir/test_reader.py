@@ -198,7 +198,10 @@ def test_every_version_gives_the_same_ir(name):
     first, second = Chunk(OLDER_SPELLINGS, "f.mlir"), Chunk(OLDER_SPELLINGS, "f.mlir", 101)
     one, two = (m.definitions[0].program for m in find_tool(name, 30).read([first, second]))
     expected = program(OLDER_SPELLINGS)
-    assert one == two == expected
+    assert one == two
+    assert [(op.name, op.operands, op.results, op.attributes) for op in one.ops()] == [
+        (op.name, op.operands, op.results, op.attributes) for op in expected.ops()
+    ]
     assert [(op.location.line - 100, [r.name for r in op.results]) for op in two.ops()] == [
         (op.location.line, [r.name for r in op.results]) for op in expected.ops()
     ]

@@ -106,8 +106,8 @@ def test_attributes_of_a_function(header, expected):
 @pytest.mark.parametrize(
     "callee",
     [
-        "func.func private @f(i32 {llvm.noundef}) -> i32",
-        "func.func private @f(i32) -> (i32 {llvm.noundef})",
+        "func.func private @f(i32 {my.range}) -> i32",
+        "func.func private @f(i32) -> (i32 {my.range})",
         "func.func @f(%a: i32 {refine.uniform}) -> i32 { return %a : i32 }",
     ],
 )
@@ -128,9 +128,7 @@ def test_a_block_that_an_unknown_op_ends():
     assert verdict(function.format("src") + function.format("tgt")) == "unsupported"
 
 
-@pytest.mark.parametrize(
-    ("attribute", "expected"), [("", "proved"), ("{llvm.noundef}", "unsupported")]
-)
+@pytest.mark.parametrize(("attribute", "expected"), [("", "proved"), ("{my.range}", "unsupported")])
 def test_an_attribute_on_one_of_several_arguments_or_results(attribute, expected):
     call = "%r, %other = func.call @f(%a, %a) : (i32, i32) -> (i32, i32)"
     for header in (

@@ -1,0 +1,68 @@
+"""The attributes that do not change what a function computes. Any other one is refused."""
+
+import re
+
+from semantics.ir import DISCARDABLE, Attribute, Function, OpaqueAttribute, walk
+
+# These only steer a pass.
+_HINT = re.compile(
+    r"(?:llvm\.)?(?:loop_annotation|branch_weights)|spirv\.(?:loop|selection)_control"
+    r"|no_inline|always_inline|inline_hint"
+)
+# Tests mark places with these. As a part of an op's own definition, one might mean anything.
+_MARKER = re.compile(
+    r"test[._].*|transform\..*|__\w+|tag|label|marker"
+    r"|coalesce|slice_fusion_barrier|replace(?:d|ment_\d+)"  # those of MLIR's own test passes
+)
+# These say how a function is linked, launched or tuned.
+_ON_FUNCTIONS = {
+    *("CConv", "linkage", "visibility_", "unnamed_addr", "dso_local", "llvm.emit_c_interface"),
+    *("llvm.linkage", "section", "alignment", "comdat", "frame_pointer", "uwtable_kind"),
+    *("optimize_none", "function_entry_count", "tune_cpu", "target_cpu", "target_features"),
+    *("prefer_vector_width", "vec_type_hint", "work_group_size_hint", "function_control"),
+    *("known_block_size", "known_grid_size", "gpu.known_block_size", "gpu.known_grid_size"),
+    *("workgroup_attributions", "spirv.entry_point_abi", "spirv.target_env"),
+    *("convergent", "inlining_policy", "tied_operands"),
+}
+# To break one of these is UB. Ignoring that is safe as long as the target makes no new promise.
+_PROMISES = {"llvm.readnone", "memory_effects", "no_unwind", "will_return"}
+NO_MEMORY = "llvm.readnone"
+_MUST_PROGRESS = "mustProgress"
+
+
+def _spelling(value: Attribute | None) -> str:
+    return value.spelling if isinstance(value, OpaqueAttribute) else ""
+
+
+def is_hint(name: str, value: object) -> bool:
+    """For an op's attribute."""
+    if isinstance(value, OpaqueAttribute) and "parallelAccesses" in value.spelling:
+        return False  # it promises that a loop's iterations are independent
+    plain = name.removeprefix(DISCARDABLE)
+    return bool(_HINT.fullmatch(plain) or (plain != name and is_marker(plain)))
+
+
+def is_marker(name: str) -> bool:
+    return bool(_MARKER.fullmatch(name))
+
+
+def describes_function(name: str) -> bool:
+    return name in _ON_FUNCTIONS or name in _PROMISES or bool(_HINT.fullmatch(name))
+
+
+def promises_of(function: Function) -> set[str]:
+    """What it promises about its effects, spelled alike before and after a lowering."""
+    promises = _PROMISES & function.attributes.keys() - {"memory_effects"}
+    if effects := _spelling(function.attributes.get("memory_effects")):
+        accesses = set(re.findall(r"= (\w+)", effects))
+        if accesses != {"readwrite"}:
+            promises.add(NO_MEMORY if accesses == {"none"} else effects)
+    values = (value for op in walk(function.body) for value in op.attributes.values())
+    if any(f"{_MUST_PROGRESS} = true" in _spelling(value) for value in values):
+        promises.add(_MUST_PROGRESS)
+    return promises
+
+
+def limits_memory(function: Function) -> bool:
+    """Whether a pass may move, merge or drop calls to it."""
+    return any(each == NO_MEMORY or "memory" in each for each in promises_of(function))
