@@ -10,8 +10,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from proofs.api import check, check_text, compare, merge, opt, review, suite
+    from proofs.api import check, check_text, compare, generalize, merge, opt, review, suite
     from proofs.counterexample import Counterexample, Failure
+    from proofs.repair.advice import Generalization, Repair
     from proofs.reports import render
     from proofs.result import Report, Result, Standing
     from rewrites.claim import Verdict
@@ -20,6 +21,8 @@ __version__ = "0.1.0"
 __all__ = [
     "Counterexample",
     "Failure",
+    "Generalization",
+    "Repair",
     "Report",
     "Result",
     "Standing",
@@ -27,6 +30,7 @@ __all__ = [
     "check",
     "check_text",
     "compare",
+    "generalize",
     "merge",
     "opt",
     "render",

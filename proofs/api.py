@@ -34,6 +34,7 @@ class Keywords(GateKeywords, total=False):
     cross_check: bool
     dump_smt: str | Path | None
     shard: tuple[int, int]
+    repair: bool
 
 
 def check(*paths: StrPath, mlir_opt: str | None = None, **options: Unpack[Keywords]) -> Report:
@@ -80,10 +81,18 @@ def review(
     checkout: StrPath | None = None,
     *,
     mlir_opt: str | None = None,
+    generalize: bool = False,
     **options: Unpack[Keywords],
 ) -> Report:
     """Check the tests that a patch adds against their CHECK lines."""
-    return Runner(inputs.of_patch(patch, checkout, mlir_opt), Options(**options)).finish()
+    chosen = Options(generalize=generalize, **options)
+    return Runner(inputs.of_patch(patch, checkout, mlir_opt), chosen).finish()
+
+
+def generalize(*paths: StrPath, **options: Unpack[Keywords]) -> Report:
+    """Check each pair with symbolic constants in place of its literals, and seek repairs."""
+    chosen = Options(**options)
+    return Runner(inputs.of_examples(paths, chosen), chosen).finish()
 
 
 def merge(*reports: Report | StrPath, **options: Unpack[GateKeywords]) -> Report:

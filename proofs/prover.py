@@ -22,7 +22,7 @@ from semantics.terms.term import forget_terms
 
 def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> Decision:
     try:
-        return _decide(pair, settings, registry or builtin_registry())
+        return _decide(pair, settings, registry)
     except Unsupported as error:
         reason = f"{error} is not supported"
         return Decision(
@@ -36,11 +36,23 @@ def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> 
         forget_terms()
 
 
-def _decide(pair: Pair, settings: Settings, registry: Registry) -> Decision:
-    execution = ExecutionSettings(registry, settings.switches, unroll=settings.unroll)
-    solver = Schedule(SmtSolvers(settings), Deadline.after(settings.timeout), partial(Sampling, {}))
-    effort = Effort(solver)
-    judged = judge(pair, execution, settings.subgroup_sizes, solver, Searcher(pair, effort))
+def execution_settings_for(
+    settings: Settings, registry: Registry | None = None
+) -> ExecutionSettings:
+    registry = registry or builtin_registry()
+    return ExecutionSettings(registry, settings.switches, unroll=settings.unroll)
+
+
+def effort_for(settings: Settings) -> Effort:
+    """The strategies and solvers, with the clock started."""
+    deadline = Deadline.after(settings.timeout)
+    return Effort(Schedule(SmtSolvers(settings), deadline, partial(Sampling, {})))
+
+
+def _decide(pair: Pair, settings: Settings, registry: Registry | None) -> Decision:
+    execution, effort = execution_settings_for(settings, registry), effort_for(settings)
+    search = Searcher(pair, effort)
+    judged = judge(pair, execution, settings.subgroup_sizes, effort.schedule, search)
     sizes = subgroup_sizes_of(pair, execution, settings.subgroup_sizes)
 
     counterexample, notes = None, []

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from proofs.counterexample import Counterexample
 from proofs.decision import Cause
+from proofs.repair.advice import Generalization, Repair
 from rewrites.claim import BadInput, Combination, Listing, Unchecked, Verdict
 from semantics.ir import Location
 from semantics.readings import Assumption, Switch
@@ -90,6 +91,8 @@ class Result:
     strategy: str = ""
     subgroup_sizes: tuple[int, ...] = ()  # empty without subgroup ops
     switches: frozenset[Switch] = frozenset()  # all that were in force
+    repairs: tuple[Repair, ...] | None = None  # None if none were sought
+    generalization: Generalization | None = None
 
     # The pair that is shown: the only one, or the one that the counterexample belongs to.
     label: str = ""

@@ -80,6 +80,7 @@ class Claim:
     notes: tuple[str, ...] = ()
     is_old: bool = False  # it is about the program named by --against
     statement: str = ""  # a file with this family alone, and its FORALL and WHERE lines
+    symbols: str = ""  # of a generalized pair: what became of its literals
 
 
 @dataclass(frozen=True)

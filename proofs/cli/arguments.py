@@ -89,6 +89,12 @@ def _parser() -> ArgumentParser:
     review.add_argument("patch", metavar="PATCH", help="a patch, a lit test, or - for stdin")
     review.add_argument("--checkout", metavar="DIR", help="take missing context from this tree")
     review.add_argument("--emit", metavar="DIR", type=Path, help="write each pair as a file")
+    review.add_argument(
+        "--generalize", action="store_true", help="say what each test needs of its constants"
+    )
+
+    generalize = command("generalize", "PATH...", "make a pair's constants symbolic, and check it")
+    generalize.add_argument("paths", nargs="+", metavar="PATH", help="as for check")
 
     for parsing in check, compare, review:
         parsing.add_argument("--mlir-opt", metavar="PATH", help="parse with this program")
@@ -142,6 +148,7 @@ def _add_proving(parser: ArgumentParser) -> None:
     )
     add("--no-strategies", dest="strategies", action="store_false", help="ask only the solvers")
     add("--cross-check", action="store_true", help="require two solvers to agree")
+    add("--repair", action="store_true", help="look for changes that make a refuted rewrite sound")
     add("--dump-smt", type=Path, metavar="DIR", help="write each query as SMT-LIB")
 
 

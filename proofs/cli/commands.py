@@ -61,6 +61,8 @@ def _inputs(arguments: Namespace, options: Options) -> list[inputs.Loader]:
     match arguments.command:
         case "check":
             return inputs.of_files(arguments.paths, arguments.mlir_opt)
+        case "generalize":
+            return inputs.of_examples(arguments.paths, options)
         case "suite":
             return inputs.of_catalog(arguments.name)
         case "compare":

@@ -6,6 +6,7 @@ from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
 from proofs.reports import phrases
+from proofs.reports.advice import Line, advice_lines, has_advice
 from proofs.reports.page.evidence import evidence
 from proofs.reports.page.markup import sentence, tag
 from proofs.reports.triage import URGENT_FIRST, diagnosis, headline, most_urgent_first
@@ -95,6 +96,7 @@ def _result(result: Result, place: int, total: int) -> Element:
     found = result.counterexample
     standing = phrases.standing_text(result)
     gist = phrases.reason_text(result) or (phrases.brief(found) if found else "")
+    gist = next(advice_lines(result)).text if has_advice(result) else gist
     summary = tag(
         "summary",
         tag(f"span.verdict.{result.verdict}", result.verdict),
@@ -127,13 +129,21 @@ def _details(result: Result) -> list[Element]:
         ]
         more = len(result.instances) - len(chips)
         parts.append(tag("p.instances", *chips, f"and {more} more" if more else ""))
-    parts += evidence(result)
+    parts += [*map(_advice, advice_lines(result)), *evidence(result)]
     notes = [*result.notes, *(f"Assumes `{a.name}`: {a.meaning}" for a in result.assumptions)]
     if result.subgroup_sizes and result.proved:
         notes.append(f"Proved at {' and '.join(map(str, result.subgroup_sizes))} lanes.")
     if result.strategy:
         notes.append(f"Decided by {result.strategy} in {result.seconds:.2f} s.")
     return [*parts, tag("ul.notes", *(sentence("li", note) for note in notes))]
+
+
+def _advice(line: Line) -> Element:
+    words = tag("strong", f"{line.label.capitalize()}: "), sentence("span", line.text)
+    if not line.rewrite:
+        return tag("p.advice", *words)
+    rewrite = tag("pre", *(tag("code", each) for each in line.rewrite.splitlines()))
+    return tag("details.advice", tag("summary", *words), rewrite)
 
 
 def _footer(report: Report) -> Element:

@@ -7,12 +7,13 @@ A field that is not named here is written under its own name, unless it has its 
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
+from dataclasses import asdict, fields, is_dataclass
 from enum import Enum
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from proofs.counterexample import Counterexample, Difference, Elements, Shown
+from proofs.repair.advice import Repair
 from proofs.reports.phrases import brief
 from proofs.reports.triage import caveat
 from proofs.reports.values import bits_text, value_text
@@ -162,6 +163,7 @@ _WRITERS: dict[type, Any] = {
     Result: _result,
     Instance: lambda instance: _with_other_fields({}, instance),
     Crash: _with_place,
+    Repair: lambda repair: {"text": repair.text, **asdict(repair)},
     Missing: _with_place,
     Unchecked: _with_place,
     Counterexample: _counterexample,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from proofs.counterexample import Counterexample
 from proofs.reports import phrases
+from proofs.reports.advice import Line, advice_lines, has_advice
 from proofs.reports.triage import diagnosis, headline, most_urgent_first, select, shared_notes
 from proofs.reports.values import across_lanes, failing_lane
 from proofs.result import Missing, Report, Result, Standing
@@ -15,6 +16,7 @@ MAX_BYTES = 65_000
 _MOST_INPUTS = 8
 _MOST_NAMES = 10
 _MOST_CHARACTERS = 1_000  # of one piece of text from the input
+_MOST_REWRITE_CHARACTERS = 2_000
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 # What GitHub would turn into markup, a link, a mention, an emoji or a reference to an issue.
 _PLAIN_WORD = re.compile(r"""[("']?(?:[^\W_]+(?:[-'][^\W_]+)*|\d+\.\d+)?[)"']?[.,;:]?""")
@@ -52,7 +54,7 @@ def _blocks(report: Report, shared: list[str]) -> Iterator[tuple[str, int]]:
     changed = [result for result in selection.quiet if result.verdict is not Verdict.UNCHANGED]
     after_item = False
     for result in most_urgent_first(changed):
-        if result.counterexample and result.standing is not Standing.KNOWN:
+        if has_advice(result) or (result.counterexample and result.standing is not Standing.KNOWN):
             yield _in_full(result, shared), 1
             after_item = False
         else:
@@ -72,6 +74,7 @@ def _group(group: Sequence[Result], shared: list[str]) -> str:
 def _item(result: Result, shared: list[str]) -> str:
     reason = phrases.reason_text(result)
     notes = "".join(f"  - {_prose(note)}\n" for note in _own_notes(result, shared))
+    notes += "".join(f"  - {each.label}: {_prose(each.text)}\n" for each in advice_lines(result))
     return f"- {_title(result)}{f': {_prose(reason)}' if reason else ''}\n{notes}"
 
 
@@ -114,7 +117,15 @@ def _in_full(result: Result, shared: list[str]) -> str:
     if result.lit_test:
         text += f"\n{_fenced(result.lit_test.splitlines())}"
     items = "".join(f"- {_prose(remark)}\n" for remark in remarks if remark)
-    return f"{text}\n{items}" if items else text
+    return (f"{text}\n{items}" if items else text) + "".join(map(_advice, advice_lines(result)))
+
+
+def _advice(line: Line) -> str:
+    text = f"\n**{line.label}**: {_prose(line.text)}\n"
+    if 0 < len(line.rewrite) <= _MOST_REWRITE_CHARACTERS:
+        rewrite = _fenced(line.rewrite.splitlines())
+        text += f"\n<details><summary>As a rewrite file</summary>\n\n{rewrite}\n</details>\n"
+    return text
 
 
 def _counterexample(found: Counterexample, result: Result) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from proofs.reports import phrases
+from proofs.reports.advice import advice_lines, is_general_form
 from proofs.reports.style import PLAIN, Cell, Style, log_text, verdict_look
 from proofs.reports.trace import trace_lines
 from proofs.reports.triage import MOST_LISTED, coverage, diagnosis, headline, select, shared_notes
@@ -94,6 +95,7 @@ def _details(result: Result, style: Style, said_once: Collection[str]) -> list[s
         lines += _quoted("as a lit test:", result.lit_test, style)
     elif result.subgroup_sizes and result.proved:
         lines += style.wrap(f"at {' and '.join(map(str, result.subgroup_sizes))} lanes", "dim")
+    lines += _advice(result, style)
     if result.counterexample or style.verbose:
         for assumption in result.assumptions:
             lines += style.wrap(f"assumes {assumption.name}: {assumption.meaning}", "dim")
@@ -103,6 +105,16 @@ def _details(result: Result, style: Style, said_once: Collection[str]) -> list[s
         lines += [] if note in said_once else style.wrap(f"note: {note}")
     if style.verbose and result.strategy:
         lines += style.wrap(f"decided by {result.strategy} in {result.seconds:.3f} s", "dim")
+    return lines
+
+
+def _advice(result: Result, style: Style) -> list[str]:
+    lines = []
+    for label, text, rewrite in advice_lines(result):
+        lines += style.wrap(f"{label}: {text.replace('`', '')}", "yellow" * (label == "advice"))
+        is_the_answer = label == "generalized" and is_general_form(result)
+        if style.verbose or is_the_answer:
+            lines += [_INDENT + style.paint(line, "dim") for line in rewrite.splitlines()]
     return lines
 
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from proofs.counterexample import Counterexample, Failure, Shown
+from proofs.reports.advice import has_advice, is_general_form
 from proofs.reports.phrases import is_rounding_error
 from proofs.result import Report, Result, Standing
 from rewrites.claim import Verdict
@@ -85,7 +86,7 @@ def select(results: Sequence[Result], *, everything: bool = False) -> Selection:
     if not everything:
         changed = [result for result in quiet if result.verdict is not Verdict.UNCHANGED]
         if len(changed) > MOST_LISTED:
-            quiet = []
+            quiet = [result for result in quiet if has_advice(result) or is_general_form(result)]
         elif len(quiet) - len(changed) > MOST_LISTED:
             quiet = changed
     groups: dict[Hashable, list[Result]] = {}
@@ -105,6 +106,7 @@ def _cause(result: Result) -> Hashable:
             found.op,
             _without_numbers(found.detail),
             _rewritten(found),
+            tuple(_without_numbers(repair.words) for repair in result.repairs or ()),
         )
     why = result.unsupported or _without_numbers(result.reason)
     return *common, result.baseline_verdict is Verdict.PROVED, why

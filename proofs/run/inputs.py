@@ -101,6 +101,19 @@ def of_files(paths: Iterable[StrPath], mlir_opt: str | None = None) -> list[Load
     return [of_source(_source(path), mlir_opt) for path in _expand(paths)]
 
 
+def of_examples(paths: Iterable[StrPath], options: Options) -> list[Loader]:
+    """The general form of each pair in these files."""
+    return [
+        replace(
+            loader,
+            module="proofs.repair.tasks",
+            function="general_claims",
+            arguments=(loader.arguments[0], options),
+        )
+        for loader in of_files(paths)
+    ]
+
+
 def of_catalog(name: str) -> list[Loader]:
     """The folders whose name holds `name`, or else the files whose path does."""
     files = _expand([CATALOG])

@@ -33,6 +33,8 @@ class Options:
     fail_on: Collection[str] = ()
     shard: tuple[int, int] = (1, 1)
     baseline: str | Path | None = None
+    repair: bool = False
+    generalize: bool = False  # each proved test, for advice
     against: str | None = None  # the mlir-opt from before the change
     explore: bool = False
     variants: int | None = None  # for each function

@@ -16,7 +16,7 @@ from proofs.decision import Decision
 from proofs.pool.executor import Pool
 from proofs.pool.worker import Limits, WorkerLost
 from proofs.result import Report, Result
-from proofs.run import tasks
+from proofs.run import advising, tasks
 from proofs.run.combine import Decided, combine
 from proofs.run.exploring import Subject, with_exploration
 from proofs.run.gate import Gate
@@ -47,6 +47,15 @@ class _Work:
     decided: dict[int, Decided] = field(default_factory=dict)
     first_refuted: float = math.inf
     result: Result | None = None
+
+    def take_advice(self, advice: advising.Advice) -> None:
+        assert self.result is not None
+        self.result = advising.with_advice(self.result, advice)
+
+    def end_advice(self, done: Future[None]) -> None:
+        assert self.result is not None
+        if isinstance(lost := done.exception(), WorkerLost):
+            self.result = advising.with_note(self.result, f"the search for advice stopped: {lost}")
 
 
 @dataclass
@@ -101,6 +110,7 @@ class Runner:
         seconds = _TIMEOUTS_PER_STEP * max(options.timeout, Options.timeout)
         limits = Limits(seconds, max(options.memory, Options.memory))
         self._explorers = Pool(options.workers, limits, tasks.PRELOAD)
+        self._advisers = advising.adviser_pool(options)
 
     def finish(self, tick: Callable[[], None] = lambda: None) -> Report:
         """Check everything, calling `tick` often. No process outlives the call."""
@@ -108,6 +118,9 @@ class Runner:
         try:
             self._start()
             self._wait(tick)
+            if not self._interrupted:
+                self._start_advising()
+                self._wait(tick)
             if self._options.explore and not self._interrupted:
                 self._provers.shutdown()
                 self._start_exploring()
@@ -118,6 +131,7 @@ class Runner:
             self._readers.shutdown(cancel_futures=True)
             self._provers.shutdown(cancel_futures=True)
             self._explorers.shutdown(cancel_futures=True)
+            self._advisers.shutdown(cancel_futures=True)
         return self._report(time.monotonic() - started)
 
     def interrupt(self) -> None:
@@ -148,6 +162,16 @@ class Runner:
             if not self.inputs_left:
                 self._readers.shutdown()
             tick()
+
+    def _start_advising(self) -> None:
+        for work in self._all_work():
+            if work.result is not None and not work.claim.is_old:
+                work.result, search = advising.begin(
+                    work.claim, work.result, work.settings, self._options
+                )
+                if search:
+                    searching = self._advisers.stream(search, partial(self._post, work.take_advice))
+                    self._when_done(searching, work.end_advice)
 
     def _start_exploring(self) -> None:
         self.exploring = [subject for one in self._inputs for subject in one.subjects]

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from rewrites.edits.places import Splice, spliced, start_of, unused_name
-from rewrites.expressions.lowering import Lowering, Typed
+from rewrites.expressions.lowering import BOOLEAN, Lowering, Typed
 from rewrites.expressions.syntax import Expression, names_in
 from rewrites.expressions.types import Bindings
 from rewrites.mlir.module import Definition
 from rewrites.text import InputError
+from semantics.execution.support import CONSTANT
 from semantics.ir import Function, Variable
 from semantics.ir.types import IndexType, ShapedType
-
-CONSTANT = "refine.constant"
 
 
 def symbolic_constants(function: Function) -> list[Variable]:
@@ -28,16 +27,17 @@ def assumption_lines(
     values = {argument.name: _scalar(argument, source.function, unpacking) for argument in named}
     lowering = Lowering(values, bindings, prefix)
     holds = lowering.condition(condition)
+    if holds.type != BOOLEAN:
+        raise InputError(f"a vector or tensor in WHERE must be a ranked {{{CONSTANT}}}")
     return [*unpacking.lines, *lowering.lines, f"llvm.intr.assume {holds.name} : i1"]
 
 
 def _scalar(argument: Variable, function: Function, lowering: Lowering) -> Typed:
     """A symbolic constant is a splat, so its first element stands for all."""
     name, type = argument.name, argument.type
-    if not isinstance(type, ShapedType):
+    is_splat = argument in symbolic_constants(function)
+    if not isinstance(type, ShapedType) or type.shape is None or not is_splat:
         return Typed(name, type)
-    if type.shape is None or argument not in symbolic_constants(function):
-        raise InputError(f"{name} must be a scalar, or a ranked {{{CONSTANT}}}")
     if type.kind == "vector":
         place = ", ".join("0" * len(type.shape))
         text = f"vector.extract {name}[{place}] : {type.element} from {type}"

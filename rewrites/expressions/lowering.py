@@ -80,7 +80,8 @@ class Lowering:
 
     def __init__(self, values: Mapping[str, Typed], bindings: Bindings, prefix: str) -> None:
         self.lines: list[str] = []
-        self._bindings = {**bindings, **{name: str(value.type) for name, value in values.items()}}
+        self.keeps_formulas = False  # write `width(i8) - 1` for 7, so that the type can be varied
+        self._bindings = bindings
         self._lowered: dict[Expression, Typed] = dict(values.items())
         self._by_text: dict[str, str] = {}
         self._names = (f"{prefix}{number}" for number in count())
@@ -94,7 +95,10 @@ class Lowering:
         return Typed(self._by_text[text], type)
 
     def constant(self, expression: Expression, type: Type) -> Typed:
+        expression = self._on_types(expression)
         number = evaluate(expression, self._bindings)
+        if self.keeps_formulas and names_in(expression):
+            return self.emit(f"arith.constant {show(expression)} : {type}", type)
         if type == BOOLEAN and number in (-1, 0, 1):
             return self.emit(f"arith.constant {'true' if number else 'false'}", type)
         return self.emit(f"arith.constant {literal(number, type)} : {type}", type)
@@ -108,6 +112,19 @@ class Lowering:
     def value(self, expression: Expression, type: Type) -> Typed:
         """`type` is for a number, which has none of its own."""
         return self.constant(expression, type) if is_static(expression) else self._typed(expression)
+
+    def _on_types(self, expression: Expression) -> Expression:
+        """`width(%a + 1)` as `width(i8)`."""
+        if not isinstance(expression, Call):
+            return expression
+        if expression.name in OF_TYPES and len(expression.arguments) == 1:
+            return Call(expression.name, (self._type_name(expression.arguments[0]),))
+        return Call(expression.name, tuple(map(self._on_types, expression.arguments)))
+
+    def _type_name(self, expression: Expression) -> Expression:
+        return (
+            expression if is_static(expression) else str(element_of(self._typed(expression).type))
+        )
 
     def _typed(self, expression: Expression) -> Typed:
         if expression not in self._lowered:
@@ -144,7 +161,7 @@ class Lowering:
                 value = self._typed(number)
                 return self._convert("bitcast", value, IntType(width_of(value.type)))
             case _, (number, wanted) if name in CASTS and not is_static(number):
-                element = element_of(type_of(wanted, self._bindings))
+                element = element_of(type_of(self._type_name(wanted), self._bindings))
                 return self._cast(name, self._typed(number), element)
         return self._function(expression)
 
@@ -165,7 +182,7 @@ class Lowering:
         return self._typed(substituted(body, dict(zip(PARAMETERS, names, strict=False))))
 
     def _named(self, value: Typed) -> str:
-        self._lowered[value.name], self._bindings[value.name] = value, str(value.type)
+        self._lowered[value.name] = value
         return value.name
 
     def _cast(self, name: str, value: Typed, element: Type) -> Typed:

@@ -1,0 +1,107 @@
+"""Whether an edited rewrite is a repair: `check` must prove it, and it must say something."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from proofs.kernel.answers import Deadline, Sat
+from proofs.kernel.refinement import query_for
+from proofs.repair.advice import REQUIRE, Repair
+from proofs.repair.examples import gives_a_value
+from proofs.repair.trials import Trials
+from proofs.repair.type_conditions import condition_on_types
+from rewrites.claim import Pair, Verdict
+from rewrites.edits.draft import Draft
+from rewrites.edits.preconditions import symbolic_constants
+from rewrites.expressions.types import is_float, is_integer, width_of
+from rewrites.text import InputError
+from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.ir.types import ShapedType
+
+TYPICAL_WIDTH = 8  # wide enough to have no coincidences, and quick to solve
+MOST_FOCUS_CANDIDATES = 64
+VALUE_SECONDS = 2
+
+_PASSING = (Verdict.PROVED, Verdict.VACUOUS)
+
+
+class Judge:
+    def __init__(self, draft: Draft, verdicts: Mapping[str, Verdict], trials: Trials) -> None:
+        self._draft, self._verdicts, self._trials = draft, verdicts, trials
+        self.labels = list(verdicts)
+        refuted = [label for label in verdicts if verdicts[label] is Verdict.REFUTED]
+        spread = refuted[:: len(refuted) // MOST_FOCUS_CANDIDATES + 1]
+        self.focus = min(spread, key=lambda label: _oddness(draft.pair(label)))
+
+    def at_focus(self, draft: Draft, deadline: Deadline | None = None) -> Verdict:
+        """A first look, at one instance that was refuted."""
+        try:
+            return self._verdict(draft.pair(self.focus), deadline)
+        except InputError:
+            return Verdict.UNSUPPORTED
+
+    def repair(self, draft: Draft, clauses: Sequence[str], *, may_narrow: bool) -> Repair | None:
+        """If some instances are left unproved, it may also get a condition on the types."""
+        verdicts = dict.fromkeys(self._verdicts, Verdict.UNSUPPORTED)  # none may go missing
+        with suppress(InputError):
+            for pair in sorted(draft.checked_pairs(), key=lambda pair: pair.label != self.focus):
+                verdict = verdicts[pair.label] = self._verdict(pair)
+                if verdict not in _PASSING and (pair.label == self.focus or not may_narrow):
+                    return None
+        if verdicts[self.focus] is not Verdict.PROVED:
+            return None
+        if all(verdict in _PASSING for verdict in verdicts.values()):
+            return Repair(", and ".join(clauses), draft.text)
+        narrowed = self._narrowed(draft, clauses, verdicts) if may_narrow else None
+        return narrowed and replace(narrowed, weakest=False)
+
+    def on_types_alone(self) -> Iterator[Repair]:
+        if repair := self._narrowed(self._draft, (), self._verdicts):
+            # In an instance that is refuted, some values of a symbolic constant may be sound.
+            has_constants = symbolic_constants(self._draft.sides[0].function)
+            is_weakest = repair.weakest and not has_constants
+            remark = "it excludes no sound instance" if is_weakest else repair.remark
+            yield replace(repair, weakest=is_weakest, remark=remark)
+
+    def _narrowed(
+        self, draft: Draft, clauses: Sequence[str], verdicts: Mapping[str, Verdict]
+    ) -> Repair | None:
+        proved = [label for label in verdicts if verdicts[label] is Verdict.PROVED]
+        failing = [label for label in verdicts if verdicts[label] not in _PASSING]
+        with suppress(InputError):
+            if formula := condition_on_types(draft, proved, failing):
+                narrowed = draft.where(formula.expression)
+                kept = {pair.label for pair in narrowed.checked_pairs()}
+                if kept.intersection(proved) and all(verdicts.get(k) in _PASSING for k in kept):
+                    excluded = {verdicts[label] for label in verdicts if label not in kept}
+                    is_decided = excluded <= {Verdict.REFUTED, *_PASSING}
+                    return Repair(
+                        ", and ".join([*clauses, REQUIRE + formula.words]),
+                        narrowed.text,
+                        weakest=is_decided and Verdict.PROVED not in excluded,
+                        remark="" if is_decided else "some excluded instances are undecided",
+                    )
+        return None
+
+    def _verdict(self, pair: Pair, deadline: Deadline | None = None) -> Verdict:
+        """A flag or precondition that leaves the source only poison makes any target sound."""
+        verdict = self._trials.verdict(pair, deadline)
+        is_empty = verdict is Verdict.PROVED and not self._ever_gives_a_value(pair)
+        return Verdict.VACUOUS if is_empty else verdict
+
+    def _ever_gives_a_value(self, pair: Pair) -> bool:
+        settings = self._trials.execution_settings(pair)
+        for summarises in True, False:
+            with suppress(NeedsEveryElement, Unsupported):
+                query = query_for(pair, replace(settings, summarises=summarises))
+                answer = self._trials.solve(gives_a_value(query), query, VALUE_SECONDS)
+                return isinstance(answer, Sat)
+        return False
+
+
+def _oddness(pair: Pair) -> float:
+    """How poorly an instance stands for its family. i1 is often wrong for a reason of its own."""
+    types = [t for t in pair.source.entry.argument_types if is_integer(t) or is_float(t)]
+    ratios = (width_of(type) / TYPICAL_WIDTH for type in types)
+    shapes = sum(isinstance(type, ShapedType) for type in types)
+    return sum(max(ratio, ratio**-3) for ratio in ratios) + shapes

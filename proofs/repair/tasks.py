@@ -1,0 +1,100 @@
+"""What a worker is asked to do for `--repair` and `--generalize`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from proofs.kernel.answers import Undecided
+from proofs.repair.advice import REQUIRE, Generalization, Repair
+from proofs.repair.generalizing import generalized
+from proofs.repair.search import Search
+from proofs.repair.trials import Trials
+from proofs.run.options import Options
+from proofs.settings import Settings
+from rewrites.claim import Claim, Found, Verdict
+from rewrites.edits.draft import Draft
+from rewrites.edits.literals import across_widths
+from rewrites.files.claims import claims_in_file, claims_in_text
+from rewrites.text import InputError, Source
+from semantics.errors import Unsupported
+from semantics.ir import walk
+
+GENERALIZED = " (generalized)"  # ends the name of the "file" that holds the general pair
+
+
+def repairs(
+    text: str, verdicts: Mapping[str, Verdict], settings: Settings, seconds: float
+) -> Iterator[Repair]:
+    """Of a refuted rewrite file, as they are found. A family has `verdicts`, by label."""
+    with suppress(InputError, Unsupported, Undecided):
+        draft = draft_of(text, settings)
+        known = verdicts if draft.axes else {"": Verdict.REFUTED}
+        yield from Search(draft, known, Trials(settings, seconds)).repairs()
+
+
+def general_claims(source: Source, options: Options) -> Iterator[Found]:
+    """The claims of a file, each with symbolic constants in place of its literals."""
+    for found in claims_in_file(source):
+        if not isinstance(found, Claim):
+            yield found
+        elif not found.continues:
+            yield from _general_claims(found, options.settings_for(found))
+
+
+def _general_claims(claim: Claim, settings: Settings) -> Iterator[Found]:
+    draft, pattern = draft_of(claim.statement or claim.pairs[0].standalone, settings), None
+    with suppress(InputError, Unsupported, Undecided):
+        pattern = generalized(draft, Trials(settings, settings.timeout))
+        draft = across_widths(pattern.draft if pattern else draft)
+    constants = pattern.constants if pattern else "no literal of the source can vary"
+    for found in claims_in_text(draft.text, claim.location.file + GENERALIZED):
+        if isinstance(found, Claim):
+            # EXPECT and WHY speak of the example, so they stay behind.
+            found = replace(found, location=claim.location, name=claim.name, waiver=claim.waiver)
+            found = replace(found, statement=draft.text, symbols=constants)
+        yield found
+
+
+def generalizations(text: str, settings: Settings, seconds: float) -> Iterator[Generalization]:
+    """Of a test that is proved. There is at most one, and none for a mere fold of constants."""
+    with suppress(InputError, Unsupported, Undecided):
+        draft, trials = draft_of(text, settings), Trials(settings, seconds)
+        if not _uses_an_argument(draft) or not (pattern := generalized(draft, trials)):
+            return
+        general, tested = pattern.draft, pattern.tested
+        verdict, found = trials.verdict(general.pair()), []
+        if verdict is Verdict.REFUTED:
+            found = list(Search(general, {"": verdict}, trials).for_a_reviewer(tested))
+        advice = _advice(verdict, found)
+        yield Generalization(general.text, pattern.constants, verdict, tuple(found), advice)
+
+
+def _uses_an_argument(draft: Draft) -> bool:
+    body = draft.sides[0].function.body
+    return any(not {*op.operands}.isdisjoint(body[0].arguments) for op in walk(body))
+
+
+def _advice(verdict: Verdict, found: Sequence[Repair]) -> str:
+    if verdict is not Verdict.REFUTED:
+        return ""
+    if preconditions := [repair for repair in found if repair.cpp]:
+        best = preconditions[-1]
+        condition = best.words.removeprefix(REQUIRE)
+        if best.remark:
+            return f"sound as tested, but only if {condition}: check that the C++ tests this"
+        return (
+            f"sound as tested, but not for all constants; it is enough that {condition}: "
+            "check what the C++ tests"
+        )
+    return "sound as tested, but not for all constants: check what the C++ tests"
+
+
+def draft_of(text: str, settings: Settings) -> Draft:
+    """The file states its readings and sizes, so that `check` needs no flags to prove it."""
+    draft = Draft.of(text)
+    if settings.switches:
+        draft = draft.with_directives(f"READING: {', '.join(sorted(settings.switches))}")
+    if settings.subgroup_sizes != Settings.subgroup_sizes:
+        sizes = ", ".join(map(str, settings.subgroup_sizes))
+        draft = draft.with_directives(f"SUBGROUP-SIZE: {sizes}")
+    return draft

@@ -1,0 +1,65 @@
+"""Asking the prover about candidate rewrites, within one budget of time."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from proofs.kernel.answers import Answer, Deadline, Undecided, Unknown
+from proofs.kernel.obligation import Obligation
+from proofs.kernel.refinement import Query, query_for
+from proofs.kernel.verdict import subgroup_sizes_of
+from proofs.prover import decide, effort_for, execution_settings_for
+from proofs.search.effort import Effort
+from proofs.search.refutation import refute
+from proofs.settings import Settings
+from rewrites.claim import Pair, Verdict
+from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.execution.settings import ExecutionSettings
+from semantics.terms import Term
+
+FEW_LANES = 2
+SCREENING_SECONDS = 0.3
+SHARE_OF_WHAT_IS_LEFT = 0.6  # so that one hard candidate does not starve the others
+
+
+class Trials:
+    def __init__(self, settings: Settings, seconds: float) -> None:
+        self.settings = replace(settings, dump_smt=None)
+        self.deadline = Deadline.after(seconds)
+        self.plain_settings = execution_settings_for(settings)
+        self._verdicts: dict[str, Verdict] = {}
+
+    def verdict(self, pair: Pair, deadline: Deadline | None = None) -> Verdict:
+        """The ordinary prover's. It frees the terms built so far, so build none before it."""
+        if pair.standalone not in self._verdicts:
+            seconds = SHARE_OF_WHAT_IS_LEFT * (deadline or self.deadline).left
+            if seconds <= 0:
+                return Verdict.UNKNOWN
+            settings = replace(self.settings, timeout=min(seconds, self.settings.timeout))
+            is_refuted = self._falls_to_sampling(pair)
+            verdict = Verdict.REFUTED if is_refuted else decide(pair, settings).verdict
+            self._verdicts[pair.standalone] = verdict
+        return self._verdicts[pair.standalone]
+
+    def solve(self, formula: Term, query: Query, seconds: float) -> Answer:
+        """About a formula over the query's variables."""
+        try:
+            return self.effort(seconds).on(query).schedule.solve(formula, "")
+        except Undecided as error:
+            return Unknown(error.cause)
+
+    def effort(self, seconds: float = SCREENING_SECONDS) -> Effort:
+        return effort_for(replace(self.settings, timeout=min(seconds, self.deadline.left)))
+
+    def execution_settings(self, pair: Pair) -> ExecutionSettings:
+        """For a query that only steers the search, and so can do with a small subgroup."""
+        sizes = subgroup_sizes_of(pair, self.plain_settings, [FEW_LANES])
+        return replace(self.plain_settings, subgroup_size=min(sizes, default=None))
+
+    def _falls_to_sampling(self, pair: Pair) -> bool:
+        """Most candidates do, and need no counterexample that is fit to be shown."""
+        with suppress(Undecided, Unsupported, NeedsEveryElement):
+            if not (settings := self.execution_settings(pair)).subgroup_size:
+                query = query_for(pair, settings)
+                effort = replace(self.effort().on(query), only_samples=True)
+                return refute(pair, Obligation(query), effort, polish=False) is not None
+        return False
