@@ -42,7 +42,7 @@ def changes_of(
         sources = {}
         for function in accepted:
             source = _same_in(observe(function.module), function)
-            if (ids := observer_ids(source)) and ids != tried[function]:
+            if source is not function and (ids := observer_ids(source)) and ids != tried[function]:
                 sources[function], tried[function] = source, ids
         results = run_passes(tool, stages, sources.values())
         changes = {function: results[source] for function, source in sources.items()}

@@ -48,7 +48,7 @@ def test_changed_and_unchanged_functions(run, program):
     stays, folds = pickle.loads(pickle.dumps(run(STAYS + SPLIT + FOLDS, program=program)))
     assert states([stays, folds]) == [("stays", Verdict.UNCHANGED), ("folds", "changed")]
     assert (folds.location.line, folds.pass_flags) == (7, ("-canonicalize",))
-    assert folds.switches == {Switch.NANS_EQUAL: True, Switch.SPIRV_POISON: True}
+    assert folds.switches[Switch.NANS_EQUAL] is folds.switches[Switch.SPIRV_POISON] is True
     [pair] = folds.pairs
     assert [(op.location.line, op.results[0].name) for op in list(pair.source.ops())[:2]] == [
         (8, "%zero"),

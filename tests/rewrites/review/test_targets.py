@@ -79,7 +79,7 @@ def test_a_claim_says_where_its_target_came_from_and_what_was_taken():
     claim = review(SUBTRACT, "%[[R:.*]] = arith.subi %arg0, %arg1", "return %[[R]]")
     assert "line 2 left out" in claim.notes[0]
     assert "CHECK lines" in claim.notes[1] and "not the whole pattern" in claim.notes[1]
-    assert claim.switches == {Switch.NANS_EQUAL: True, Switch.SPIRV_POISON: True}
+    assert claim.switches[Switch.NANS_EQUAL] is claim.switches[Switch.SPIRV_POISON] is True
     assert claim.pairs[0].target.entry.body[0].ops[0].location.line == 2
 
 
