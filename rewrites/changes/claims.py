@@ -101,14 +101,14 @@ def claim_of_change(
         return unknown(claim, "the function is gone afterwards, or cannot be told from a namesake")
     if is_unchanged(source, target):
         return replace(claim, settled=Settled(Verdict.UNCHANGED))
-    if reason := _changed_behind_unknown_op(source, target):
-        return unknown(claim, reason)
     try:
         before, after = source.program, target.program
     except TooDeep as error:
         return unknown(claim, error.message)
     except InputError as error:
         return BadInput(claim.location, error.message)
+    if reason := _changed_behind_unknown_op(source, target):
+        return unknown(claim, reason)
     switches = dict(LOWERING_SWITCHES)
     width, *others = sorted(index_widths(source, after, flags or " ".join(claim.pass_flags)))
     if others:

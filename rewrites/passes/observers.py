@@ -14,13 +14,11 @@ from rewrites.mlir.types import split_signature
 OBSERVER = "refine.observe"
 
 # A full conversion to SPIR-V, and `spirv.module` itself, reject every op of another dialect.
-# There an observer travels as a marked store through a pointer that is made for the purpose.
-_SLOT = "refine.slot"
-_STORABLE = re.compile(r"(?:vector<\d+x)?(?:[su]?i\d+|b?f\d+|index)>?|!spirv\..*")
-_SLOT_OP = re.compile(rf'%\S+ = "spirv\.Undef"\(\) \{{{_SLOT}\}} : .*')
-_STORE_OP = re.compile(
-    rf'"spirv\.Store"\(%\S+, (%\S+)\) \{{{OBSERVER} = (\d+) : i64\}} '
-    r": \(!spirv\.ptr<(.*), Function>, \3\) -> \(\)"
+# There an observer travels as a call of an empty function, which lowerings keep as a call.
+_SPIRV_TYPE = re.compile(r"(?:vector<\d+x)?(?:[su]?i\d+|b?f\d+|index)>?|!spirv\..*")
+_OBSERVING_CALL = re.compile(
+    r'"(?:spirv\.FunctionCall|llvm\.call)"\((%[^\s,]+)\) '
+    rf"<\{{[^\n]*?callee = @{OBSERVER}\.(\d+)\b[^\n]*?\}}> : \((.*?)\) -> \(\)"
 )
 
 
@@ -32,33 +30,37 @@ class Unused(NamedTuple):
     type: str
 
 
-Spelling = Callable[[Unused], list[str]]
+class Observer(NamedTuple):
+    ops: tuple[str, ...] = ()  # to follow the value's op
+    helper: str = ""  # a function that they call
 
 
-def as_observer(value: Unused) -> list[str]:
-    return [f'"{OBSERVER}"({value.name}) {{id = {value.number} : i64}} : ({value.type}) -> ()']
+def as_op(value: Unused) -> Observer:
+    text = f'"{OBSERVER}"({value.name}) {{id = {value.number} : i64}} : ({value.type}) -> ()'
+    return Observer((text,))
 
 
-def as_spirv_store(value: Unused) -> list[str]:
+def as_spirv_call(value: Unused) -> Observer:
     """SPIR-V has no `index`, so its low 32 bits are observed, on both sides."""
-    if not _STORABLE.fullmatch(value.type):
-        return []
+    if not _SPIRV_TYPE.fullmatch(value.type):
+        return Observer()
     number, name, type = value
     ops = []
     if "index" in type:
         name, type = f"%refine_bits{number}", type.replace("index", "i32")
         ops.append(f'{name} = "arith.index_cast"({value.name}) : ({value.type}) -> {type}')
-    slot, pointer = f"%refine_slot{number}", f"!spirv.ptr<{type}, Function>"
-    mark = f"{{{OBSERVER} = {number} : i64}}"
-    return [
-        *ops,
-        f'{slot} = "spirv.Undef"() {{{_SLOT}}} : () -> {pointer}',
-        f'"spirv.Store"({slot}, {name}) {mark} : ({pointer}, {type}) -> ()',
-    ]
+    callee, signature = f"{OBSERVER}.{number}", f"({type}) -> ()"
+    ops.append(f'"spirv.FunctionCall"({name}) <{{callee = @{callee}}}> : {signature}')
+    helper = (
+        '"spirv.func"() <{function_control = #spirv.function_control<DontInline>, '
+        f'function_type = {signature}, sym_name = "{callee}"}}> ({{\n'
+        f'^bb0(%arg0: {type}):\n"spirv.Return"() : () -> ()\n}}) : () -> ()'
+    )
+    return Observer(tuple(ops), helper)
 
 
 def with_observers(
-    module: Module, *, spare_results: bool = True, spelling: Spelling = as_observer
+    module: Module, *, spare_results: bool = True, spelling: Callable[[Unused], Observer] = as_op
 ) -> Module:
     """The module with an observer after each unused result.
 
@@ -69,7 +71,9 @@ def with_observers(
         for op, name, type, is_spare in _unused(definition):
             value, (line, column) = Unused(next(numbers), name, type), op.position
             if spare_results or not is_spare:
-                insertions += [(op.end, f'\n{o} loc("-":{line}:{column})') for o in spelling(value)]
+                ops, helper = spelling(value)
+                insertions += [(op.end, f'\n{each} loc("-":{line}:{column})') for each in ops]
+                insertions += [(definition.op.end, f"\n{helper}")] * bool(helper)
     if not insertions:
         return module
     pieces: list[str] = []
@@ -80,16 +84,14 @@ def with_observers(
     return Module(module.outline, "".join(pieces) + module.generic[done:], module.knows_dialect)
 
 
-def with_stores_as_observers(module: Module) -> Module:
-    """Undo `as_spirv_store`. If a pass has made something else of a store, its observer is lost."""
+def with_calls_as_observers(module: Module) -> Module:
+    """Undo `as_spirv_call`. The empty functions stay, and nothing calls them."""
 
-    def observer(store: re.Match[str]) -> str:
-        return as_observer(Unused(int(store[2]), store[1], store[3]))[0]
+    def observer(call: re.Match[str]) -> str:
+        return as_op(Unused(int(call[2]), call[1], call[3])).ops[0]
 
-    text = _STORE_OP.sub(observer, module.generic)
-    if f"{OBSERVER} = " in text:  # a store that is left still needs its pointer
-        return module
-    return Module(module.outline, _SLOT_OP.sub("", text), module.knows_dialect)
+    text = _OBSERVING_CALL.sub(observer, module.generic)
+    return Module(module.outline, text, module.knows_dialect)
 
 
 def observer_id(op: RawOp) -> str | None:

@@ -13,10 +13,10 @@ from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.tool import Tool
 from rewrites.passes.flags import Stage
 from rewrites.passes.observers import (
-    as_spirv_store,
+    as_spirv_call,
     observer_ids,
+    with_calls_as_observers,
     with_observers,
-    with_stores_as_observers,
 )
 from rewrites.passes.running import Change, run_passes
 from rewrites.text import InputError
@@ -51,7 +51,7 @@ def changes_of(
             for function, change in changes.items()
             if isinstance(change.target, InputError) and _involves_spirv(found[function].as_written)
         ]
-        changes |= _with_spirv_stores(tool, stages, blocked, spare_results)
+        changes |= _with_spirv_calls(tool, stages, blocked, spare_results)
         for function, change in changes.items():
             if obstacle := _obstacle(change):
                 found[function].obstacle = obstacle
@@ -61,19 +61,20 @@ def changes_of(
 
 
 def _involves_spirv(change: Change) -> bool:
-    return isinstance(change.target, Definition) and change.target.op.name == "spirv.func"
+    sides = (change.source, change.target)
+    return any(isinstance(side, Definition) and side.op.name == "spirv.func" for side in sides)
 
 
-def _with_spirv_stores(
+def _with_spirv_calls(
     tool: Tool, stages: Sequence[Stage], functions: list[Definition], spare_results: bool
 ) -> dict[Definition, Change]:
-    observe = cache(partial(with_observers, spare_results=spare_results, spelling=as_spirv_store))
-    restore = cache(with_stores_as_observers)
+    observe = cache(partial(with_observers, spare_results=spare_results, spelling=as_spirv_call))
+    restore = cache(with_calls_as_observers)
     sources = {function: _same_in(observe(function.module), function) for function in functions}
     results = run_passes(tool, stages, sources.values())
     changes = {}
-    for function, stored in sources.items():
-        source, target = _same_in(restore(stored.module), stored), results[stored].target
+    for function, calling in sources.items():
+        source, target = _same_in(restore(calling.module), calling), results[calling].target
         if isinstance(target, Definition) and observer_ids(source):
             changes[function] = Change(source, _same_in(restore(target.module), target))
     return changes

@@ -99,7 +99,7 @@ def test_observers_survive_a_full_conversion_to_spirv(opt_22, capabilities, type
     assert pair.target.entry.kind == "spirv.func"
     for side in pair.source, pair.target:
         assert op_names(side)[-2] == "refine.observe"
-        assert not {"spirv.Store", "spirv.Undef"} & set(op_names(side))
+        assert not side.callees
 
 
 def test_observers_go_into_a_spirv_module(opt_22):
@@ -112,6 +112,7 @@ def test_observers_go_into_a_spirv_module(opt_22):
       }
     }"""
     assert verdicts(opt_22(text)) == {"f": "proved"}
+    assert verdicts(opt_22(text, "-convert-spirv-to-llvm")) == {"f": "proved"}
     assert verdicts(opt_22(text, fault=sed("s/spirv.IMul/spirv.ISub/"))) == {"f": "refuted"}
 
 
