@@ -35,20 +35,27 @@ class Observer(NamedTuple):
     helper: str = ""  # a function that they call
 
 
-def as_op(value: Unused) -> Observer:
+def as_observer(value: Unused) -> Observer:
     text = f'"{OBSERVER}"({value.name}) {{id = {value.number} : i64}} : ({value.type}) -> ()'
     return Observer((text,))
 
 
 def as_spirv_call(value: Unused) -> Observer:
-    """SPIR-V has no `index`, so its low 32 bits are observed, on both sides."""
+    """SPIR-V has no vector of one and no `index`, of which both sides show the low 32 bits."""
     if not _SPIRV_TYPE.fullmatch(value.type):
         return Observer()
     number, name, type = value
-    ops = []
+    ops: list[str] = []
+
+    def convert(op: str, properties: str, new_type: str) -> tuple[str, str]:
+        result = f"%refine_{number}_{len(ops)}"
+        ops.append(f'{result} = "{op}"({name}){properties} : ({type}) -> {new_type}')
+        return result, new_type
+
+    if single := re.fullmatch(r"vector<1x(\w+)>", type):
+        name, type = convert("vector.extract", " <{static_position = array<i64: 0>}>", single[1])
     if "index" in type:
-        name, type = f"%refine_bits{number}", type.replace("index", "i32")
-        ops.append(f'{name} = "arith.index_cast"({value.name}) : ({value.type}) -> {type}')
+        name, type = convert("arith.index_cast", "", type.replace("index", "i32"))
     callee, signature = f"{OBSERVER}.{number}", f"({type}) -> ()"
     ops.append(f'"spirv.FunctionCall"({name}) <{{callee = @{callee}}}> : {signature}')
     helper = (
@@ -60,7 +67,10 @@ def as_spirv_call(value: Unused) -> Observer:
 
 
 def with_observers(
-    module: Module, *, spare_results: bool = True, spelling: Callable[[Unused], Observer] = as_op
+    module: Module,
+    *,
+    spare_results: bool = True,
+    spelling: Callable[[Unused], Observer] = as_observer,
 ) -> Module:
     """The module with an observer after each unused result.
 
@@ -88,7 +98,7 @@ def with_calls_as_observers(module: Module) -> Module:
     """Undo `as_spirv_call`. The empty functions stay, and nothing calls them."""
 
     def observer(call: re.Match[str]) -> str:
-        return as_op(Unused(int(call[2]), call[1], call[3])).ops[0]
+        return as_observer(Unused(int(call[2]), call[1], call[3])).ops[0]
 
     text = _OBSERVING_CALL.sub(observer, module.generic)
     return Module(module.outline, text, module.knows_dialect)

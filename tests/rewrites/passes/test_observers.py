@@ -79,9 +79,8 @@ def test_a_pass_that_drops_a_call_with_an_unused_result_is_refuted(opt_22):
 KERNEL = """module attributes {{gpu.container_module, spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.3, [{capabilities}], []>, #spirv.resource_limits<>>}} {{
   gpu.module @kernels {{
-    gpu.func @f() kernel
+    gpu.func @f(%x: {type}) kernel
         attributes {{spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>}} {{
-      %x = arith.constant 3 : {type}
       %unused = arith.muli %x, %x : {type}
       gpu.return
     }}
@@ -91,7 +90,7 @@ KERNEL = """module attributes {{gpu.container_module, spirv.target_env = #spirv.
 
 @pytest.mark.parametrize(
     ("capabilities", "type"),
-    [("Shader", "i32"), ("Shader", "index"), ("Kernel, Addresses", "i32")],
+    [("Shader", "i32"), ("Shader", "index"), ("Kernel, Addresses", "vector<1xi32>")],
 )
 def test_observers_survive_a_full_conversion_to_spirv(opt_22, capabilities, type):
     [claim] = opt_22(KERNEL.format(capabilities=capabilities, type=type), "-convert-gpu-to-spirv")
