@@ -15,6 +15,7 @@ from rewrites.mlir import bundled
 from rewrites.mlir.guards import check_size
 from rewrites.mlir.module import Module
 from rewrites.mlir.outline import Outline
+from rewrites.mlir.output import module_in, moved_up
 from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.text import SPLIT_MARKER, Chunk, Crashed, InputError, OverLimit, TimedOut
 
@@ -32,10 +33,6 @@ _BAD_FLAG = re.compile(
     r"Unknown command line argument '.*?'|for the -.* option.*|no such option.*|failed to add.*"
     r"|'.*' does not refer to a registered pass.*|expected pass pipeline.*|can't run '.*"
 )
-_TOP_MODULE = re.compile(r'(?<!  )"builtin\.module"\(\)')
-_END_OF_MODULE = re.compile(r"(?m)^\}\).*\n(?:\s*\{-#(?s:.*)#-\})?")
-# When it splits its input, an old version counts lines from the marker, and a new one from the top.
-_PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):')
 
 
 @dataclass(frozen=True)
@@ -125,7 +122,7 @@ class Tool:
         outputs = re.split(rf"(?m)^{SPLIT_MARKER}\n", done.stdout)
         if done.returncode not in (0, 1) or len(outputs) != len(texts):
             outputs = outputs[:-1] if len(outputs) <= len(texts) else []
-        return [_module_in(output, flags) for output in outputs]
+        return [_result_in(output, flags) for output in outputs]
 
     def _prepared(self, text: str) -> str:
         return text
@@ -145,7 +142,7 @@ class Tool:
             return [output for half in halves for output in self._run_together(half, flags)]
         lines_before = 0
         for index, text in enumerate(texts):
-            outputs[index] = _moved_up(_module_in(outputs[index], flags), lines_before)
+            outputs[index] = moved_up(_result_in(outputs[index], flags), lines_before)
             lines_before += (text + separator).count("\n")
         return outputs
 
@@ -154,7 +151,7 @@ class Tool:
             done = self.launch([*_ALWAYS, *flags], text)
         except InputError as error:
             return error
-        if done.returncode == 0 and (output := _module_in(done.stdout, flags)):
+        if done.returncode == 0 and (output := _result_in(done.stdout, flags)):
             return output
         said = done.stderr.strip().partition("\n")[0][:200]
         if done.returncode < 0 or done.returncode > 128:
@@ -234,15 +231,6 @@ def batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
         yield batch
 
 
-def _module_in(output: str, flags: Sequence[str]) -> str:
-    """Without what a pass printed beside it. The result is the last module that is not nested."""
-    if GENERIC_FORM not in flags:
-        return output if output.strip() else ""
-    starts = [match.start() for match in _TOP_MODULE.finditer(output)]
-    end = _END_OF_MODULE.search(output, starts[-1]) if starts else None
-    return output[starts[-1] : end.end()] if end else ""
-
-
 @cache
 def _abilities(tool: Tool) -> Abilities:
     try:
@@ -277,9 +265,8 @@ def _checked_outline(chunk: Chunk) -> Outline | InputError:
     return outline
 
 
-def _moved_up(output: str, lines: int) -> str:
-    def move(place: re.Match[str]) -> str:
-        line = int(place[1] or 1) + int(place[2]) - 1
-        return f'loc("<stdin>":{max(line - lines, 0)}:'
-
-    return _PLACE.sub(move, output)
+def _result_in(output: str, flags: Sequence[str]) -> str:
+    """Nothing if there is no IR in it."""
+    if GENERIC_FORM in flags:
+        return module_in(output)
+    return output if output.strip() else ""

@@ -13,7 +13,6 @@ from rewrites.review.filecheck.patterns import (
     CheckLine,
     TooLoose,
     Use,
-    Wildcard,
 )
 from rewrites.review.filecheck.tokens import (
     Gap,
@@ -29,6 +28,7 @@ from rewrites.review.filecheck.tokens import (
 from rewrites.review.patch.cases import is_heading
 from rewrites.review.reconstruct.gaps import text_around_gaps, with_whole_floats
 from rewrites.review.reconstruct.implied import with_braces, with_test_ops
+from rewrites.review.reconstruct.line_ends import WrittenResult, split_results, without_anchor
 from semantics.ir import Function
 
 MAX_CHECK_LINES = 2_000
@@ -40,9 +40,6 @@ _MORE_HEADER = re.compile(r"\(?(?:%[\w$.…-]+|…) ?: ?[a-z!]|\)|->|\{$")
 _RETURN = re.compile(RETURN)
 _OP_NAME = re.compile(r'"?\w+\.[\w.]*\w|call\b|[}^]')
 _STRUCTURE = re.compile(r"^\}|\{$|\^|@|^\w+\.(?:\w*yield|condition|terminator)\b")
-
-
-_Result = tuple[Value | Gap, str | Gap | None]  # `%r:2` has a value and a size
 
 
 class Kind(Enum):
@@ -163,8 +160,8 @@ class _Reader:
             self.listed.loose.append("No CHECK line says what the function returns.")
 
     def _statement(self, check: CheckLine, tokens: list[Token]) -> Statement:
-        tokens, ends = _without_anchor(tokens)
-        written_results, tokens = _split_results(tokens)
+        tokens, ends = without_anchor(tokens)
+        written_results, tokens = split_results(tokens)
         head = leading_text(tokens)
         if not (_RETURN.match(head) or _OP_NAME.match(head)):
             raise TooLoose("does not name an op in full", check)
@@ -228,7 +225,7 @@ class _Reader:
         self.values[key] = f"{OPEN}{next(self.numbers)}"
         return self.values[key]
 
-    def _result(self, written: _Result) -> str:
+    def _result(self, written: WrittenResult) -> str:
         value, size = written
         name = self._define(value if isinstance(value, Value) else self.tokenizer.as_value(value))
         if size not in (None, "1"):
@@ -266,34 +263,3 @@ class _Reader:
 
     def _loose(self, check: CheckLine, why: str) -> None:
         self.listed.loose.append(f"Too loose: {check}, {why}.")
-
-
-def _without_anchor(tokens: list[Token]) -> tuple[list[Token], bool]:
-    match tokens[-1:]:
-        case [Gap(Wildcard(regex))] if regex.strip(" *") == "$":
-            return stripped(tokens[:-1], " "), True
-    return tokens, False
-
-
-def _split_results(tokens: list[Token]) -> tuple[list[_Result], list[Token]]:
-    """The values before the `=`, if the line starts with some, and the op after it."""
-    head, *others = split_at(tokens, "=")
-    results: list[_Result] = []
-    for position, item in enumerate(split_at([token for token in head if token != " "], ",")):
-        match item:
-            case [Gap(), Value(), *_] | [Gap(Wildcard(name="") | Use())] if not position:
-                item = item[1:]  # whatever precedes the results, or all of them
-        match item:
-            case [Value() | Gap() as value]:
-                results.append((value, None))
-            case [Value() | Gap() as value, ":", Gap() as size]:
-                results.append((value, size))
-            case [Value() | Gap() as value, ":", str(digits)] if re.fullmatch(r"\d{1,3}", digits):
-                results.append((value, digits))
-            case _ if item or "," in head:
-                others = []
-    if others:
-        return results, stripped(tokens[len(head) + 1 :], " ", Skip())
-    return [], stripped(
-        tokens[1:] if tokens and isinstance(tokens[0], Gap) else tokens, " ", Skip()
-    )
