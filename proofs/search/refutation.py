@@ -15,6 +15,7 @@ from proofs.search.shrink import shrink
 from rewrites.claim import Pair
 from semantics.execution.names import Role
 from semantics.floats.formats import FloatFormat, Rounding
+from semantics.memory.outside import OutsideViews
 from semantics.terms import Model, Term, all_of
 from semantics.terms.traversal import Evaluator
 
@@ -41,6 +42,8 @@ def refute(
                     if polish:
                         confirmed = _shrunk(pair, query, confirmed, search.formula, effort)
                     return Refutation(confirmed, candidate.strategy)
+            if not false_alarms and (better := _realisable(pair, query, candidate.model, effort)):
+                return better
             if not false_alarms:  # no proof is possible now, and most such pairs stay unknown
                 patience = effort.deadline.within(effort.deadline.left / 5)
             false_alarms.append(candidate.model)
@@ -59,6 +62,17 @@ def refute_where(pair: Pair, query: Query, wish: Term, effort: Effort) -> Refuta
     with suppress(Undecided):
         return refute(pair, Obligation(replace(query, premise=query.premise & wish)), effort)
     return None
+
+
+def _realisable(pair: Pair, query: Query, model: Model, effort: Effort) -> Refutation | None:
+    """A proof allows memrefs that cannot exist. If the model has one, look among those that can."""
+    inputs = query.execution.inputs
+    if inputs.layout.memory is None:
+        return None
+    wish = all_of(inputs.description(OutsideViews).realisable)
+    if Evaluator(wish)(model):
+        return None
+    return refute_where(pair, query, wish, effort.within(effort.deadline.left / 2))
 
 
 def _shrunk(pair: Pair, query: Query, found: Replay, formula: Term, effort: Effort) -> Replay:

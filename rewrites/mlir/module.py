@@ -11,7 +11,7 @@ from functools import cached_property
 from rewrites.claim import Listing
 from rewrites.limits import MAX_CALL_DEPTH
 from rewrites.mlir.attributes import read_attribute
-from rewrites.mlir.building import Lifter, attribute_text
+from rewrites.mlir.building import Lifter, attribute_text, attributes_of
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, symbols_in, without_locations
 from rewrites.mlir.modes import modes_of
@@ -19,7 +19,7 @@ from rewrites.mlir.ops import CALLS, is_companion
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
 from rewrites.text import OverLimit
-from semantics.ir import Function, Program
+from semantics.ir import Attributes, Function, Program
 
 # Their functions are scripts that steer a pass, and no part of the program.
 _SCRIPT_DIALECTS = ("transform.", "pdl.", "pdl_interp.")
@@ -202,7 +202,15 @@ class Definition:
     def program(self) -> Program:
         if self.module.call_depths[self] > MAX_CALL_DEPTH:
             raise TooDeep(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}", self.line)
-        return Program(self.function, {callee.name: callee.function for callee in self.reachable})
+        callees = {callee.name: callee.function for callee in self.reachable}
+        named = (symbol for function in self.with_callees for symbol in function.named)
+        globals = {s.name: s.attributes for s in named if s.op.name == "memref.global"}
+        return Program(self.function, callees, globals)
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        """Of a global, all but its name and visibility."""
+        return {k: v for k, v in attributes_of(self.op).items() if not k.startswith("sym_")}
 
     @cached_property
     def span(self) -> Span:

@@ -13,6 +13,7 @@ from semantics.ir.types import (
     IntType,
     MemRefType,
     NamedType,
+    PointerType,
     ShapedType,
     Type,
 )
@@ -24,6 +25,7 @@ _SHAPED = re.compile(r"(vector|tensor)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>")
 _MEMREF = re.compile(r"memref<((?:(?:\d+|\?|\*)x)*)(.*)>")
 _STRIDED = re.compile(r"strided<\[(.*)\](?:, offset: (.*))?>")
 _MEMORY_SPACE = re.compile(r"\d+(?: : \w+)?|#(?:gpu|spirv|amdgpu|nvvm)\.\w+<\w+>")
+_POINTER = re.compile(r"!spirv\.ptr<(.*), Function>")
 _ARRAY = re.compile(r"!(llvm|spirv)\.array<(\d+) x (.*)>")
 _STRUCT = re.compile(rf"!(llvm|spirv)\.struct<(?:(?:{STRING}|[\w.$]+), )?(?:packed )?\((.*)\)>")
 _MEMBER_LAYOUT = re.compile(r" \[[^\[\]]*\]$")
@@ -40,6 +42,8 @@ def read_type(text: str) -> Type:
         if int(match[2]) > MAX_INTEGER_WIDTH:
             raise OverLimit(f"{text} is wider than the limit of {MAX_INTEGER_WIDTH} bits")
         return IntType(int(match[2]), "s" if match[1] == "s" else "u" if match[1] else "")
+    if match := _POINTER.fullmatch(text):
+        return PointerType(text, read_type(match[1]))
     return _shaped(text) or _memref(text) or _aggregate(text) or NamedType(text)
 
 

@@ -6,6 +6,7 @@ from semantics.execution.frame import Frame
 from semantics.execution.run import Run
 from semantics.execution.support import NOUNDEF
 from semantics.ir import Attributes, Function
+from semantics.memory.lifetimes import attributions, stack_scope
 from semantics.values import Lanes
 
 
@@ -14,7 +15,8 @@ def call(frame: Frame, function: Function, arguments: Sequence[Lanes]) -> list[L
     run = frame.run
     require_defined(run, arguments, function.argument_attributes, "argument")
     caller, run.function = run.function, function
-    frame.run_region(function.body, arguments, run.mask)
+    with stack_scope(run):
+        frame.run_region(function.body, [*arguments, *attributions(run, function)], run.mask)
     run.function = caller
     results = frame.joined([edge for _, edge in frame.returns], function.result_types)
     require_defined(run, results, function.result_attributes, "result")

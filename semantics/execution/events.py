@@ -9,6 +9,8 @@ from semantics.execution.run import Run
 from semantics.execution.settings import Goal
 from semantics.ir import Op
 from semantics.ir.types import Type
+from semantics.memory.contents import Snapshot
+from semantics.memory.escapes import adopt, hand_over, publish
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, any_of, constant, ite
 from semantics.values import Lanes, Mask, Value, where
@@ -57,7 +59,15 @@ def _position(run: Run, lane: int) -> Term:
     return run.state(_Positions).by_lane.get(lane, NO_EVENTS)
 
 
-def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Value, ...]) -> None:
+def _record(
+    run: Run,
+    op: Op,
+    kind: str,
+    lane: int,
+    guard: Term,
+    seen: tuple[Value, ...],
+    memory: Snapshot | None = None,
+) -> None:
     outcome, position = run.outcome, _position(run, lane)
     happens = guard & ~outcome.stopped
     if happens is FALSE:
@@ -68,7 +78,7 @@ def _record(run: Run, op: Op, kind: str, lane: int, guard: Term, seen: tuple[Val
         is_sure = condition is run.entry_mask[lane]
         return position + 1 if is_sure else ite(condition, position + 1, otherwise)
 
-    outcome.events.append(Event(op, kind, happens, position, seen, lane))
+    outcome.events.append(Event(op, kind, happens, position, seen, lane, memory))
     outcome.event_counts[lane] = next_if(happens, outcome.event_counts.get(lane, NO_EVENTS))
     run.state(_Positions).by_lane[lane] = next_if(guard, position)
 
@@ -94,11 +104,13 @@ def perform_event(
     inputs, layout, outcome, op = run.inputs, run.layout, run.outcome, run.op
     if reading and not op.name.startswith("refine."):
         run.assume(reading)
+    operands = publish(run, operands, run.mask)
+    memory = hand_over(run, only_shows=kind.startswith(("refine.", "printing ")))
     rows = []
     for lane, guard in enumerate(run.mask):
         position = _position(run, lane)
         places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
-        _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands))
+        _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands), memory)
         row: list[Value] = []
         for number, result in enumerate(op.results):
             name = f"{number}.{lowered_spelling(layout, result.type)}"
@@ -108,6 +120,6 @@ def perform_event(
             )
             for place, other in zip(places[1:], others, strict=True):
                 value = where(position.eq(place), other, value)
-            row.append(value)
+            row.append(adopt(run, value))
         rows.append(row)
     return list(zip(*rows, strict=True))

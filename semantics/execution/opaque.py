@@ -18,7 +18,7 @@ from semantics.execution.run import Run
 from semantics.execution.settings import Goal
 from semantics.ir import Op, Program, Region, Variable, walk
 from semantics.ir.dialects import is_upstream
-from semantics.ir.types import AggregateType, NamedType, ShapedType, Type
+from semantics.ir.types import AggregateType, MemRefType, NamedType, PointerType, ShapedType, Type
 from semantics.readings import Assumption
 from semantics.terms import FALSE, any_of
 from semantics.values import Lanes, Scalar, Value
@@ -135,7 +135,7 @@ def _is_plain_data(type: Type) -> bool:
         return not any(map(is_handle, type.fields)) and all(map(_is_plain_data, type.fields))
     if isinstance(type, ShapedType):
         return not isinstance(type.element, NamedType)
-    return is_handle(type) or not isinstance(type, NamedType)
+    return is_handle(type) or not isinstance(type, NamedType | MemRefType | PointerType)
 
 
 def _opaque_ops(program: Program, registry: Registry) -> list[Op]:

@@ -57,6 +57,17 @@ class MemRefType:
 
 
 @dataclass(frozen=True, slots=True)
+class PointerType:
+    """A `spirv` pointer of the storage class Function."""
+
+    spelling: str
+    pointee: Type
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+@dataclass(frozen=True, slots=True)
 class AggregateType:
     """An `llvm` or `spirv` struct or array, with one entry in `fields` per member."""
 
@@ -78,5 +89,12 @@ class NamedType:
 
 
 Type: TypeAlias = (
-    IntType | IndexType | FloatFormat | ShapedType | MemRefType | AggregateType | NamedType
+    IntType
+    | IndexType
+    | FloatFormat
+    | ShapedType
+    | MemRefType
+    | PointerType
+    | AggregateType
+    | NamedType
 )

@@ -10,18 +10,27 @@ For a race check, `run.state(Memory).accesses` lists what has been touched, and 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
 from semantics.ir.types import MemRefType, ShapedType, Type
-from semantics.memory.buffers import Place, Storage
+from semantics.memory.buffers import Buffer, Place, Storage
 from semantics.memory.contents import Store
 from semantics.memory.footprint import scalar_bytes, scalar_type, slots_of
 from semantics.memory.memref import MemRef
+from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Cell
+from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, any_of
 from semantics.values import Int, Shaped, Value, scalars_of, where
+
+LOCKSTEP = Assumption(
+    "lockstep-memory",
+    "Lanes share memory, and all finish one op before any starts the next. Lanes that store "
+    "different values to one address in one op leave poison there.",
+)
 
 
 def in_bounds(memref: MemRef, indices: Sequence[Int]) -> Term:
@@ -30,12 +39,14 @@ def in_bounds(memref: MemRef, indices: Sequence[Int]) -> Term:
     return any_of(when & view.strided.holds(at) for when, view in memref.views)
 
 
-def load(run: Run, memref: MemRef, indices: Sequence[Int], *, is_atomic: bool = False) -> Value:
+def load(
+    run: Run, memref: MemRef, indices: Sequence[Int], *, alignment: int = 1, is_atomic: bool = False
+) -> Value:
     """The element, which is a scalar or a vector. It is UB unless the element can be reached."""
     memory = run.state(Memory)
     element = _element_type(run, memref)
     contents, value = memory.snapshot(run), None
-    for when, places in _reached(run, memref, indices, element):
+    for when, places in _reached(run, memref, indices, element, alignment):
         memory.accesses += [Access(when, place, False, run.op, is_atomic) for place in places]
         scalars = tuple(contents.read(place) for place in places)
         read: Value = Shaped(scalars) if isinstance(element, ShapedType) else scalars[0]
@@ -44,17 +55,56 @@ def load(run: Run, memref: MemRef, indices: Sequence[Int], *, is_atomic: bool = 
 
 
 def store(
-    run: Run, memref: MemRef, indices: Sequence[Int], value: Value, *, is_atomic: bool = False
+    run: Run,
+    memref: MemRef,
+    indices: Sequence[Int],
+    value: Value,
+    *,
+    alignment: int = 1,
+    is_atomic: bool = False,
 ) -> None:
     """Write the element. It is UB unless the element can be reached and written."""
     memory = run.state(Memory)
-    for when, places in _reached(run, memref, indices, _element_type(run, memref)):
+    for when, places in _reached(run, memref, indices, _element_type(run, memref), alignment):
         if places[0].buffer.storage is Storage.CONSTANT:
             run.undefined_if(when, "it writes to a constant")
             continue
         for place, scalar in zip(places, scalars_of(value), strict=True):
             memory.accesses.append(Access(when, place, True, run.op, is_atomic))
-            memory.log.add(Store(when, place, scalar))
+            write = Store(when, place, scalar)
+            is_alone = is_atomic or len(run.mask) == 1
+            memory.log.add(write if is_alone else _among_lanes(run, write))
+
+
+def _among_lanes(run: Run, write: Store) -> Store:
+    """The store, of poison where another lane stores something else there in the same op."""
+    memory = run.state(Memory)
+    if memory.by_lanes[0] != run.executed:
+        memory.by_lanes = run.executed, []
+    contents, earlier, clashes = memory.snapshot(run), memory.by_lanes[1], []
+    for lane, other in earlier:
+        if lane != run.lane and (meet := contents.overlap(write.place, other.place)) is not FALSE:
+            differs = other.value.poison | other.value.bits.ne(write.value.bits)
+            if write.place.alignment < write.place.size:
+                differs |= write.place.address.ne(other.place.address)
+            clashes.append(other.guard & meet & differs)
+    earlier.append((run.lane, write))
+    run.assume(LOCKSTEP)
+    return replace(write, value=write.value.poisoned(any_of(clashes)))
+
+
+def is_aligned(run: Run, buffer: Buffer, address: Term, alignment: int) -> Term:
+    if alignment > buffer.alignment:
+        why = "nothing says that the buffer is so well aligned"
+        lies_at = run.unspecified(
+            f"start {buffer.alignment}", address.width, buffer.number, why=why
+        )
+        address = address + (lies_at & -buffer.alignment)
+    return (
+        address.urem(alignment).eq(0)
+        if alignment.bit_count() > 1
+        else (address & (alignment - 1)).eq(0)
+    )
 
 
 def may_race(run: Run, a: Access, b: Access) -> Term:
@@ -93,7 +143,7 @@ def _element_type(run: Run, memref: MemRef) -> Type:
 
 
 def _reached(
-    run: Run, memref: MemRef, indices: Sequence[Int], element: Type
+    run: Run, memref: MemRef, indices: Sequence[Int], element: Type, alignment: int
 ) -> list[tuple[Term, list[Place]]]:
     """For each view that the memref may be: when the op goes through it, and to which scalars."""
     require_usable(run, memref)
@@ -101,7 +151,12 @@ def _reached(
     run.undefined_if(~in_bounds(memref, indices), "an index is out of bounds")
     at, found = [index.bits for index in indices], []
     for when, view in memref.views:
-        run.undefined_if(when & ~view.is_in_buffer(at), "the element lies outside its buffer")
+        if view.may_overrun:
+            run.inputs.description(OutsideViews).mind_ends()
+            run.undefined_if(when & ~view.is_in_buffer(at), "the element lies outside its buffer")
+        if alignment > view.alignment:
+            fits = is_aligned(run, view.buffer, view.place(at).address, alignment)
+            run.undefined_if(when & ~fits, f"the address is not a multiple of {alignment}")
         if (when := when & run.guard) is not FALSE:
             found.append((when, [view.place(at, slot) for slot in slots_of(element)[0]]))
     return found

@@ -55,6 +55,7 @@ class Buffer:
     number: Term
     size: Term  # in bytes
     storage: Storage
+    alignment: int  # that its start is known to have
     name: str = field(default="", compare=False)  # for reports
 
     @property

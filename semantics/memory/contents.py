@@ -89,7 +89,8 @@ class Log:
     """One side's writes, oldest first. It only grows."""
 
     writes: list[Write] = field(default_factory=list)
-    constants: dict[Buffer, tuple[Place, tuple[int, ...]]] = field(default_factory=dict)
+    # For each constant buffer, the size of an element and the bits of each.
+    constants: dict[Buffer, tuple[int, tuple[int, ...]]] = field(default_factory=dict)
     _stores: dict[_Family, dict[int, list[int]]] = field(default_factory=dict)
     _others: list[int] = field(default_factory=list)
 
@@ -157,7 +158,7 @@ class Snapshot:
 
     def are_same(self, a: Buffer, b: Buffer) -> Term:
         if Storage.CONSTANT in (a.storage, b.storage):
-            return truth(a == b)
+            return truth(a.number is b.number and a.storage is b.storage)
         if a.is_local == b.is_local:
             return same_number(a.number, b.number)
         local, other = (a, b) if a.is_local else (b, a)
@@ -251,14 +252,14 @@ class Snapshot:
         return self._given("memory", constant(0, EPOCH_BITS), buffer.number, place)
 
     def _constant(self, place: Place) -> Scalar:
-        first, elements = self.log.constants[place.buffer]
-        if place.size > min(first.size, place.alignment):
-            step = min(first.size, place.alignment)
+        size, elements = self.log.constants[place.buffer]
+        if place.size > min(size, place.alignment):
+            step = min(size, place.alignment)
             return self._assembled(place, [self._constant(part) for part in pieces(place, step)])
-        shift = first.size.bit_length() - 1
-        bits = _looked_up(elements, place.address.lshr(shift), 8 * first.size)
-        if place.size < first.size:
-            bits = bits.lshr((place.address & (first.size - 1)).resized(bits.width) << 3)
+        shift = size.bit_length() - 1
+        bits = _looked_up(elements, place.address.lshr(shift), 8 * size)
+        if place.size < size:
+            bits = bits.lshr((place.address & (size - 1)).resized(bits.width) << 3)
         return self._scalar(place, bits, FALSE)
 
     def _given(self, name: str, epoch: Term, number: Term, place: Place) -> Scalar:

@@ -27,7 +27,6 @@ UNKNOWN_EFFECTS = Assumption(
     "An unknown op may read and write the memory of arguments and globals, and each allocation "
     "that such an op has been given. It frees nothing.",
 )
-_ONLY_SHOWING = ("refine.", "vector.print", "gpu.printf")
 _POSITION_BITS = SERIAL_BITS - EPOCH_BITS
 
 
@@ -69,13 +68,13 @@ def _renumbered(memory: Memory, view: View) -> View:
     return replace(view, buffer=replace(view.buffer, number=escape.number)) if escape else view
 
 
-def hand_over(run: Run) -> Snapshot | None:
+def hand_over(run: Run, *, only_shows: bool) -> Snapshot | None:
     """An event happens. Gives the memory that it finds, unless it only shows numbers."""
     if run.layout.memory is None:
         return None
     op = run.op
     has_memref = any(isinstance(value.type, MemRefType) for value in (*op.operands, *op.results))
-    if op.name.startswith(_ONLY_SHOWING) and not has_memref:
+    if only_shows and not has_memref:
         return None
     run.assume(UNKNOWN_EFFECTS)
     memory, runs = run.state(Memory), any_of(run.mask)

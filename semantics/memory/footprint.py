@@ -6,33 +6,50 @@ from math import prod
 
 from semantics.errors import Unsupported
 from semantics.floats.formats import FloatFormat
-from semantics.ir import Program
+from semantics.ir import Attributes, Program
 from semantics.ir.types import IndexType, IntType, MemRefType, ShapedType, Type
 
-# These can reach parts of a buffer that their operand does not.
-_REINTERPRETING = ("memref.reinterpret_cast", "memref.view", "memref.extract_strided_metadata")
+_VARIABLES = ("llvm.alloca", "spirv.Variable")
 
 
 @dataclass(frozen=True)
 class Footprint:
     cell_bytes: int  # the smallest scalar in memory; inputs are made of cells of this size
-    globals: tuple[str, ...]
-    reinterprets: bool  # whether it matters where a buffer ends
+    globals: tuple[str, ...]  # by `global_key`
     highest_rank: int
 
 
 def footprint_of(programs: Sequence[Program], index_width: Callable[[], int]) -> Footprint | None:
-    """None if the programs have no memref."""
+    """None if the programs touch no memory."""
     types = {type for p in programs for type in _types_in(p) if isinstance(type, MemRefType)}
-    if not types:
+    if not types and not any(op.name in _VARIABLES for p in programs for op in p.ops()):
         return None
     scalars = (scalar_type(type.element) for type in types)
+    entries = (program.entry for program in programs)
+    extra = max(len(f.body[0].arguments) - len(f.argument_types) for f in entries)
     return Footprint(
-        min(scalar_bytes(scalar, index_width()) for scalar in scalars),
-        tuple(sorted({name for program in programs for name in program.globals})),
-        any(op.name in _REINTERPRETING for program in programs for op in program.ops()),
-        max(len(type.shape or ()) for type in types),
+        min((scalar_bytes(scalar, index_width()) for scalar in scalars), default=1),
+        (*_global_keys(programs), *map(workgroup_name, range(extra))),
+        max((len(type.shape or ()) for type in types), default=0),
     )
+
+
+def _global_keys(programs: Sequence[Program]) -> list[str]:
+    found: dict[str, Attributes] = {}
+    for name, stated in (item for program in programs for item in program.globals.items()):
+        if found.setdefault(global_key(name, stated), stated) != stated:
+            raise Unsupported("change", f"of the global @{name}")
+    return sorted(found)
+
+
+def global_key(name: str, stated: Attributes) -> str:
+    """What tells globals apart. A constant with another value is another global."""
+    return f"{name} = {stated.get('initial_value')}" if "constant" in stated else name
+
+
+def workgroup_name(number: int) -> str:
+    """Of a kernel's workgroup attribution, which is listed among the globals."""
+    return f"workgroup attribution {number}"
 
 
 def _types_in(program: Program) -> Iterator[Type]:

@@ -16,60 +16,70 @@ from semantics.memory.views import Strided, View, row_major
 from semantics.terms import TRUE, Term, all_of, any_of
 
 MAX_AXES_TO_ORDER = 4
+MODEST_SIZE = 1 << 10
 
 
 class OutsideViews:
     """Both sides share it, through `inputs.description`."""
 
     def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self._views: dict[View, None] = {}
+        self.views: dict[View, Term] = {}  # each with the condition under which it exists
         self.realisable: list[Term] = []  # an input that satisfies these will pass a replay
-        assert inputs.layout.memory
-        self._ends_matter = inputs.layout.memory.reinterprets
+        self.ends_matter = False
+        self._inputs = inputs
+        self._about_ends: list[Term] = []
 
-    def add(self, view: View) -> None:
-        if view in self._views:
+    def add(self, view: View, exists: Term = TRUE) -> None:
+        if view in self.views:
             return
         strided, size = view.strided, view.buffer.size
         if view.buffer.storage is Storage.OUTSIDE:
             fixed = [size for size in strided.sizes if size.is_constant and size.payload]
             for dynamic in (size for size in strided.sizes if not size.is_constant):
-                self._inputs.axioms.append(
-                    product_fits([*fixed, dynamic], size.like(strided.cell.bytes))
-                )
-            self._require(strided.lies_within(size), in_proofs=self._ends_matter)
-            self._require(_is_injective(strided))
-            self.realisable.append(_is_modest(strided))
-        for other in self._views:
-            self._share(view, other)
-            self._share(other, view)
-        self._views[view] = None
+                fits = product_fits([*fixed, dynamic], size.like(strided.cell.bytes))
+                self._inputs.axioms.append(fits)
+            self._for_replays(_is_countable(strided), implied_by=_is_modest(strided))
+            self._for_replays(is_injective(strided) if view.root else TRUE)
+            self._for_replays(~exists | strided.lies_within(size))
+            self._if_ends_matter(~exists | strided.lies_within(size))
+        for other, other_exists in self.views.items():
+            same = exists & other_exists & same_number(view.buffer.number, other.buffer.number)
+            for inner, outer in ((view, other), (other, view)):
+                if outer.buffer.storage is Storage.GLOBAL and inner.buffer != outer.buffer:
+                    self._inputs.axioms.append(~same | inner.strided.lies_within(outer.buffer.size))
+            self._if_ends_matter(~same | size.eq(other.buffer.size))
+        self.views[view] = exists
 
     def may_lie_in(self, view: View, size: Term, escape: Escape) -> None:
         """The view may be one of an allocation of this size, which has escaped."""
         same = escape.when & same_number(view.buffer.number, escape.number)
-        self._require(~same | self._fits(view, size))
+        self._for_replays(~same | (view.buffer.size.eq(size) & view.strided.lies_within(size)))
 
-    def _share(self, view: View, other: View) -> None:
-        is_global = other.buffer.storage is Storage.GLOBAL
-        if view.buffer.storage is Storage.OUTSIDE and (is_global or self._ends_matter):
-            same = same_number(view.buffer.number, other.buffer.number)
-            self._require(~same | self._fits(view, other.buffer.size), in_proofs=is_global)
+    def mind_ends(self) -> None:
+        """An op may reach outside its view, so from now on it matters where buffers end."""
+        self.ends_matter = True
+        self._inputs.axioms += self._about_ends
+        self._about_ends = []
 
-    def _fits(self, view: View, size: Term) -> Term:
-        return view.buffer.size.eq(size) if self._ends_matter else view.strided.lies_within(size)
+    def _if_ends_matter(self, condition: Term) -> None:
+        (self._inputs.axioms if self.ends_matter else self._about_ends).append(condition)
 
-    def _require(self, condition: Term, *, in_proofs: bool = False) -> None:
-        if in_proofs or self._inputs.settings.goal is Goal.REFUTATION:
+    def _for_replays(self, condition: Term, implied_by: Term | None = None) -> None:
+        """A search is given the stronger condition, if there is one: it is easier on a solver."""
+        if self._inputs.settings.goal is Goal.REFUTATION:
             self._inputs.axioms.append(condition)
         else:
-            self.realisable.append(condition)
+            self.realisable.append(condition if implied_by is None else implied_by)
+
+
+def _is_countable(strided: Strided) -> Term:
+    sizes = (size.umax(1) for size in strided.sizes)
+    return product_fits(sizes, strided.base.like(strided.cell.bytes))
 
 
 def _is_modest(strided: Strided) -> Term:
     """Numbers so small that the solver can multiply them."""
-    limit = 1 << (12 if len(strided.sizes) < 3 else 6)
+    limit = MODEST_SIZE
     numbers = (strided.base, strided.offset, *strided.sizes)
     small = [number.ult(limit) for number in numbers if not number.is_constant]
     if strided.strides != row_major(strided.sizes):
@@ -77,7 +87,7 @@ def _is_modest(strided: Strided) -> Term:
     return all_of(small)
 
 
-def _is_injective(strided: Strided) -> Term:
+def is_injective(strided: Strided) -> Term:
     """It is so if, in some order of the axes, each steps over all those before it."""
     if strided.strides == row_major(strided.sizes):
         return TRUE

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from semantics.execution.run import Run
 from semantics.ir import Op
 from semantics.memory.buffers import Buffer, Place, Pool, Storage, buffer_number
-from semantics.memory.contents import EPOCH_BITS, Escape, Free, Havoc, Log, Snapshot
+from semantics.memory.contents import EPOCH_BITS, Escape, Free, Havoc, Log, Snapshot, Store
 from semantics.memory.views import View
 from semantics.terms import FALSE, TRUE, Term, constant
 
@@ -26,6 +26,8 @@ class Memory:
         self.log = Log()
         self.accesses: list[Access] = []  # in the order made; slice it to get a region's
         self.allocations: list[Buffer] = []
+        self.stack: list[Buffer] = []  # the allocations whose scopes are still open
+        self.by_lanes: tuple[int, list[tuple[int, Store]]] = 0, []  # the latest op's stores
         self.escapes: dict[Buffer, Escape] = {}  # replaced, never changed: snapshots share it
         self.epoch = constant(0, EPOCH_BITS)  # how many unknown ops have run
         self.frees: tuple[Free, ...] = ()
@@ -33,10 +35,13 @@ class Memory:
     def snapshot(self, run: Run) -> Snapshot:
         return Snapshot(run.inputs, self.log, len(self.log.writes), self.escapes, self.frees)
 
-    def allocate(self, size: Term, storage: Storage, name: str) -> Buffer:
+    def allocate(self, size: Term, storage: Storage, name: str, alignment: int) -> Buffer:
         number = buffer_number(Pool.LOCAL, len(self.allocations))
-        self.allocations.append(Buffer(number, size, storage, name))
-        return self.allocations[-1]
+        buffer = Buffer(number, size, storage, alignment, name)
+        self.allocations.append(buffer)
+        if storage is Storage.STACK:
+            self.stack.append(buffer)
+        return buffer
 
     def free(self, run: Run, buffer: Buffer, when: Term) -> None:
         if when is not FALSE:

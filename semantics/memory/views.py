@@ -16,7 +16,7 @@ from semantics.memory.arithmetic import (
     widened,
 )
 from semantics.memory.buffers import Buffer, Place, same_number
-from semantics.terms import FALSE, TRUE, Term, all_of, any_of
+from semantics.terms import FALSE, Term, all_of, any_of, truth
 from semantics.values import Evaluate
 
 
@@ -96,7 +96,7 @@ class View:
     """A buffer seen through a descriptor.
 
     Most views are slices of a root: a layout, such as an argument's, in which different indices
-    reach different elements, all inside the buffer. A view without a root promises neither.
+    reach different elements.
     """
 
     buffer: Buffer
@@ -104,23 +104,32 @@ class View:
     alignment: int  # divides the address of every scalar, and its size
     root: Strided | None = None
     slices: tuple[Slice, ...] = ()  # one for each axis of the root
+    may_overrun: bool = False  # an element may lie outside the buffer
+    can_be_freed: bool = False
+    more_axes: Term | None = None  # of an unranked input, beyond the highest rank that a type has
 
     @staticmethod
     def whole(buffer: Buffer, strided: Strided, alignment: int | None = None) -> View:
         """A view that is its own root."""
         zero, one = strided.base.like(0), strided.base.like(1)
         slices = tuple(Slice(zero, one, axis) for axis in range(len(strided.sizes)))
-        return View(buffer, strided, alignment or strided.cell.scalar_bytes, strided, slices)
+        alignment = alignment or strided.cell.scalar_bytes
+        return View(buffer, strided, alignment, strided, slices, can_be_freed=True)
 
     @property
     def sizes(self) -> tuple[Term, ...]:
         return self.strided.sizes
 
-    def reshaped(self, strided: Strided) -> View:
-        """The same elements under other indices."""
-        if self.root is None:
-            return replace(self, strided=strided)
-        return View.whole(self.buffer, strided, self.alignment)
+    @property
+    def has_distinct_elements(self) -> bool:
+        steps = (piece.step for piece in self.slices)
+        return self.root is not None and all(step.is_constant and step.payload for step in steps)
+
+    def reinterpreted(self, strided: Strided) -> View:
+        """Any other elements of the buffer, or of none."""
+        return replace(
+            self, strided=strided, root=None, slices=(), may_overrun=True, more_axes=None
+        )
 
     def sliced(self, slices: Sequence[Slice], sizes: Sequence[Term]) -> View:
         """`slices` gives the index on each of this view's axes from those of the new one."""
@@ -139,7 +148,8 @@ class View:
             return Slice(start, times(inner.step, outer.step), inner.axis)
 
         strided = replace(old, offset=offset, sizes=tuple(sizes), strides=tuple(strides))
-        return replace(self, strided=strided, slices=tuple(map(composed, self.slices)))
+        slices = tuple(map(composed, self.slices))
+        return replace(self, strided=strided, slices=slices, can_be_freed=False)
 
     def place(self, indices: Sequence[Term], slot: int | Term = 0) -> Place:
         """Of the element at these indices, or of one scalar of it if it is a vector."""
@@ -156,12 +166,14 @@ class View:
         )
 
     def is_same_as(self, other: View) -> Term:
-        """Whether nothing can tell the two apart, but that the other's buffer may be longer."""
+        """Whether nothing can tell the two apart, but that the other's allocation may be better."""
         a, b = self.strided, other.strided
         if len(a.sizes) != len(b.sizes):
             return FALSE
         same = same_number(self.buffer.number, other.buffer.number)
-        same &= self.buffer.size.ule(other.buffer.size) if self.buffer.is_local else TRUE
+        if self.buffer.is_local:
+            same &= self.buffer.size.ule(other.buffer.size)
+            same &= truth(self.buffer.alignment <= other.buffer.alignment)
         # MLIR leaves open the stride of an axis that has one element, and where nothing starts.
         triples = zip(a.sizes, a.strides, b.strides, strict=True)
         placed = all_of(size.eq(1) | equal(mine, theirs) for size, mine, theirs in triples)
@@ -179,11 +191,5 @@ class View:
 
     def is_in_buffer(self, indices: Sequence[Term]) -> Term:
         """Whether the element at these indices, which are in bounds, lies in the buffer."""
-        if self.root is not None:
-            return TRUE
-        address, size, bytes = (
-            self.strided.address(indices),
-            self.buffer.size,
-            self.strided.cell.bytes,
-        )
-        return size.uge(bytes) & address.ule(plus(size, -bytes))
+        size, bytes = self.buffer.size, self.strided.cell.bytes
+        return size.uge(bytes) & self.place(indices).address.ule(plus(size, -bytes))

@@ -1,9 +1,9 @@
 """A memref that comes from outside: an argument, or the result of an unknown op."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from zlib import crc32
 
-from semantics.errors import Unsupported
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
 from semantics.execution.registry import input_maker
@@ -12,10 +12,10 @@ from semantics.memory.access import cell_of
 from semantics.memory.arithmetic import times
 from semantics.memory.buffers import POOL_BITS, SERIAL_BITS, Buffer, Pool, Storage, buffer_number
 from semantics.memory.memref import MemRef
-from semantics.memory.outside import OutsideViews
+from semantics.memory.outside import OutsideViews, is_injective
 from semantics.memory.views import Strided, View, row_major
 from semantics.readings import Assumption, Switch
-from semantics.terms import BOOL, FALSE, Term, concat, constant, ite
+from semantics.terms import BOOL, FALSE, TRUE, Term, concat, constant, ite
 
 MEMREF_INPUTS = Assumption(
     "memref-inputs",
@@ -23,24 +23,52 @@ MEMREF_INPUTS = Assumption(
     "or a global. Its elements are distinct, and fit in a buffer whose size is a signed index.",
 )
 
+_ANY_ALIGNMENT = 1 << 62  # a memref may start anywhere in its buffer, so this loses no input
+
 
 @input_maker
 def arbitrary_memref(inputs: Inputs, type: Type, name: Name, defined: bool) -> MemRef | None:
     if not isinstance(type, MemRefType):
         return None
-    if type.shape is None:
-        raise Unsupported("type", f"{type} as an input")
     inputs.readings.note(MEMREF_INPUTS)
     poison = FALSE if defined else inputs.free(name.part("poison"), BOOL, Role.POISON)
-    strided = _descriptor(inputs, type, type.shape, name)
-    width = strided.base.width
-    size = constant(-1, width - 1)
-    if inputs.layout.memory and inputs.layout.memory.reinterprets:
-        size = inputs.free(name.part("bytes"), width - 1, Role.SIZE)
-    buffer = Buffer(_number(inputs, name), size.resized(width), Storage.OUTSIDE, str(name))
+    # Where nothing else is said, a buffer is as long as can be.
+    width = inputs.layout.index_width
+    size = (inputs.free(name.part("end"), width - 1, Role.SIZE) - 1).resized(width)
+    buffer = Buffer(_number(inputs, name), size, Storage.OUTSIDE, _ANY_ALIGNMENT, str(name))
+    if type.shape is None:
+        views = list(_of_each_rank(inputs, type, buffer, name))
+    else:
+        views = [(TRUE, _view(buffer, _descriptor(inputs, type, type.shape, name)))]
+    for when, view in views:
+        inputs.description(OutsideViews).add(view, when)
+    return MemRef.among(views, poison)
+
+
+def _view(buffer: Buffer, strided: Strided) -> View:
+    """A type whose elements may plainly coincide, such as a broadcast, is taken at its word."""
     view = View.whole(buffer, strided)
-    inputs.description(OutsideViews).add(view)
-    return MemRef.of(view).poisoned(poison)
+    repeats = any(stride is stride.like(0) for stride in strided.strides)
+    return (
+        replace(view, root=None, slices=()) if repeats or is_injective(strided) is FALSE else view
+    )
+
+
+def _of_each_rank(
+    inputs: Inputs, type: MemRefType, buffer: Buffer, name: Name
+) -> Iterator[tuple[Term, View]]:
+    """No cast can succeed above the highest rank that a type has, so one view stands for those."""
+    assert inputs.layout.memory
+    beyond = inputs.layout.memory.highest_rank + 1
+    rank = inputs.free(name.part("rank"), 16, Role.SIZE).resized(buffer.size.width)
+    for axes in range(beyond + 1):
+        dynamic = (None,) * axes
+        ranked = replace(type, shape=dynamic, strides=dynamic, offset=None)
+        view = _view(buffer, _descriptor(inputs, ranked, dynamic, name))
+        if axes < beyond:
+            yield rank.eq(axes), view
+        else:
+            yield rank.uge(axes), replace(view, more_axes=rank - axes)
 
 
 def _descriptor(

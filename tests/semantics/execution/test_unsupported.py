@@ -36,7 +36,7 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
             " -> !spirv.matrix<2 x vector<2xf32>>",
             "matrix",
         ),
-        ("%x = memref.alloca() : memref<i32>", "memref.alloca"),
+        ("%x = complex.constant [0.0, 0.0] : complex<f64>", "complex.constant"),
         ("%x = arith.addi %a, %a {nsw} : i32", "nsw of arith.addi"),
         ("%x = index.divu %n, %n {exact}", "exact of index.divu"),
         ("%x = arith.addf %f, %f {fastmathFlags = 3} : f32", "fastmathFlags"),
@@ -79,7 +79,7 @@ def test_by_name_and_line(op, name, in_target):
 
 
 @pytest.mark.parametrize(
-    "op", ["memref.alloca() : memref<i32>", "arith.ori %a, %a {my.hint} : i32"]
+    "op", ["complex.constant [0.0, 0.0] : complex<f64>", "arith.ori %a, %a {my.hint} : i32"]
 )
 def test_dead_code_counts(op):
     source = f"{FIRST_LINE} return %r : i32; ^dead: ; %x = {op}; return %r"

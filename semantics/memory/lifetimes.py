@@ -1,0 +1,161 @@
+"""Making and freeing buffers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import cast
+
+from semantics.errors import Unsupported
+from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
+from semantics.ir import Attributes, Dense, Function
+from semantics.ir.types import MemRefType
+from semantics.memory.access import cell_of
+from semantics.memory.arithmetic import plus, product, product_fits
+from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number, same_number
+from semantics.memory.footprint import global_key, workgroup_name
+from semantics.memory.memref import MemRef
+from semantics.memory.outside import MODEST_SIZE, OutsideViews, is_injective
+from semantics.memory.state import Access, Memory
+from semantics.memory.views import Strided, View, row_major
+from semantics.readings import Assumption
+from semantics.terms import TRUE, Term, all_of, any_of, constant, ite, truth
+from semantics.values import Lanes
+
+ALLOCATION = Assumption(
+    "allocation",
+    "An allocation never fails and starts as poison. Neither it nor a leak is observable.",
+)
+
+_FIRST_GLOBAL = 1 << 12  # its serial number, clear of the small ones that samples give to inputs
+
+
+def allocate(
+    run: Run,
+    type: MemRefType,
+    sizes: Sequence[Term],
+    storage: Storage,
+    name: str,
+    alignment: int = 1,
+) -> View:
+    """A new buffer, just large enough for a memref of this type and these sizes."""
+    run.assume(ALLOCATION)
+    strided, size = _laid_out(run, type, sizes)
+    _rule_out_failure(run, strided)
+    alignment = max(alignment, strided.cell.scalar_bytes)
+    return _view_of(run.state(Memory).allocate(size, storage, name, alignment), strided)
+
+
+def global_view(run: Run, type: MemRefType, name: str, stated: Attributes) -> View:
+    """Of the buffer of a `memref.global` with these attributes, which both sides share."""
+    assert run.layout.memory
+    is_constant, values = "constant" in stated, stated.get("initial_value")
+    strided, size = _laid_out(run, type, _static(run, type))
+    serial = _FIRST_GLOBAL + run.layout.memory.globals.index(global_key(name, stated))
+    number = buffer_number(Pool.CONSTANT if is_constant else Pool.OUTSIDE, serial)
+    storage = Storage.CONSTANT if is_constant else Storage.GLOBAL
+    alignment = max(cast(int, stated.get("alignment", 1)), strided.cell.scalar_bytes)
+    view = _view_of(Buffer(number, size, storage, alignment, f"@{name}"), strided)
+    if is_constant and values is not None:
+        if not isinstance(values, Dense) or type.strides or type.element != values.type.element:
+            raise Unsupported("global", f"@{name}, whose value is not a plain list of numbers")
+        run.state(Memory).log.constants[view.buffer] = (
+            strided.cell.scalar_bytes,
+            values.bits or (0,),
+        )
+    run.inputs.description(OutsideViews).add(view)
+    return view
+
+
+def release(run: Run, view: View, when: Term) -> None:
+    """Free the view's buffer, which must have come from the heap."""
+    memory, buffer = run.state(Memory), view.buffer
+    assert run.layout.memory
+    is_wrong = truth(buffer.storage not in (Storage.HEAP, Storage.OUTSIDE))
+    if buffer.storage is Storage.OUTSIDE:
+        contents, count = memory.snapshot(run), len(run.layout.memory.globals)
+        globals = (buffer_number(Pool.OUTSIDE, _FIRST_GLOBAL + n) for n in range(count))
+        stack = (other for other in memory.escapes if other.storage is Storage.STACK)
+        is_wrong |= any_of(same_number(buffer.number, number) for number in globals)
+        is_wrong |= any_of(contents.are_same(buffer, other) for other in stack)
+    run.undefined_if(when & is_wrong, "the buffer is not on the heap")
+    if not view.can_be_freed:
+        run.undefined_if(when, "it frees a view, and not the allocation")
+    memory.accesses.append(Access(when & run.guard, view, True, run.op))
+    memory.free(run, buffer, when & run.guard)
+
+
+@contextmanager
+def stack_scope(run: Run) -> Iterator[None]:
+    """What is put on the stack inside dies at the end."""
+    if run.layout.memory is None:
+        yield
+        return
+    memory = run.state(Memory)
+    depth = len(memory.stack)
+    yield
+    while len(memory.stack) > depth:
+        memory.free(run, memory.stack.pop(), TRUE)
+
+
+def attributions(run: Run, function: Function) -> list[Lanes]:
+    """The buffers that a `gpu.func` declares: first its workgroup's, then each lane's own.
+
+    Other subgroups can see the workgroup's, so those are like globals.
+    """
+    shared, found = function.attributes.get("workgroup_attributions", 0), list[Lanes]()
+    for number, value in enumerate(function.body[0].arguments[len(function.argument_types) :]):
+        type = value.type
+        if not isinstance(type, MemRefType) or type.shape is None or None in type.shape:
+            raise Unsupported("type", f"{type} as an attribution")
+        if isinstance(shared, int) and number < shared:
+            view = global_view(run, type, workgroup_name(number), {})
+            found.append((MemRef.of(view),) * len(run.mask))
+        else:
+            views = (
+                allocate(run, type, _static(run, type), Storage.STACK, value.name) for _ in run.mask
+            )
+            found.append(tuple(map(MemRef.of, views)))
+    return found
+
+
+def _static(run: Run, type: MemRefType) -> list[Term]:
+    return [constant(size or 0, run.layout.index_width) for size in type.shape or ()]
+
+
+def _laid_out(run: Run, type: MemRefType, sizes: Sequence[Term]) -> tuple[Strided, Term]:
+    """The descriptor of a memref that starts its buffer, and the size of the buffer."""
+    zero = constant(0, run.layout.index_width)
+    cell = cell_of(type.element, zero.width)
+    if type.strides is None:
+        strided = Strided(zero, zero, tuple(sizes), row_major(sizes), cell)
+        return strided, product(sizes, zero.like(cell.bytes))
+    numbers = [number for number in (type.offset, *type.strides) if number is not None]
+    if len(numbers) <= len(type.strides) or min(numbers) < 0:
+        raise Unsupported("type", f"{type} in {run.op.name}")
+    offset, *strides = map(zero.like, numbers)
+    strided = Strided(zero, offset, tuple(sizes), tuple(strides), cell)
+    end = plus(strided.address([plus(size, -1) for size in sizes]), cell.bytes)
+    return strided, ite(strided.is_empty, zero, end)
+
+
+def _view_of(buffer: Buffer, strided: Strided) -> View:
+    view = View.whole(buffer, strided)
+    return view if is_injective(strided) is TRUE else replace(view, root=None, slices=())
+
+
+def _rule_out_failure(run: Run, strided: Strided) -> None:
+    """No run allocates more than an index can count. A proof learns that of the source alone."""
+    dynamic = [size for size in strided.sizes if not size.is_constant]
+    if not dynamic and not run.inputs.are_concrete:
+        return
+    bytes, skipped = strided.base.like(strided.cell.bytes), ~run.guard
+    if run.goal is Goal.REFUTATION:
+        run.inputs.axioms.append(skipped | product_fits(strided.sizes, bytes))
+        return
+    if run.polarity is Polarity.UNDER:
+        fixed = [size for size in strided.sizes if size.is_constant]
+        each_fits = all_of(product_fits([*fixed, size], bytes) for size in dynamic)
+        run.inputs.axioms.append(skipped | strided.is_empty | each_fits)
+    is_modest = all_of(size.ult(MODEST_SIZE) for size in dynamic)
+    run.inputs.description(OutsideViews).realisable.append(skipped | is_modest)
