@@ -14,6 +14,9 @@ class Switch(StrEnum):
     VALID_SHAPES = "valid-shapes"
     DEFINED_INPUTS = "defined-inputs"
     CONSTRAINED_ROUNDING = "constrained-rounding"
+    RDNA = "rdna"
+    OCP_FP8 = "ocp-fp8"
+    UNIFORM_CAPTURES = "uniform-captures"
     VARYING_KERNEL_ARGUMENTS = "varying-kernel-arguments"
     NO_ALIAS = "no-alias"
 
@@ -28,6 +31,9 @@ SWITCH_MEANINGS = {
     Switch.VALID_SHAPES: "No !shape.shape argument is an error.",
     Switch.DEFINED_INPUTS: "No argument is poison.",
     Switch.CONSTRAINED_ROUNDING: "A constrained intrinsic's rounding argument selects the mode.",
+    Switch.RDNA: "The AMD GPU is gfx10 or later, where ds_bpermute reaches only 32 lanes.",
+    Switch.OCP_FP8: "ROCDL's fp8 and bf8 are f8E4M3FN and f8E5M2, as on gfx950 and gfx12.",
+    Switch.UNIFORM_CAPTURES: "What enters warp_execute_on_lane_0 undivided is uniform, or else UB.",
     Switch.VARYING_KERNEL_ARGUMENTS: "A kernel's arguments may differ between lanes.",
     Switch.NO_ALIAS: "No memref argument shares a buffer with another, or with a global.",
 }

@@ -56,10 +56,13 @@ def execute(
     )
     layout = Layout(readings, settings.summarises, has_shape_ops, indexes_tensors)
     layout = replace(layout, memory=footprint_of((source, target), lambda: layout.index_width))
-    inputs = Inputs(settings, layout, readings, model, _shape_inputs(source))
     old, new = source.entry, target.entry
+    inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)
     try:
-        mask, arguments = _entry_mask(inputs), _arguments(inputs, old)
+        # Code that launches kernels runs once, so every lane runs it alike.
+        is_host = any(op.name == "gpu.launch" for op in source.ops())
+        mask = (TRUE,) * settings.lanes if is_host else _entry_mask(inputs)
+        arguments = _arguments(inputs, old, is_host)
         passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))
         after = _run(Run(inputs, target, mask, is_source=False), target, passed)
         before = _run(Run(inputs, source, mask, is_source=True), source, arguments)
@@ -114,9 +117,9 @@ def _entry_mask(inputs: Inputs) -> Mask:
     return mask
 
 
-def _arguments(inputs: Inputs, function: Function) -> list[Lanes]:
+def _arguments(inputs: Inputs, function: Function, is_host: bool) -> list[Lanes]:
     lanes, readings = inputs.settings.lanes, inputs.readings
-    are_uniform = lanes == 1
+    are_uniform = lanes == 1 or is_host
     if (
         function.argument_types
         and lanes > 1

@@ -1,0 +1,76 @@
+"""`gpu.launch`. The lanes stand for any threads at all, and run the body if the launch has them.
+
+Both sides follow the same threads, so a launch that gains or loses one is seen to differ.
+"""
+
+from semantics.dialects import scf
+from semantics.dialects.gpu.grid import GRID, ID_BITS, THREAD_ORDER, Grid, Launches, any_ids
+from semantics.dialects.gpu.lanes import integers
+from semantics.errors import Unsupported
+from semantics.execution.frame import Frame
+from semantics.execution.registry import branch, control
+from semantics.execution.run import Run
+from semantics.ir import Attribute, Op, walk
+from semantics.ir.types import NamedType
+from semantics.terms import TRUE, Term
+from semantics.values import Int, Lanes
+
+_SIZES = 6  # of the grid, then of a block
+
+branch("gpu.terminator")(scf.leave_region)
+
+
+@control("gpu.launch")
+def launch(
+    frame: Frame,
+    *operands: Lanes,
+    workgroup_attributions: int = 0,
+    module: Attribute = "",
+    function: Attribute = "",
+) -> list[Lanes]:
+    run = frame.run
+    (body,), lanes = run.op.regions, run.settings.lanes
+    if len(operands) != _SIZES or len(body[0].arguments) != 2 * _SIZES or run.op.results:
+        raise Unsupported("op", "gpu.launch with tokens, clusters or memory of its own")
+    _require_plain_host(frame)
+    run.assume(GRID)
+    if lanes > 1:
+        run.assume(THREAD_ORDER)
+    sizes = tuple(_size(run, integers(operand)[0]) for operand in operands)
+    block_id, thread_id = (any_ids(run.inputs, name) for name in ("block_id", "thread_id"))
+    grid = Grid(sizes[3:], sizes[:3], block_id, thread_id, lanes)
+    rows = ((*block_id, *thread, *sizes) for thread in grid.thread_ids)
+    width = run.layout.index_width
+    arguments = [tuple(Int(x.resized(width)) for x in column) for column in zip(*rows, strict=True)]
+    run.state(Launches).innermost = grid
+    with frame.capturing_from(lane=0):
+        frame.run_region(body, arguments, tuple(exists & run.mask[0] for exists in grid.exists))
+    run.state(Launches).innermost = None
+    return []
+
+
+def _size(run: Run, size: Int) -> Term:
+    kept = size.bits.resized(ID_BITS)
+    run.undefined_if(size.poison | kept.resized(size.width).ne(size.bits), "a size is not 32 bits")
+    return kept
+
+
+def _require_plain_host(frame: Frame) -> None:
+    """Only some threads are followed, so nothing afterwards may read what all of them stored."""
+    run = frame.run
+    is_whole = all(guard is TRUE for guard in run.entry_mask)
+    if run.state(Launches).innermost or not is_whole:
+        raise Unsupported("op", "gpu.launch in code that runs on the device")
+    inside = list(walk(run.op.regions[0]))
+    if not any(map(_may_use_memory, inside)):
+        return
+    ops = list(walk(run.function.body))
+    end = next(number for number, op in enumerate(ops) if op is run.op) + len(inside)
+    may_return_here = bool(frame.callers or run.iteration) or len(run.function.body) > 1
+    if may_return_here or any(map(_may_use_memory, ops[end + 1 :])):
+        raise Unsupported("op", "gpu.launch whose memory may be used after it")
+
+
+def _may_use_memory(op: Op) -> bool:
+    is_opaque = any(isinstance(value.type, NamedType) for value in op.operands)
+    return "callee" in op.attributes or (is_opaque and not op.name.endswith("dealloc"))
