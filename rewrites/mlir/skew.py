@@ -18,6 +18,9 @@ _RESPELLINGS = {
     rf"((?=llvm){_CUSTOM_OP})\{{\s*(?:fastmath|overflow)Flags\s*=\s*#llvm\.{_FLAGS}": r"\1\2",
     rf"((?!llvm){_CUSTOM_OP})\{{\s*(?:fastmath|overflowFlags)\s*=\s*#arith\.{_FLAGS}": r"\1\2",
     r"(memref\.global\b[^\n{}]*+)\{\s*(alignment = \d+)(?: : i64)?\s*\}": r"\1\2",
+    r"(nvvm\.shfl\.sync\b[^\n{}]*+)\{\s*(return_value_and_is_valid)\s*\}": r"\1\2",
+    r"(rocdl\.mbcnt\.[^\n{}]*+)\{\s*(res_attrs = \[\{[^{}]*+\}\])\s*\}": r"\1<\2>",
+    r"#nvvm\.redux_kind<": "#nvvm.reduction_kind<",
     # An `llvm` constant could once keep the type `index` for its value.
     r"(llvm\.mlir\.constant[^:\n]{,9999}+: (?:vector<[\dx]*)?)index(>?[)}].*[ x](i\d+))": r"\1\3\2",
     # A broadcast has replaced the splat, and two lists of numbers have become dense arrays.
@@ -41,6 +44,8 @@ _TOSA_ENUM = re.compile(r"\b(nan_mode|rounding_mode|mode)\s*=\s*([A-Z_]+)\b")
 _PROPERTY_SYNTAX = {
     **dict.fromkeys(("llvm.load", "llvm.store"), ("<", "{} = {}", ", ", ">")),
     **dict.fromkeys(("memref.load", "memref.store"), ("", "{}({})", " ", "")),
+    **dict.fromkeys(("amdgpu.dpp", "amdgpu.permlane_swap"), ("", "{}({})", " ", "")),
+    "nvvm.redux.sync": ("", "{} = {}", " ", ""),
     **dict.fromkeys(
         ("memref.alloc", "memref.alloca", "memref.realloc", "vector.load", "vector.store"),
         ("", "{} = {}", " ", ""),
@@ -49,10 +54,13 @@ _PROPERTY_SYNTAX = {
         ("vector.extract_strided_slice", "vector.insert_strided_slice"), ("", "{} = {}", ", ", "")
     ),
 }
-_MOVED_PROPERTIES = ("alignment", "nontemporal", "offsets", "sizes", "strides")
+_MOVED_PROPERTIES = (
+    *("alignment", "nontemporal", "offsets", "sizes", "strides"),
+    *("row_mask", "bank_mask", "fetch_inactive", "bound_ctrl", "abs", "nan"),
+)
 _WITH_DICTIONARY = re.compile(
     rf'(?<![\w"#!.])(?P<head>(?P<name>{"|".join(map(re.escape, _PROPERTY_SYNTAX))})\b'
-    r'[^{}=:"]{,999}+)\{(?P<entries>[^{}]*+)\}'
+    r'(?:\([^(){}]*+\)|[^{}=:"]){,999}+)\{(?P<entries>[^{}]*+)\}'
 )
 
 
@@ -80,7 +88,7 @@ def _out_of_braces(op: re.Match[str]) -> str:
     items = (item.partition("=") for item in split_commas(" ".join(op["entries"].split())))
     written = {name.strip(): value.strip() or "unit" for name, _, value in items}
     moved = [
-        spelling.format(name, re.sub(r" ?: ?i64$", "", written.pop(name)))
+        spelling.format(name, re.sub(r" ?: ?i(32|64)$", "", written.pop(name)))
         for name in _MOVED_PROPERTIES
         if name in written and written[name] != "unit"
     ]

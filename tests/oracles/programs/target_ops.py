@@ -186,8 +186,8 @@ def group_shuffle(mode, wave, lane):
     return wave.x.get(source, UNSPECIFIED)
 
 
-def group_broadcast(needs_all, wave, lane):
-    if not is_uniform(wave.y) or (needs_all and len(wave.active) < wave.size):
+def group_broadcast(wave, lane):
+    if not is_uniform(wave.y) or len(wave.active) < wave.size:
         raise Undefined
     return group_shuffle("", wave, lane)
 

@@ -167,7 +167,7 @@ def _group_arithmetic():
         trial = partial(Trial, sizes=GROUPS, draws={"x": "tiny"} if x == "%f" else {})
         forms = [("ExclusiveScan", 0), ("ClusteredReduce", 2)]
         forms += [("Reduce", 0), ("InclusiveScan", 0), ("ClusteredReduce", 8)] * (name == "IAdd")
-        for operation, size in forms + [("ClusteredReduce", 3)] * (name == "IAdd"):
+        for operation, size in forms:
             cluster = f"cluster_size(%k) : {type}, i32" if size else f": {type}"
             text = wrap(f"OP <Subgroup> <{operation}> {x} {cluster} -> {type}")
             simulate = partial(
@@ -188,9 +188,9 @@ def _group_exchange():
     binary = "%r = OP <Subgroup> %x, %y : i32, i32"
     for mode in "", "Xor", "Up", "Down":
         yield trial(f"Shuffle{mode}", binary, partial(ops.group_shuffle, mode), y="lane")
-    yield trial("Broadcast", binary, partial(ops.group_broadcast, False), y="uniform lane")
-    from_all = partial(ops.group_broadcast, True)
-    yield Trial("spirv.GroupBroadcast", binary, from_all, GROUPS, {"y": "uniform lane"})
+    text = f"%k = spirv.Constant 5 : i32; {binary.replace('%y', '%k')}"
+    yield trial("Broadcast", text, lambda wave, lane: wave.x.get(5, UNSPECIFIED))
+    yield Trial("spirv.GroupBroadcast", binary, ops.group_broadcast, GROUPS, {"y": "uniform lane"})
     yield trial("RotateKHR", f"{binary} -> i32", partial(ops.group_rotate, 0), y="uniform")
     text = "%r = OP <Subgroup> %x, %y, cluster_size(%k) : i32, i32, i32 -> i32"
     text = f"%k = spirv.Constant 4 : i32; {text}"
@@ -247,9 +247,9 @@ def _ids():
     from_index = "%r = arith.index_cast %i : index to i32"
     for name, nvvm, rocdl, spirv, triple in (
         ("thread_id", "tid", "workitem.id", "LocalInvocationId", ops.Wave.thread_id),
-        ("block_dim", "ntid", "workgroup.dim", "WorkgroupSize", lambda wave, _: wave.block_size),
+        ("block_dim", "ntid", None, "WorkgroupSize", lambda wave, _: wave.block_size),
         ("block_id", "ctaid", "workgroup.id", "WorkgroupId", lambda wave, _: wave.block_id),
-        ("grid_dim", "nctaid", "grid.dim", "NumWorkgroups", lambda wave, _: wave.grid_size),
+        ("grid_dim", "nctaid", None, "NumWorkgroups", lambda wave, _: wave.grid_size),
         ("global_id", None, None, "GlobalInvocationId", ops.Wave.global_id),
     ):
         for number, axis in enumerate("xyz"):
@@ -258,8 +258,9 @@ def _ids():
                 return triple(wave, lane)[number]
 
             yield Trial(f"gpu.{name}", f"%i = OP {axis}; {from_index}", along, (8,))
-            for op in (f"nvvm.read.ptx.sreg.{nvvm}", f"rocdl.{rocdl}") if nvvm else ():
-                yield Trial(f"{op}.{axis}", "%r = OP : i32", along, (8,))
+            for prefix, register in ("nvvm.read.ptx.sreg", nvvm), ("rocdl", rocdl):
+                if register:
+                    yield Trial(f"{prefix}.{register}.{axis}", "%r = OP : i32", along, (8,))
         ends = "%r, %t, %s = vector.to_elements %v : vector<3xi32>"
         yield _built_in(spirv, "vector<3xi32>", ends, lambda w, n, of=triple: of(w, n)[::2])
     for name, spirv, simulate in (
