@@ -64,7 +64,7 @@ def _stated_on(functions: list[Function]) -> Iterator[TargetSize]:
 def _implied_by(settings: str, ops: list[Op]) -> Iterator[TargetSize]:
     """`settings` is the text of the pass flags and of the modules' targets."""
     if _REDUCTION_TEST.search(settings):
-        has_dpp = any(op.name == "amdgpu.dpp" for op in ops)
+        has_dpp = any(op.name.endswith(".dpp") for op in ops)
         yield TargetSize(64 if has_dpp else 32, "--test-gpu-subgroup-reduce-lowering")
     if re.search(r"#nvvm\.target|gpu-to-nvvm", settings):
         yield TargetSize(32, "NVVM")

@@ -7,9 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from proofs.kernel.refinement import Query
+from proofs.strategies.normalising import Normaliser
+from proofs.strategies.tables import fixed_flags
 from semantics.execution.outcome import Choice
 from semantics.terms import BOOL, Term
-from semantics.terms.traversal import Rewriter, by_age
+from semantics.terms.traversal import Rewriter, by_age, subterms
 
 
 def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, Term]]:
@@ -69,6 +71,10 @@ def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> dict[Term,
         rivals[key(choice, choice.subject)].append(choice)
     has_options = any(c.options or c.witnesses for c in execution.source.universal_choices)
     target_terms = execution.target.terms() if has_options else []
+    if any(choice.witnesses for choice in execution.source.universal_choices):
+        # Where the source needs every lane, a tree of reads may be a plain tree of sums.
+        given = Rewriter(fixed_flags(Normaliser().formula(query.premise)))
+        target_terms = subterms([*target_terms, *map(given, target_terms[::-1])])
     computed = set(map(normalise, target_terms))
     guessed, guess = Rewriter(), {}
     taken: Counter[tuple[object, ...]] = Counter()
