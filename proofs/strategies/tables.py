@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
+from proofs.kernel.answers import Answer, Deadline, Strategy, Unknown, Unsat
 from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.elements import cases_of
 from proofs.strategies.normalising import Normaliser, conjuncts
@@ -25,6 +26,16 @@ Table: TypeAlias = tuple[Term, ...]
 class _LookUp(NamedTuple):
     conditions: tuple[Term, ...]  # one for each level of the tree, from its root
     table: Table  # the leaves, starting where every condition is false
+
+
+def by_tables(formula: Term, normaliser: Normaliser, solve: Strategy, deadline: Deadline) -> Answer:
+    """One lane at a time: in one query, the solver would relate the look-ups of all lanes."""
+    loose = without_tables(formula, normaliser)
+    if loose is formula:
+        return Unknown()
+    premise, cases = cases_of(normaliser.formula(loose))
+    is_unsat = all(isinstance(solve(premise & case, deadline), Unsat) for case in cases)
+    return Unsat("tables") if is_unsat else Unknown()
 
 
 def without_tables(formula: Term, normaliser: Normaliser) -> Term:

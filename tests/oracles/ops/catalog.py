@@ -11,6 +11,7 @@ from tests.oracles.ops.tables import (
     spirv_integers,
     vectors,
 )
+from tests.oracles.programs.target_trials import TRIALS
 
 TABLES = {
     "arith-integers": integers.ARITH,
@@ -35,7 +36,12 @@ TABLES = {
 
 OPS_WITHOUT_ORACLE = {
     "they need a GPU": "gpu.ballot gpu.lane_id gpu.return gpu.rotate gpu.shuffle "
-    "gpu.subgroup_broadcast gpu.subgroup_reduce gpu.subgroup_size",
+    "gpu.subgroup_broadcast gpu.subgroup_reduce gpu.subgroup_size gpu.launch "
+    "gpu.terminator gpu.yield",
+    "the lane simulator checks them": " ".join(trial.op for trial in TRIALS),
+    "MLIR 24 has dropped them": " ".join(
+        f"rocdl.{size}.dim.{axis}" for size in ("grid", "workgroup") for axis in "xyz"
+    ),
     "any result is allowed": "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
     "they give no value of their own": "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
     "vector.print",
