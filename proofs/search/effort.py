@@ -16,7 +16,6 @@ from proofs.strategies.rewriting import weight
 from proofs.strategies.schedule import Schedule
 from semantics.terms import FALSE, Term
 
-FEW_MORE_SAMPLES = 100
 SECOND_OPINION_SECONDS = 0.5
 
 
@@ -58,19 +57,19 @@ class Effort:
         return weight(formula)
 
     def sampled(self, formula: Term) -> Answer:
-        return next(self._cheap_models(formula, FEW_MORE_SAMPLES), Unknown())
+        return next(self._cheap_models(formula), Unknown())
 
     def other_models(self, formula: Term, first: Sat) -> Iterator[Sat]:
         """For when the first model was a false alarm. No proof is possible then, so it is brief."""
         if not self._uses_strategies:
             return
-        yield from self._cheap_models(formula, None)
+        yield from self._cheap_models(formula)
         if first.strategy == "sampling" and not self.only_samples:
             simple = self.schedule.rewriting.normaliser.formula(formula)
             answer = self.schedule.smt.solve(simple, self.deadline.within(SECOND_OPINION_SECONDS))
             yield from [answer] if isinstance(answer, Sat) else ()
 
-    def _cheap_models(self, formula: Term, at_most: int | None) -> Iterator[Sat]:
+    def _cheap_models(self, formula: Term) -> Iterator[Sat]:
         simple = self.schedule.rewriting.normaliser.formula(formula)
         if simple is FALSE:
             return
@@ -78,9 +77,8 @@ class Effort:
             yield from (Sat(EXHAUSTIVE, model) for model in models)
             return
         source = self.schedule.sampling(simple)
-        assert isinstance(source, Sampling)
         rounds = (
             source.models("first", self.deadline),
-            source.models("more", self.deadline, at_most),
+            source.models("more", self.deadline),
         )
         yield from (Sat("sampling", model) for model in chain(*rounds))

@@ -1,18 +1,19 @@
-"""Evaluating a formula on chosen inputs: round ones, special ones, ties, and its own constants."""
+"""Looking for a model by evaluating a formula on chosen inputs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, islice
 from random import Random
 
 from proofs.kernel.answers import Deadline
+from proofs.search.numbers import Numbers
 from proofs.strategies.normalising import conjuncts
 from semantics.execution.names import FreeVariable, Name, Role
-from semantics.floats.formats import FloatFormat
-from semantics.terms import BOOL, Model, Term
+from semantics.terms import Model, Term
 from semantics.terms.traversal import Evaluator, subterms
 
-# Effort is counted in terms evaluated, not seconds, so that a run is repeatable.
-ROUNDS = {"first": (32, 60_000), "more": (600, 400_000), "last": (3_000, 300_000)}
+# The most samples, and terms evaluated, in each round. Seconds would make a run unrepeatable.
+FIRST_SAMPLES, FIRST_STEPS = 32, 60_000
+LAST_SAMPLES, LAST_STEPS = 1_500, 300_000
 FRESH_SAMPLES = 32
 RESTART = 99
 LARGE = 2_000
@@ -22,43 +23,51 @@ class Sampling:
     """Looks for models of one formula in rounds, each going on where the last one stopped."""
 
     def __init__(self, free_variables: Mapping[Term, FreeVariable], formula: Term) -> None:
-        self._holds = Evaluator(formula)
-        self._samples = iter(Sampler(formula, free_variables))
+        terms = subterms([formula])
+        depth: dict[Term, int] = {}
+        for term in terms:
+            depth[term] = 1 + max(map(depth.__getitem__, term.args), default=0)
+        # The deepest part is taken for the failure, and the others for preconditions.
+        self._parts = sorted(conjuncts(formula), key=lambda part: depth.get(part, 0))
+        self._free = {
+            term: free_variables.get(term) or FreeVariable(Name(term.payload), Role.CHOICE)
+            for term in terms
+            if term.op == "variable"
+        }
+        self._size = len(terms)
+        self._samples = iter(_Sampler(self._parts, self._free))
 
-    def models(self, round: str, deadline: Deadline, at_most: int | None = None) -> Iterator[Model]:
-        samples, steps = ROUNDS[round]
-        for model in islice(
-            self._samples, max(4, min(at_most or samples, steps // len(self._holds.terms)))
-        ):
+    def models(self, round: str, deadline: Deadline) -> Iterator[Model]:
+        """The first and last rounds go one by one, and the one between in batches."""
+        if round == "more":
+            from proofs.search.batch_sampling import batched_models  # NumPy is slow to load
+
+            yield from batched_models(self._parts, self._free, deadline)
+            return
+        most, steps = (
+            (FIRST_SAMPLES, FIRST_STEPS) if round == "first" else (LAST_SAMPLES, LAST_STEPS)
+        )
+        for model, holds in islice(self._samples, max(4, min(most, steps // self._size))):
             if deadline.left <= 0:
                 return
-            if self._holds(model):
+            if holds:
                 yield model
 
 
-class Sampler:
+class _Sampler:
     """An endless, repeatable series of models, the most readable kinds first."""
 
-    def __init__(self, formula: Term, free_variables: Mapping[Term, FreeVariable]) -> None:
+    def __init__(self, parts: Sequence[Term], free: Mapping[Term, FreeVariable]) -> None:
         self._random = Random(0)
-        depth: dict[Term, int] = {}
-        for term in subterms([formula]):
-            depth[term] = 1 + max(map(depth.__getitem__, term.args), default=0)
-        # The deepest part is taken for the failure, and the others for preconditions.
-        self._parts = Evaluator(*sorted(conjuncts(formula), key=lambda part: depth.get(part, 0)))
+        self._parts = Evaluator(*parts)
         terms = self._parts.terms
         self._first_poison = 16 if len(terms) < LARGE else 2  # a large formula gets few samples
-        self._free = [
-            (term, free_variables.get(term) or FreeVariable(Name(term.payload), Role.CHOICE))
-            for term in terms
-            if term.op == "variable"
-        ]
-        constants = [term for term in terms if term.is_constant and term.sort != BOOL]
-        self._integers = [t.payload for t in constants if isinstance(t.sort, int)] or [0]
-        self._floats = [t for t in constants if isinstance(t.sort, FloatFormat)]
+        self._free = list(free.items())
+        self._numbers = Numbers(self._random, terms)
 
-    def __iter__(self) -> Iterator[Model]:
-        """Later ones keep most of the best so far, which finds its way into a precondition."""
+    def __iter__(self) -> Iterator[tuple[Model, bool]]:
+        """Each model, and whether it holds. Later ones keep most of the best so far, and so find
+        their way into a precondition."""
         best: Model = {}
         best_score = -1
         for number in count():
@@ -67,14 +76,14 @@ class Sampler:
                 changed = self._random.sample(list(model), min(len(model), 1 + len(model) // 4))
                 model = best | {name: model[name] for name in changed}
                 model = self._jittered(best) if number % 3 == 2 else model
+            *premises, failure = self._parts.of_roots(model) or [True]
             if number >= FRESH_SAMPLES - 1:
-                *premises, _ = self._parts.of_roots(model)
                 score = sum(premises)
                 # Wander until every precondition holds, stay there a while, then start afresh.
                 is_stuck = best_score == len(premises) and number % 3 != 2
                 if score >= best_score + is_stuck or number % RESTART == 0:
                     best, best_score = model, score
-            yield model
+            yield model, bool(failure) and all(premises)
 
     def _jittered(self, model: Model) -> Model:
         """Much the same magnitudes, with other low bits."""
@@ -87,12 +96,14 @@ class Sampler:
         return moved
 
     def _sample(self, number: int) -> Model:
-        random = self._random
-        kinds = (self._round, self._special, self._own, self._ordinary, self._short, self._any)
+        random, numbers = self._random, self._numbers
+        kinds = numbers.kinds
         # Mostly one kind for all inputs, since many failures need them all special or all not.
         kind = random.choice((*kinds, None, None, None))
         if number < 12:
-            kind = self._round if number < 6 else self._ordinary if number < 9 else self._special
+            kind = (
+                numbers.round if number < 6 else numbers.ordinary if number < 9 else numbers.special
+            )
         poison = 0.0
         if number >= self._first_poison and number % 4 >= 2:
             poison = random.choice((0.5, 2 / (1 + len(self._free))))
@@ -113,64 +124,8 @@ class Sampler:
             elif is_uniform.setdefault(name.base, random.random() < 0.4) and name.base in latest:
                 value = latest[name.base]
             elif number >= 4 and width in latest and random.random() < 0.15:
-                value = self._near(latest[width], width, free.format)
+                value = numbers.near(latest[width], width, free.format)
             else:
                 value = (kind or random.choice(kinds))(width, free.format)
             model[term.payload] = latest[name.base] = latest[width] = value % (1 << (width or 1))
         return model
-
-    def _round(self, width: int, format: FloatFormat | None) -> int:
-        number = self._random.choice((0, 1, 1, 2, 2, 3, 4, 5, 7, 8, -1, -2, -3))
-        return format.encode(number, self._random.choice((0, 0, -1, -2))) if format else number
-
-    def _special(self, width: int, format: FloatFormat | None) -> int:
-        random = self._random
-        if format is None:
-            power = 1 << random.randrange(width)
-            top = 1 << (width - 1)
-            return random.choice(
-                (0, 1, -1, -1, top, top, top + 1, top - 1, width, power, power - 1)
-            )
-        smallest_normal = 1 << format.mantissa_bits
-        sizes = (0, 0, format.infinity, format.nan, format.infinity + 1, format.largest, 1)
-        size = random.choice((*sizes, smallest_normal, smallest_normal - 1, format.encode(1)))
-        return size | random.choice((0, format.sign_mask))
-
-    def _own(self, width: int, format: FloatFormat | None) -> int:
-        if format is None or not self._floats:
-            return self._near(self._random.choice(self._integers), width, format)
-        term = self._random.choice(self._floats)
-        is_finite = term.format.is_finite(term.payload)
-        bits = format.encode(*term.format.decode(term.payload)) if is_finite else format.infinity
-        return self._near(bits, width, format)
-
-    def _near(self, bits: int, width: int, format: FloatFormat | None) -> int:
-        opposite = bits ^ format.sign_mask if format else -bits
-        return self._random.choice((bits, bits, bits + 1, bits - 1, opposite))
-
-    def _ordinary(self, width: int, format: FloatFormat | None) -> int:
-        random = self._random
-        sign = random.choice((1, 1, -1))
-        if format is None:
-            return sign * random.getrandbits(random.randint(1, width))
-        # Two short runs of bits, so that results often lie on or beside a tie.
-        low = random.randint(1, format.precision)
-        sparse = random.getrandbits(3) << max(low - 3, 0) | random.getrandbits(2)
-        fraction = random.choice((random.getrandbits(format.precision), sparse))
-        significand = 1 << format.mantissa_bits | fraction & ((1 << format.mantissa_bits) - 1)
-        spread = random.choice((2, 2, format.precision))
-        return format.encode(
-            sign * significand, random.randint(-spread, spread) - format.mantissa_bits
-        )
-
-    def _short(self, width: int, format: FloatFormat | None) -> int:
-        """Half the bits, so that products just overflow or tie; some too small to add anything."""
-        random = self._random
-        bits = (format.precision if format else width) // 2 + random.choice((0, 1))
-        number = random.choice((1, 1, -1)) * (random.getrandbits(bits) | 1 << bits >> 1 | 1)
-        if format is None:
-            return number
-        return format.encode(number, -bits - random.choice((0, 0, 3 * format.precision)))
-
-    def _any(self, width: int, format: FloatFormat | None) -> int:
-        return self._random.getrandbits(width)

@@ -12,7 +12,10 @@ _COSTLY_INTEGER = {"bvmul", "bvudiv", "bvurem", "bvsdiv", "bvsrem"}
 
 
 def is_costly_op(term: Term) -> bool:
-    return term.op in _COSTLY_FLOAT or (term.op in _COSTLY_INTEGER and term.width > 8)
+    if term.op not in _COSTLY_INTEGER:
+        return term.op in _COSTLY_FLOAT
+    by = term.args[1].payload if term.args[1].is_constant else None
+    return term.width > 8 and (by is None or by.bit_count() > 1)  # a power of two is a shift
 
 
 def is_costly(formula: Term) -> bool:

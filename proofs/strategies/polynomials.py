@@ -10,8 +10,9 @@ from collections.abc import Hashable
 from math import prod
 from typing import TypeAlias
 
-from semantics.terms import BOOL, Term, truth
-from semantics.terms.traversal import Rewriter
+from proofs.strategies.normalising import conjuncts
+from semantics.terms import BOOL, Term, all_of, truth
+from semantics.terms.traversal import Rewriter, subterms
 
 MAX_MONOMIALS = 160
 MAX_DEGREE = 130
@@ -22,6 +23,21 @@ Polynomial: TypeAlias = dict[Monomial, int]
 
 def by_polynomials(formula: Term) -> Term:
     return Rewriter(rule=_Ring().representative)(formula)
+
+
+def with_disjoint_sums(formula: Term) -> Term:
+    """Where the formula asserts that two terms share no bit, their `or` and `xor` are their sum."""
+    asserted = [part for part in conjuncts(formula) if _says_disjoint(part)]
+    disjoint = {frozenset(part.args[0].args) for part in asserted}
+    sums = Rewriter()
+    for term in subterms([formula]) if asserted else ():
+        if term.op in ("bvor", "bvxor") and frozenset(term.args) in disjoint:
+            sums.done[term] = sums(term.args[0]) + sums(term.args[1])
+    return all_of([*asserted, sums(formula)]) if asserted else formula
+
+
+def _says_disjoint(part: Term) -> bool:
+    return part.op == "=" and part.args[0].op == "bvand" and part.args[1] is part.args[0].like(0)
 
 
 def _sum(a: Polynomial, b: Polynomial, factor: int = 1) -> Polynomial:

@@ -7,7 +7,8 @@ from proofs.kernel.answers import Answer, Deadline, Strategy, Unknown, Unsat
 from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
-from proofs.strategies.polynomials import by_polynomials
+from proofs.strategies.polynomials import by_polynomials, with_disjoint_sums
+from proofs.strategies.shifts import split_on_shift
 from proofs.strategies.splitting import split_on_selects
 from semantics.terms import FALSE, Term
 from semantics.terms.traversal import subterms
@@ -18,22 +19,31 @@ class Rewriting:
 
     def __init__(self) -> None:
         self.normaliser = Normaliser()
-        self._done: dict[tuple[str, Term], Term] = {}
+        self._done: dict[tuple[object, Term], Term] = {}
         self.cheap = [self._strategy("identical terms", lambda formula: formula)]
         self.thorough = [
             self._strategy("polynomials", by_polynomials),
             self._strategy("merged selects", self._merged),
             self._strategy("select split", partial(split_on_selects, normaliser=self.normaliser)),
         ]
+        self.disjoint_sums = self._strategy("polynomials", self._with_disjoint_sums)
+        self.shift_split = self._strategy(
+            "shift split", partial(split_on_shift, normaliser=self.normaliser)
+        )
 
     def _strategy(self, name: str, rewrite: Callable[[Term], Term]) -> Strategy:
         def strategy(formula: Term, deadline: Deadline) -> Answer:
-            if (name, formula) not in self._done:
-                self._done[name, formula] = self.normaliser.formula(rewrite(formula))
-            simpler = self._done[name, formula]
+            if (rewrite, formula) not in self._done:
+                self._done[rewrite, formula] = self.normaliser.formula(rewrite(formula))
+            simpler = self._done[rewrite, formula]
             return Unsat(name) if simpler is FALSE else Unknown(simplified=simpler)
 
         return strategy
+
+    def _with_disjoint_sums(self, formula: Term) -> Term:
+        """A sum hides that nothing carries, so it is kept only if it settles the formula."""
+        as_sums = self.normaliser.formula(by_polynomials(with_disjoint_sums(formula)))
+        return FALSE if as_sums is FALSE else formula
 
     def _merged(self, formula: Term) -> Term:
         return min(formula, self.normaliser.formula(with_merged_selects(formula)), key=weight)

@@ -12,8 +12,9 @@ from proofs.kernel.answers import Answer, Deadline, Sat, Strategy, Unknown, Unsa
 from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.abstraction import abstracted, is_costly
 from proofs.strategies.elements import distinct_cases
-from proofs.strategies.exhaustive import exhaustively
+from proofs.strategies.exhaustive import exhaustively, exhaustively_in_batches
 from proofs.strategies.integers import IntegerScript, suits_integers
+from proofs.strategies.linear import LinearScript
 from proofs.strategies.rewriting import Rewriting
 from semantics.terms import Model, Term, any_of
 from semantics.terms.traversal import Evaluator
@@ -54,11 +55,18 @@ class Schedule:
 
     def _strategies(self, smt: SmtSolvers) -> list[Strategy]:
         sample = _Samples(self.sampling)
+        rewriting, briefly_solved = self.rewriting, _briefly(smt.solve)
+        linear = _for_share(1 / 15, partial(_over_integers, smt, LinearScript))
         on_each_case = [
-            _if_costly(_briefly(smt.solve)),
-            _if_costly(partial(_over_integers, smt)),
+            _if_costly(rewriting.disjoint_sums),
+            _if_costly(rewriting.shift_split),
+            _if_costly(linear),
+            _only(lambda case: is_costly(case) or suits_integers(case), briefly_solved),
+            _only(lambda case: not is_costly(case), linear),
+            _if_costly(_for_share(1 / 5, partial(_over_integers, smt, IntegerScript))),
             _if_costly(_for_share(1 / 10, partial(_by_abstraction, smt))),
             _if_costly(partial(sample, "last")),
+            exhaustively_in_batches,
             smt.solve,
         ]
         return [
@@ -89,11 +97,13 @@ class _Samples:
         return Unknown() if model is None else Sat("sampling", model)
 
 
+def _only(suits: Callable[[Term], bool], strategy: Strategy) -> Strategy:
+    return lambda formula, deadline: strategy(formula, deadline) if suits(formula) else Unknown()
+
+
 def _if_costly(strategy: Strategy) -> Strategy:
     """A formula without products, quotients or float arithmetic is best left to the solver."""
-    return lambda formula, deadline: (
-        strategy(formula, deadline) if is_costly(formula) else Unknown()
-    )
+    return _only(is_costly, strategy)
 
 
 def _briefly(strategy: Strategy) -> Strategy:
@@ -109,9 +119,10 @@ def _by_abstraction(smt: SmtSolvers, formula: Term, deadline: Deadline) -> Answe
     return Unsat("abstraction") if isinstance(answer, Unsat) else Unknown()
 
 
-def _over_integers(smt: SmtSolvers, formula: Term, deadline: Deadline) -> Answer:
-    limit = deadline.within(deadline.left / 5)
-    if suits_integers(formula) and smt.has_no_integer_model(IntegerScript(formula).text, limit):
+def _over_integers(
+    smt: SmtSolvers, script: type[IntegerScript], formula: Term, deadline: Deadline
+) -> Answer:
+    if suits_integers(formula) and smt.has_no_integer_model(script(formula).text, deadline):
         return Unsat("integers")
     return Unknown()
 

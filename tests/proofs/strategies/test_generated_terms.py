@@ -10,6 +10,7 @@ from proofs.settings import Settings
 from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.elements import distinct_cases
 from proofs.strategies.integers import IntegerScript
+from proofs.strategies.linear import LinearScript
 from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
@@ -75,14 +76,15 @@ def test_rewriting_keeps_every_value(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_integer_form_loses_no_model(seed):
+@pytest.mark.parametrize("form", [IntegerScript, LinearScript])
+def test_the_integer_form_loses_no_model(form, seed):
     random, solvers = Random(seed), SmtSolvers(Settings())
     ruled_out = 0
     for _ in range(25):
         term, model = integer(random, 4, 3), random.choice(INPUTS)
         at_input = all_of(variable(n, BOOL if n == "c" else 3).eq(v) for n, v in model.items())
         is_right = term.eq(Evaluator(term)(model))
-        scripts = [IntegerScript(at_input & claim).text for claim in (is_right, ~is_right)]
+        scripts = [form(at_input & claim).text for claim in (is_right, ~is_right)]
         assert not solvers.has_no_integer_model(scripts[0], Deadline.after(60))
         ruled_out += solvers.has_no_integer_model(scripts[1], Deadline.after(60))
     assert ruled_out >= 5  # the rest use ops that the form leaves open

@@ -1,0 +1,248 @@
+"""Evaluating terms on many models at once, with NumPy. It agrees with `meaning.py` on every op.
+
+A column holds one term's value in each model: Booleans, unsigned integers (Python's own past 64
+bits), or NumPy's floats for f16, f32 and f64. A float in any other format is held as its bits.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial, reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semantics.floats.formats import F16, F32, F64, FloatFormat, Rounding
+from semantics.terms.meaning import meaning_of
+from semantics.terms.symbols import always_zero
+from semantics.terms.term import BOOL, Sort, Term
+from semantics.terms.traversal import subterms
+
+Column: TypeAlias = NDArray[Any]
+Operation: TypeAlias = Callable[..., Column]
+
+BATCH_BITS = 16  # columns of this many rows stay in the processor's cache
+SLOW_STEP = 500  # what an op costs for each row if NumPy cannot do it, in NumPy's steps
+_FLOATS: dict[Sort, type[np.floating[Any]]] = {F16: np.float16, F32: np.float32, F64: np.float64}
+
+
+def bits_type(sort: Sort) -> np.dtype[Any]:
+    """The type of a column of bit patterns."""
+    width = sort if isinstance(sort, int) else sort.width
+    return np.dtype(bool) if sort == BOOL else np.min_scalar_type((1 << width) - 1)
+
+
+def from_bits(bits: Column, sort: Sort) -> Column:
+    bits = bits.astype(bits_type(sort), copy=False)
+    return bits.view(_FLOATS[sort]) if sort in _FLOATS else bits
+
+
+def to_bits(column: Column, sort: Sort) -> Column:
+    """Any NaN gives the default one."""
+    if sort not in _FLOATS:
+        return column
+    assert isinstance(sort, FloatFormat)
+    return np.where(np.isnan(column), bits_type(sort).type(sort.nan), column.view(bits_type(sort)))
+
+
+def every_assignment(variables: Sequence[Term]) -> Iterator[dict[Term, Column]]:
+    """Batches that between them give the variables, of 64 bits in all, every value."""
+    total = sum(variable.width or 1 for variable in variables)
+    rows = np.arange(1 << min(total, BATCH_BITS), dtype=bits_type(max(total, 1)))
+    for first in range(0, 1 << total, len(rows)):
+        numbers, columns = rows + rows.dtype.type(first), {}
+        for variable in variables:
+            width = variable.width or 1
+            columns[variable] = (numbers & ((1 << width) - 1)).astype(bits_type(variable.sort))
+            numbers = numbers >> min(width, numbers.itemsize * 8 - 1)
+        yield columns
+
+
+class BatchEvaluator:
+    """An uninterpreted function takes the value that an empty model gives it."""
+
+    def __init__(self, *roots: Term) -> None:
+        self._roots = roots
+        self._terms = subterms(roots)
+        self._operations = {term: _operation(term) for term in self._terms if term.args}
+        self._constants = {
+            term: from_bits(np.array([term.payload], bits_type(term.sort)), term.sort)
+            for term in self._terms
+            if term.is_constant
+        }
+        self._last_user = {arg: term for term in self._terms for arg in term.args}
+        self._last_user |= {root: root for root in roots}
+        slow = sum(map(_is_slow, self._operations, self._operations.values()))
+        self.steps_per_row = len(self._terms) + SLOW_STEP * slow
+
+    def __call__(self, variables: Mapping[Term, Column]) -> list[Column]:
+        """A column for each root, from a column of bits for each variable."""
+        columns = {**self._constants, **variables}
+        with np.errstate(all="ignore"):
+            for term, operation in self._operations.items():
+                columns[term] = operation(*[columns[arg] for arg in term.args])
+                for arg in term.args:
+                    if self._last_user[arg] is term:
+                        columns.pop(arg, None)
+        rows = max(map(len, variables.values()), default=1)
+        return [np.broadcast_to(columns[root], rows) for root in self._roots]
+
+
+def _is_slow(term: Term, operation: Operation) -> bool:
+    is_row_by_row = isinstance(operation, partial) and operation.func is _row_by_row
+    return is_row_by_row or any(bits_type(part.sort).hasobject for part in (term, *term.args))
+
+
+def _operation(term: Term) -> Operation:
+    sorts = [term.sort, *(arg.sort for arg in term.args)]
+    match term.op:
+        case "not":
+            return np.logical_not
+        case "and" | "or":
+            join = np.logical_and if term.op == "and" else np.logical_or
+            return lambda *columns: reduce(join, columns)
+        case "ite":
+            return np.where
+        case "=":
+            return lambda a, b: to_bits(a, sorts[1]) == to_bits(b, sorts[1])
+        case "call" if term.payload.typical is always_zero:
+            return lambda *_: np.zeros(1, bits_type(term.sort))
+        case "call":
+            return partial(_row_by_row, term)
+    if all(isinstance(sort, int) for sort in sorts):
+        return _bit_vector_operation(term)
+    is_native = all(isinstance(sort, int) or sort in _FLOATS for sort in sorts)
+    return (is_native and _float_operation(term)) or partial(_row_by_row, term)
+
+
+def _row_by_row(term: Term, *columns: Column) -> Column:
+    def meaning(*values: int) -> int:
+        if term.op == "call":
+            return int(term.payload.value({}, values, term.width))
+        first, last = term.args[0].sort, term.args[-1].sort
+        return meaning_of(term.op, term.sort, first, last, term.payload)(*values)
+
+    pairs = zip(columns, term.args, strict=True)
+    arguments = [to_bits(column, arg.sort).astype(object) for column, arg in pairs]
+    return from_bits(np.frompyfunc(meaning, len(arguments), 1)(*arguments), term.sort)
+
+
+def _bit_vector_operation(term: Term) -> Operation:
+    width, low, result = term.args[0].width, term.payload, bits_type(term.sort)
+    mask, top, result_mask = (1 << width) - 1, 1 << (width - 1), (1 << term.width) - 1
+
+    def sign_fill(a: Column) -> Column:
+        return -(a >> (width - 1)) & mask
+
+    def negated_if(fill: Column, a: Column) -> Column:
+        return np.asarray(np.subtract(a ^ fill, fill) & mask)
+
+    def quotient(a: Column, b: Column) -> Column:
+        return np.where(b == 0, np.full(1, mask, result), a // np.maximum(b, 1))
+
+    def signed_quotient(a: Column, b: Column) -> Column:
+        x, y = sign_fill(a), sign_fill(b)
+        return negated_if(x ^ y, quotient(negated_if(x, a), negated_if(y, b)))
+
+    def shifted(shift: Operation, a: Column, by: Column) -> Column:
+        return np.where(by < width, shift(a, np.minimum(by, width - 1)) & mask, np.zeros(1, result))
+
+    operations: dict[str, Operation] = {
+        "bvadd": lambda a, b: (a + b) & mask,
+        "bvsub": lambda a, b: (a - b) & mask,
+        "bvmul": lambda a, b: (a * b) & mask,
+        "bvand": np.bitwise_and,
+        "bvor": np.bitwise_or,
+        "bvxor": np.bitwise_xor,
+        "bvudiv": quotient,
+        "bvurem": lambda a, b: (a - quotient(a, b) * b) & mask,
+        "bvsdiv": signed_quotient,
+        "bvsrem": lambda a, b: (a - signed_quotient(a, b) * b) & mask,
+        "bvshl": partial(shifted, np.left_shift),
+        "bvlshr": partial(shifted, np.right_shift),
+        "bvashr": lambda a, b: shifted(np.right_shift, a ^ sign_fill(a), b) ^ sign_fill(a),
+        "bvult": np.less,
+        "bvslt": lambda a, b: (a ^ top) < (b ^ top),
+        "extract": lambda a: ((a >> low) & result_mask).astype(result),
+        "zero_extend": lambda a: a.astype(result),
+        "sign_extend": lambda a: ((a ^ top).astype(result) - top) & result_mask,
+        "concat": lambda a, b: a.astype(result) << (term.width - width) | b.astype(result),
+    }
+    return operations[term.op]
+
+
+def _float_operation(term: Term) -> Operation | None:
+    """None where NumPy would not round as asked."""
+    first, to = term.args[0].sort, _FLOATS.get(term.sort)
+    exact: dict[str, Operation] = {
+        "from_bits": lambda a: from_bits(a, term.sort),
+        "to_bits": lambda a: to_bits(a, first),
+        "fp.neg": np.negative,
+        "fp.abs": np.abs,
+        "fp.lt": np.less,
+        "fp.eq": np.equal,
+        "fp.isNaN": np.isnan,
+        "fp.isInfinite": np.isinf,
+        "fp.isZero": lambda a: a == 0,
+        "fp.isNegative": lambda a: np.signbit(a) & ~np.isnan(a),
+        "extreme": lambda a, b: _extreme(a, b, *term.payload),
+    }
+    to_nearest: dict[str, Operation] = {
+        "fp.add": np.add,
+        "fp.mul": np.multiply,
+        "fp.div": np.divide,
+        "fp.sqrt": np.sqrt,
+        "convert": lambda a: a.astype(to),
+    }
+    if first in (F16, F32):
+        to_nearest["fp.fma"] = _fma
+    if isinstance(first, int) and first <= 53:  # a double holds it, so only one step rounds
+        top = 1 << (first - 1)
+        to_nearest["from_unsigned"] = lambda a: a.astype(np.float64).astype(to)
+        to_nearest["from_signed"] = lambda a: ((a ^ top).astype(np.float64) - top).astype(to)
+    if term.op == "fp.roundToIntegral":
+        return _TO_INTEGRAL[term.payload]
+    if term.op in ("fp.to_sbv", "fp.to_ubv") and term.width <= 62:
+        return partial(_to_integer, term)
+    return (
+        exact.get(term.op)
+        or (term.payload is Rounding.NEAREST_EVEN and to_nearest.get(term.op))
+        or None
+    )
+
+
+def _extreme(a: Column, b: Column, largest: bool, number_wins: bool) -> Column:
+    is_below = (a < b) | (np.signbit(a) & ~np.signbit(b))
+    ordered = np.where(is_below != largest, a, b)
+    if_a, if_b = (b, a) if number_wins else (a, b)
+    return np.where(np.isnan(a), if_a, np.where(np.isnan(b), if_b, ordered))
+
+
+def _fma(a: Column, b: Column, c: Column) -> Column:
+    """A double holds the product. The sum is rounded to odd, so rounding it again is harmless."""
+    product, addend = a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64)
+    total = product + addend
+    rounded_addend = total - product  # Knuth's TwoSum gives what the rounding lost
+    lost = (product - (total - rounded_addend)) + (addend - rounded_addend)
+    is_inexact_and_even = np.isfinite(total) & (lost != 0) & (total.view(np.uint64) & 1 == 0)
+    odd = np.where(is_inexact_and_even, np.nextafter(total, np.copysign(np.inf, lost)), total)
+    return odd.astype(a.dtype)
+
+
+def _to_integer(term: Term, a: Column) -> Column:
+    """Out of range it wraps, and an infinity or NaN gives 0."""
+    wrapped = np.fmod(np.trunc(np.where(np.isfinite(a), a, 0).astype(np.float64)), 2.0**term.width)
+    return (wrapped.astype(np.int64) & ((1 << term.width) - 1)).astype(bits_type(term.sort))
+
+
+def _round_half_away(a: Column) -> Column:
+    whole = np.trunc(a)
+    return np.where(np.abs(a - whole) >= 0.5, whole + np.sign(a), whole)
+
+
+_TO_INTEGRAL: dict[Rounding, Operation] = {
+    Rounding.NEAREST_EVEN: np.rint,
+    Rounding.NEAREST_AWAY: _round_half_away,
+    Rounding.UPWARD: np.ceil,
+    Rounding.DOWNWARD: np.floor,
+    Rounding.TOWARD_ZERO: np.trunc,
+}
