@@ -12,6 +12,7 @@ from rewrites.claim import Listing
 from rewrites.limits import MAX_CALL_DEPTH
 from rewrites.mlir.attributes import read_attribute
 from rewrites.mlir.building import Lifter, attribute_text, attributes_of
+from rewrites.mlir.devices import with_built_ins, with_device
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS, is_test_dialect
 from rewrites.mlir.lexing import SSA_NAME, STRING, SYMBOL, symbols_in, without_locations
 from rewrites.mlir.modes import modes_of
@@ -149,8 +150,13 @@ class Definition:
     def function(self) -> Function:
         lifter = Lifter(self.module.outline, self.module.is_registered, self._is_call, self._digest)
         built = lifter.function(self.name, self.op)
+        built = with_built_ins(with_device(built, self.enclosing), self._symbol_op)
         modes = {name: True for module in self.enclosing for name in self.module.modes(module)}
         return replace(built, attributes={**built.attributes, **modes}) if modes else built
+
+    def _symbol_op(self, name: str) -> RawOp | None:
+        found = self.module.lookup(self.scope, (name,))
+        return found.op if found else None
 
     @cached_property
     def callees(self) -> list[Definition]:
