@@ -4,7 +4,7 @@ import re
 
 from rewrites.mlir.dialects import UPSTREAM_DIALECTS
 from rewrites.mlir.lexing import split_commas
-from semantics.ir import Attribute
+from semantics.ir import DISCARDABLE, Attribute
 
 _LLVM_OVERFLOW_BITS = {"nsw": 1, "nuw": 2}
 
@@ -110,6 +110,8 @@ def normalize(op_name: str, attributes: dict[str, Attribute]) -> None:
     if op_name.startswith("llvm.") and isinstance(bits, int) and 0 <= bits <= 3:
         flags = (flag for flag, bit in _LLVM_OVERFLOW_BITS.items() if bits & bit)
         attributes["overflowFlags"] = frozenset(flags)
+    if op_name == "gpu.launch":
+        attributes.pop(f"{DISCARDABLE}workgroup_attributions", None)  # the region's arguments tell
     if op_name == "gpu.func":
         if "gpu.kernel" in attributes:
             attributes["kernel"] = attributes.pop("gpu.kernel")

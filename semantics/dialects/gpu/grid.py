@@ -14,6 +14,7 @@ from semantics.execution.names import Name, Role
 from semantics.execution.registry import reads_function_attributes
 from semantics.execution.run import Run
 from semantics.ir import Attributes, OpaqueAttribute
+from semantics.ir.flags import DEVICE
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Term, all_of, constant, ite
 
@@ -40,7 +41,7 @@ _BLOCK_SIZE = (
 )
 _GRID_SIZE = ("known_grid_size", "gpu.known_grid_size")
 _MOST_THREADS, _THREAD_RANGE = "nvvm.maxntid", "rocdl.flat_work_group_size"
-reads_function_attributes(*_BLOCK_SIZE, *_GRID_SIZE, _MOST_THREADS, _THREAD_RANGE)
+reads_function_attributes(*_BLOCK_SIZE, *_GRID_SIZE, _MOST_THREADS, _THREAD_RANGE, DEVICE)
 
 
 @dataclass(frozen=True)
