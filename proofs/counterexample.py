@@ -46,6 +46,27 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class MemoryCell:
+    """One scalar in a buffer."""
+
+    address: int  # in bytes
+    type: str
+    names: tuple[str, ...]  # of the elements that hold it: `%a[1]`, `%b[0]`
+    initial: Element
+    source: Element | None = None  # at the moment when the memories differ, if they do
+    target: Element | None = None
+    differs: bool = False
+
+
+@dataclass(frozen=True)
+class ShownBuffer:
+    memrefs: tuple[str, ...]  # the arguments and globals that lie in it
+    cells: tuple[MemoryCell, ...]  # those that either side touches
+    omitted: int = 0
+    size: int | None = None  # in bytes, if it matters
+
+
+@dataclass(frozen=True)
 class Counterexample:
     failure: Failure
     op: str  # the target op that has UB, first makes the poison, or computes the differing value
@@ -57,3 +78,4 @@ class Counterexample:
     detail: str = ""  # why the op has UB, or how the events differ
     subgroup_size: int | None = None  # None without subgroup ops
     failing_lanes: tuple[int, ...] = ()
+    buffers: tuple[ShownBuffer, ...] = ()

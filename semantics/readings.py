@@ -18,7 +18,7 @@ class Switch(StrEnum):
     OCP_FP8 = "ocp-fp8"
     UNIFORM_CAPTURES = "uniform-captures"
     VARYING_KERNEL_ARGUMENTS = "varying-kernel-arguments"
-    NO_ALIAS = "no-alias"
+    NO_ALIAS = "noalias"
 
 
 SWITCH_MEANINGS = {

@@ -12,7 +12,14 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from proofs.counterexample import Counterexample, Difference, Elements, Shown
+from proofs.counterexample import (
+    Counterexample,
+    Difference,
+    Elements,
+    MemoryCell,
+    Shown,
+    ShownBuffer,
+)
 from proofs.repair.advice import Repair
 from proofs.reports.phrases import brief
 from proofs.reports.triage import caveat
@@ -169,4 +176,6 @@ _WRITERS: dict[type, Any] = {
     Counterexample: _counterexample,
     Difference: _difference,
     Shown: _shown,
+    ShownBuffer: lambda buffer: _with_other_fields({}, buffer),
+    MemoryCell: lambda cell: _with_other_fields({}, cell),
 }

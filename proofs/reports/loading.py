@@ -8,7 +8,7 @@ from typing import Any
 from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn
 
-from proofs.counterexample import Counterexample, Shown
+from proofs.counterexample import Counterexample, MemoryCell, Shown
 from proofs.reports.json import Json, opened_report
 from proofs.reports.values import bits_text, value_text
 from proofs.result import Crash, Missing, Report, Result
@@ -81,6 +81,11 @@ def _shown(entry: Json) -> Json:
     return {"op": ""} | entry | {"location": {"file": ""} | entry, "lanes": lanes}
 
 
+def _cell(entry: Json) -> Json:
+    moments = entry.keys() & {"initial", "source", "target"}
+    return entry | {moment: entry[moment] | {"type": entry["type"]} for moment in moments}
+
+
 def _element(entry: Json, _: object) -> Element:
     """An element is stored without its type, so take the first that prints as it did."""
     value, bits = entry.get("value", ""), entry.get("bits", "")
@@ -111,8 +116,10 @@ def _register(record: type, to_fields: Callable[[Json], Json]) -> None:
 
 _converter = Converter(detailed_validation=False)
 _converter.register_structure_hook(Element, _element)
+_converter.register_structure_hook(Element | None, _element)
 # Each record comes after those that it holds.
 _register(Shown, _shown)
+_register(MemoryCell, _cell)
 _register(Counterexample, _counterexample)
 _register(Result, _result)
 _register(BadInput, _with_place)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from proofs.counterexample import Counterexample
 from proofs.reports import phrases
 from proofs.reports.advice import Line, advice_lines, has_advice
+from proofs.reports.buffers import buffer_heading
 from proofs.reports.triage import diagnosis, headline, most_urgent_first, select, shared_notes
-from proofs.reports.values import across_lanes, failing_lane
+from proofs.reports.values import across_lanes, failing_lane, short_text
 from proofs.result import Missing, Report, Result, Standing
 from rewrites.claim import Verdict
 
@@ -139,6 +140,12 @@ def _counterexample(found: Counterexample, result: Result) -> list[str]:
         lines.append(f"  {shown.name}: {shown.type} = {across_lanes(shown, failing_lane(found))}")
     if len(found.inputs) > _MOST_INPUTS:
         lines.append(f"  and {phrases.counted(len(found.inputs) - _MOST_INPUTS, 'more input')}")
+    for buffer in found.buffers:
+        held = (
+            f"{' = '.join(c.names) or f'byte {c.address}'} = {short_text(c.initial)}"
+            for c in buffer.cells
+        )
+        lines.append(f"  {buffer_heading(buffer)}: {', '.join(held)}")
     if found.difference:
         lines.append(phrases.difference_text(found.difference))
     return lines

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from proofs.reports import phrases
 from proofs.reports.advice import advice_lines, is_general_form
+from proofs.reports.buffers import buffer_lines
 from proofs.reports.style import PLAIN, Cell, Style, log_text, verdict_look
 from proofs.reports.trace import trace_lines
 from proofs.reports.triage import MOST_LISTED, coverage, diagnosis, headline, select, shared_notes
@@ -91,6 +92,7 @@ def _details(result: Result, style: Style, said_once: Collection[str]) -> list[s
         if found.difference:
             lines += style.wrap(phrases.difference_text(found.difference))
         lines += trace_lines(found, style)
+        lines += (line for buffer in found.buffers for line in buffer_lines(buffer, style))
         lines += _produced_target(result, style) if style.verbose else []
         lines += _quoted("as a lit test:", result.lit_test, style)
     elif result.subgroup_sizes and result.proved:

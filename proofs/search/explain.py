@@ -9,6 +9,7 @@ from proofs.counterexample import Counterexample, Difference, Failure, Shown
 from proofs.kernel.quantifiers import Guess
 from proofs.kernel.refinement import Observation, Query, Violation
 from proofs.kernel.replay import Replay
+from proofs.search.buffers import MemoryPicture
 from proofs.search.guesses import guesses
 from rewrites.claim import Pair
 from semantics.concrete import Element, KnownFloat, KnownText, Poison
@@ -26,6 +27,7 @@ class _Explainer:
     ) -> None:
         self._pair = pair
         self._violations = violations
+        self._query = query
         self._execution = query.execution
         self._plain = under_model(_as_model(choices))
 
@@ -36,6 +38,8 @@ class _Explainer:
         execution, violation = self._execution, self._violations[0]
         entry, target = self._pair.source.entry, execution.target
         failure, difference, end = violation.failure, None, None
+        wrong = violation.observation.memory if violation.observation else None
+        memory = MemoryPicture(self._query, entry.body[0].arguments, self._evaluate, wrong)
         if violation.ub:
             op, detail = violation.ub.op, violation.ub.why
             end = violation.ub.steps_before
@@ -46,6 +50,10 @@ class _Explainer:
                 failure = Failure.NEW_POISON
             if variable:
                 op = self._culprit(op, variable, violation.lane, failure is Failure.NEW_POISON)
+            else:
+                moment = f"at {op.name}" if violation.observation.event else "on return"
+                difference = replace(difference, what=f"{moment}, {memory.difference_name()}")
+                op = memory.last_writer() or op
         else:
             op, detail = self._differing_events(violation.lane)
         arguments = zip(entry.body[0].arguments, execution.arguments, strict=True)
@@ -64,6 +72,7 @@ class _Explainer:
             detail,
             size,
             tuple(sorted(lanes)) if size else (),
+            memory.buffers(),
         )
 
     def _trace(self, outcome: Outcome, start: int, end: int | None = None) -> tuple[Shown, ...]:

@@ -1,5 +1,6 @@
 """Finding a counterexample that replays, and making it a good one."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +16,7 @@ from proofs.search.shrink import shrink
 from rewrites.claim import Pair
 from semantics.execution.names import Role
 from semantics.floats.formats import FloatFormat, Rounding
+from semantics.memory.given import is_about_contents
 from semantics.memory.outside import OutsideViews
 from semantics.terms import Model, Term, all_of
 from semantics.terms.traversal import Evaluator
@@ -90,10 +92,21 @@ def _shrunk(pair: Pair, query: Query, found: Replay, formula: Term, effort: Effo
         lambda m: bool(seems_to_fail(m) and replayed(m)),
     ):
         deadline = solver.deadline.within(POLISH_SECONDS)
-        model = shrink(found.model, execution.inputs.free_variables, fails, deadline)
+        model = shrink(
+            _with_typical_memory(found.model, fails),
+            execution.inputs.free_variables,
+            fails,
+            deadline,
+        )
         if confirmed := replayed(model):
             return confirmed
     return found
+
+
+def _with_typical_memory(model: Model, fails: Callable[[Model], bool]) -> Model:
+    """Without the contents that a solver made up, if any will do. They would pin the addresses."""
+    rest = {key: value for key, value in model.items() if not is_about_contents(key)}
+    return rest if len(rest) < len(model) and fails(rest) else model
 
 
 def more_readable(pair: Pair, query: Query, found: Refutation, effort: Effort) -> Refutation:

@@ -155,8 +155,6 @@ def _in_types(
 def _run(run: Run, program: Program, arguments: list[Lanes]) -> Outcome:
     frame = Frame(run, program)
     results = call(frame, program.entry, arguments)
-    if run.layout.memory and any(not e.op.name.startswith("refine.") for e in run.outcome.events):
-        raise Unsupported("op", "with unknown effects in a function with memrefs")
     run.outcome.results = publish(run, results, run.entry_mask)
     run.outcome.memory = left_behind(run, results)
     run.outcome.returns = [(op, edge.mask) for op, edge in frame.returns]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from semantics.execution.names import Name
 from semantics.ir import Op, Variable
@@ -12,6 +12,9 @@ from semantics.memory.contents import Snapshot
 from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.terms.traversal import subterms
 from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
+
+if TYPE_CHECKING:
+    from semantics.memory.state import Access
 
 # Given a choice's subject and any terms, it lists values that the op may yield, built from those
 # terms. It always lists at least one.
@@ -79,6 +82,7 @@ class Outcome:
     returns: list[tuple[Op, Mask]] = field(default_factory=list)
     ub_conditions: list[UBCondition] = field(default_factory=list)
     memory: Snapshot | None = None  # on return; None without memrefs
+    accesses: list[Access] = field(default_factory=list)  # for a counterexample to show
     events: list[Event] = field(default_factory=list)
     event_counts: dict[int, Term] = field(default_factory=dict)  # by lane
     # A counterexample picks the existential choices, and must hold under all universal ones.

@@ -39,10 +39,12 @@ class Comparison:
     source: Scalar
     target: Scalar
     at_witness: bool  # the place stands for many, so the source's choices must not depend on it
+    memories: tuple[Snapshot, Snapshot]
 
 
 def comparisons(source: Snapshot, target: Snapshot) -> Iterator[Comparison]:
     """Of all memory that is visible outside, and that the source has not freed."""
+    both = source, target
     probes: dict[tuple[Place, Place, bool], Term] = {}
     for side in (source, target):
         for guard, place, at_witness in _written_places(side):
@@ -56,12 +58,14 @@ def comparisons(source: Snapshot, target: Snapshot) -> Iterator[Comparison]:
         if when is FALSE:
             continue
         mine, theirs = source.read(old_place), target.read(new_place)
-        yield Comparison(when, new_place, mine, theirs, at_witness)
+        yield Comparison(when, new_place, mine, theirs, at_witness, both)
         # One poison byte makes the whole scalar poison, yet its other bytes can be read apart.
         step = min(source.finest_write, target.finest_write)
         if step < old_place.size and mine.poison is not FALSE:
             for a, b in zip(pieces(old_place, step), pieces(new_place, step), strict=True):
-                yield Comparison(when & mine.poison, b, source.read(a), target.read(b), at_witness)
+                yield Comparison(
+                    when & mine.poison, b, source.read(a), target.read(b), at_witness, both
+                )
 
 
 def freed_too_soon(source: Snapshot, target: Snapshot) -> Iterator[tuple[Term, Free]]:

@@ -17,14 +17,13 @@ from semantics.ir import Op
 from semantics.ir.types import IntType
 from semantics.memory.arithmetic import all_equal, equal, minus, plus, split
 from semantics.memory.buffers import Buffer, Place, Storage, same_number
+from semantics.memory.given import given_cell
 from semantics.memory.inverse import copied_from
 from semantics.memory.views import View
 from semantics.terms import (
     FALSE,
     TRUE,
-    Symbol,
     Term,
-    always_zero,
     any_of,
     concat,
     constant,
@@ -128,6 +127,7 @@ class Snapshot:
     length: int
     escapes: Escapes
     frees: tuple[Free, ...]
+    accesses_before: int
     lent: Mapping[Buffer, Term] = field(default_factory=dict)  # allocations that must be alive
     paired: Escapes | None = None  # the allocations to compare, if not just those that escaped
 
@@ -272,11 +272,10 @@ class Snapshot:
             parts = [self._given(name, epoch, number, part) for part in pieces(place, step)]
             return self._assembled(place, parts)
         address = place.address if place.size == size else place.address & -size
-        bits = inputs.apply(Symbol(name), 8 * size, epoch, number, address)
+        bits, poison = given_cell(inputs, name, epoch, number, address)
         if place.size < size:
             bits = bits.lshr((place.address & (size - 1)).resized(bits.width) << 3)
-        poison = inputs.apply(Symbol(f"{name} poison", always_zero), 1, epoch, number, address)
-        return self._scalar(place, bits, poison.bit(0))
+        return self._scalar(place, bits, poison)
 
 
 def seen_from_outside(buffer: Buffer, escapes: Escapes) -> Escape | None:

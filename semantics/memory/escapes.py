@@ -110,6 +110,7 @@ def left_behind(run: Run, results: Sequence[Lanes]) -> Snapshot | None:
     """The memory on return. The function owns its allocations, so only results must be alive."""
     if run.layout.memory is None:
         return None
+    run.outcome.accesses = run.state(Memory).accesses
     lent: dict[Buffer, Term] = {}
     for value in (value for lanes in results for value in lanes if isinstance(value, MemRef)):
         for when, view in value.views:

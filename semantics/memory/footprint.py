@@ -15,6 +15,7 @@ _VARIABLES = ("llvm.alloca", "spirv.Variable")
 @dataclass(frozen=True)
 class Footprint:
     cell_bytes: int  # the smallest scalar in memory; inputs are made of cells of this size
+    cell_format: FloatFormat | None  # if it is a float, so that samples can hold round ones
     globals: tuple[str, ...]  # by `global_key`
     highest_rank: int
 
@@ -24,11 +25,14 @@ def footprint_of(programs: Sequence[Program], index_width: Callable[[], int]) ->
     types = {type for p in programs for type in _types_in(p) if isinstance(type, MemRefType)}
     if not types and not any(op.name in _VARIABLES for p in programs for op in p.ops()):
         return None
-    scalars = (scalar_type(type.element) for type in types)
+    scalars = sorted({scalar_type(type.element) for type in types}, key=str)
+    sizes = [scalar_bytes(scalar, index_width()) for scalar in scalars]
+    smallest = (s for s, size in zip(scalars, sizes, strict=True) if size == min(sizes))
     entries = (program.entry for program in programs)
     extra = max(len(f.body[0].arguments) - len(f.argument_types) for f in entries)
     return Footprint(
-        min((scalar_bytes(scalar, index_width()) for scalar in scalars), default=1),
+        min(sizes, default=1),
+        next((scalar for scalar in smallest if isinstance(scalar, FloatFormat)), None),
         (*_global_keys(programs), *map(workgroup_name, range(extra))),
         max((len(type.shape or ()) for type in types), default=0),
     )

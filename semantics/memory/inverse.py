@@ -24,13 +24,19 @@ def copied_from(source: View, target: View, place: Place) -> tuple[Term, Place]:
         is_inside = distance.ult(product(new.sizes, distance.like(new.cell.bytes)))
         address = plus(old.start, distance)
     else:
-        position, within = floor_divided(distance, new.cell.bytes)
-        indices = _indices_at(new, position)
-        is_inside = new.holds(indices) & equal(plus(new.address(indices), within), place.address)
+        is_inside, indices, within = indices_of(new, place.address)
         address = plus(old.address(indices), within)
     alignment = min(place.alignment, source.alignment)
     origin = replace(place, buffer=source.buffer, address=address, alignment=alignment)
     return is_inside, replace(origin, root=None, indices=())
+
+
+def indices_of(strided: Strided, address: Term) -> tuple[Term, list[Term], Term]:
+    """Whether some element holds the byte; if so, its indices and the byte's position in it."""
+    position, within = floor_divided(minus(address, strided.start), strided.cell.bytes)
+    indices = _indices_at(strided, position)
+    is_inside = strided.holds(indices) & equal(plus(strided.address(indices), within), address)
+    return is_inside, indices, within
 
 
 def _view_indices(view: View, at: Sequence[Term]) -> tuple[Term, list[Term]]:

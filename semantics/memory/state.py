@@ -33,7 +33,9 @@ class Memory:
         self.frees: tuple[Free, ...] = ()
 
     def snapshot(self, run: Run) -> Snapshot:
-        return Snapshot(run.inputs, self.log, len(self.log.writes), self.escapes, self.frees)
+        return Snapshot(
+            run.inputs, self.log, len(self.log.writes), self.escapes, self.frees, len(self.accesses)
+        )
 
     def allocate(self, size: Term, storage: Storage, name: str, alignment: int) -> Buffer:
         number = buffer_number(Pool.LOCAL, len(self.allocations))

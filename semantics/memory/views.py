@@ -187,7 +187,7 @@ class View:
         strided = self.strided
         (start,), sizes, strides = map(listed, ([strided.start], strided.sizes, strided.strides))
         shape = f", sizes {sizes}, strides {strides}" if sizes else ""
-        return f"{self.buffer.name} at byte {start}{shape}"
+        return f"byte {start} of the buffer of {self.buffer.name}{shape}"
 
     def is_in_buffer(self, indices: Sequence[Term]) -> Term:
         """Whether the element at these indices, which are in bounds, lies in the buffer."""

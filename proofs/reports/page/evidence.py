@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from proofs.counterexample import Counterexample, Elements, Shown
+from proofs.counterexample import Counterexample, Elements, Shown, ShownBuffer
 from proofs.reports import phrases
+from proofs.reports.buffers import buffer_columns, buffer_heading, cell_texts
 from proofs.reports.page.markup import sentence, tag
 from proofs.reports.values import (
     READ_FROM,
@@ -48,6 +49,8 @@ def evidence(result: Result) -> list[Element]:
         source = _side("Source", result.source_listing, found.source if found else (), found)
         target = _side("Target", result.target_listing, found.target if found else (), found)
         parts.append(tag("div.sides", source, target))
+    if found and found.buffers:
+        parts += [tag("h3", "Memory"), *(tag("div.scroll", _buffer(b)) for b in found.buffers)]
     if found and (floats := _floats(found)) is not None:
         parts += [tag("h3", "Bits"), tag("div.scroll", floats)]
     if found and found.subgroup_size:
@@ -132,6 +135,14 @@ def _float_row(name: str, number: KnownFloat, differing: int) -> Element:
 
     cells = (tag(f"td.{field}", *map(digit, reversed(bits))) for field, bits in fields.items())
     return tag("tr", tag("th", name), *cells, tag("td", element_text(number)))
+
+
+def _buffer(buffer: ShownBuffer) -> Element:
+    rows = [tag("tr", *(tag("th.dim", column) for column in buffer_columns(buffer)))]
+    for cell in buffer.cells:
+        texts = (tag("td", text) for text in cell_texts(cell))
+        rows.append(tag("tr.failure" if cell.differs else "tr", *texts))
+    return tag("table.bits", tag("caption", buffer_heading(buffer)), *rows)
 
 
 def _lanes(found: Counterexample) -> Element:
