@@ -10,7 +10,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from proofs.api import check, check_text, compare, generalize, merge, opt, review, suite
+    from proofs.api import (
+        check,
+        check_definitions,
+        check_text,
+        compare,
+        generalize,
+        merge,
+        opt,
+        review,
+        suite,
+    )
     from proofs.counterexample import Counterexample, Failure
     from proofs.repair.advice import Generalization, Repair
     from proofs.reports import render
@@ -28,6 +38,7 @@ __all__ = [
     "Standing",
     "Verdict",
     "check",
+    "check_definitions",
     "check_text",
     "compare",
     "generalize",

@@ -28,6 +28,7 @@ class Keywords(GateKeywords, total=False):
     memory: int
     readings: Sequence[str]
     subgroup_sizes: Sequence[int]
+    define: Sequence[str | Path]
     unroll: int
     strategies: bool
     solvers: Sequence[str]
@@ -74,6 +75,14 @@ def opt(
     """Check each function before and after the passes in `flags`, or else in its RUN lines."""
     chosen = Options(against=against, explore=explore, variants=variants, seed=seed, **options)
     return Runner(inputs.of_passes(paths, mlir_opt, flags, chosen), chosen).finish()
+
+
+def check_definitions(
+    *tests: StrPath, mlir_opt: str | None = None, **options: Unpack[Keywords]
+) -> Report:
+    """Compare the ops in `define` with their folders, at the types that these tests use too."""
+    chosen = Options(**options)
+    return Runner(inputs.of_definitions(tests, mlir_opt, chosen), chosen).finish()
 
 
 def review(

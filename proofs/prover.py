@@ -1,5 +1,6 @@
 """One pair to a Decision: gives the kernel a solver and a search, and words its judgement."""
 
+from dataclasses import replace
 from functools import partial
 
 from proofs.decision import Cause, Decision
@@ -14,15 +15,19 @@ from proofs.settings import Settings
 from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.schedule import Schedule
 from rewrites.claim import Pair, Verdict
+from rewrites.definitions.binding import bind
+from rewrites.definitions.meanings import registry_of
 from semantics.errors import Unsupported
-from semantics.execution.registry import Registry, builtin_registry
+from semantics.execution.registry import Registry
 from semantics.execution.settings import ExecutionSettings
 from semantics.terms.term import forget_terms
 
 
 def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> Decision:
     try:
-        return _decide(pair, settings, registry)
+        bound = bind(pair, settings.definitions)
+        decision = _decide(bound.pair, settings, registry or bound.registry)
+        return replace(decision, assumptions=(*bound.assumptions, *decision.assumptions))
     except Unsupported as error:
         reason = f"{error} is not supported"
         return Decision(
@@ -39,7 +44,7 @@ def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> 
 def execution_settings_for(
     settings: Settings, registry: Registry | None = None
 ) -> ExecutionSettings:
-    registry = registry or builtin_registry()
+    registry = registry or registry_of(settings.definitions)
     return ExecutionSettings(registry, settings.switches, unroll=settings.unroll)
 
 

@@ -1,8 +1,9 @@
 """What the prover is told about one pair."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from rewrites.definitions.library import Library
 from semantics.readings import Switch
 
 
@@ -15,4 +16,5 @@ class Settings:
     strategies: bool = True
     solvers: tuple[str, ...] = ("bitwuzla", "z3")  # those not installed are left out
     cross_check: bool = False
+    definitions: Library = field(default_factory=Library)
     dump_smt: Path | None = None  # queries go to this path plus "-N.smt2"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 
+from rewrites.definitions.library import Library
 from semantics.ir import Location, Program
 from semantics.readings import Switch
 
@@ -80,6 +81,7 @@ class Claim:
     notes: tuple[str, ...] = ()
     is_old: bool = False  # it is about the program named by --against
     statement: str = ""  # a file with this family alone, and its FORALL and WHERE lines
+    definitions: Library = field(default_factory=Library)  # those that its file states
     symbols: str = ""  # of a generalized pair: what became of its literals
 
 

@@ -96,6 +96,14 @@ def _parser() -> ArgumentParser:
     generalize = command("generalize", "PATH...", "make a pair's constants symbolic, and check it")
     generalize.add_argument("paths", nargs="+", metavar="PATH", help="as for check")
 
+    definitions = command(
+        "check-definitions", "--define PATH [TEST...]", "compare definitions with the ops' folders"
+    )
+    definitions.add_argument(
+        "paths", nargs="*", metavar="TEST", help="a file or folder that shows how the ops are used"
+    )
+    definitions.add_argument("--mlir-opt", metavar="PATH", help="the program whose folders to run")
+
     for parsing in check, compare, review:
         parsing.add_argument("--mlir-opt", metavar="PATH", help="parse with this program")
 
@@ -133,6 +141,12 @@ def _add_proving(parser: ArgumentParser) -> None:
         type=_numbers,
         metavar="N",
         help="a power of two from 1 to 128 (both 32 and 64)",
+    )
+    add(
+        "--define",
+        action="append",
+        metavar="PATH",
+        help="give meaning to ops: .mlir, .py, a folder",
     )
     add("--unroll", type=int, metavar="N", help=f"loop trips to follow ({Options.unroll})")
     add("--timeout", type=float, metavar="SECONDS", help=f"for each pair ({Options.timeout:g})")

@@ -63,6 +63,8 @@ def _inputs(arguments: Namespace, options: Options) -> list[inputs.Loader]:
             return inputs.of_files(arguments.paths, arguments.mlir_opt)
         case "generalize":
             return inputs.of_examples(arguments.paths, options)
+        case "check-definitions":
+            return inputs.of_definitions(arguments.paths, arguments.mlir_opt, options)
         case "suite":
             return inputs.of_catalog(arguments.name)
         case "compare":

@@ -9,6 +9,7 @@ from proofs.run.combine import Decided, combine
 from proofs.run.inputs import packed
 from proofs.run.options import Options
 from rewrites.claim import Claim
+from rewrites.definitions.claims import with_given_definitions
 from rewrites.explore.original import Original
 from rewrites.explore.schedule import Variant
 from rewrites.explore.trials import Trials
@@ -43,6 +44,10 @@ def crash_of(original: Original, variant: Variant, error: InputError) -> Crash:
 def _refutation(claim: Claim | None, options: Options) -> Result | None:
     if claim is None:
         return None
+    if options.define and isinstance(
+        carrying := with_given_definitions(claim, options.definitions), Claim
+    ):
+        claim = carrying
     settings, decided = options.settings_for(claim), []
     for pair in claim.pairs:
         started = time.monotonic()

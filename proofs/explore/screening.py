@@ -17,6 +17,7 @@ from proofs.search.searcher import Searcher
 from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.schedule import Schedule
 from rewrites.claim import Claim, Verdict
+from rewrites.definitions.binding import bind
 from rewrites.explore.trials import Trial, Trials
 from semantics.errors import Unsupported
 from semantics.execution.registry import Registry
@@ -48,12 +49,13 @@ class Screen:
     def _is_refuted(self, claim: Claim | None) -> bool:
         if claim is None:
             return False
-        pair = claim.pairs[0]
         settings = replace(self._options.settings_for(claim), cross_check=False, strategies=True)
         execution = ExecutionSettings(self._registry, settings.switches, unroll=settings.unroll)
         solver = Schedule(SmtSolvers(settings), Deadline.after(_SECONDS), partial(Sampling, {}))
-        search = _Glance(pair, Effort(solver, only_samples=self._timeouts >= _MOST_TIMEOUTS))
+        effort = Effort(solver, only_samples=self._timeouts >= _MOST_TIMEOUTS)
         with suppress(Unsupported, RecursionError):
+            pair = bind(claim.pairs[0], settings.definitions).pair
+            search = _Glance(pair, effort)
             try:
                 judged = judge(pair, execution, settings.subgroup_sizes, solver, search)
             finally:

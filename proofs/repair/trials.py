@@ -12,6 +12,7 @@ from proofs.search.effort import Effort
 from proofs.search.refutation import refute
 from proofs.settings import Settings
 from rewrites.claim import Pair, Verdict
+from rewrites.definitions.binding import bind
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.settings import ExecutionSettings
 from semantics.terms import Term
@@ -58,6 +59,7 @@ class Trials:
     def _falls_to_sampling(self, pair: Pair) -> bool:
         """Most candidates do, and need no counterexample that is fit to be shown."""
         with suppress(Undecided, Unsupported, NeedsEveryElement):
+            pair = bind(pair, self.settings.definitions).pair
             if not (settings := self.execution_settings(pair)).subgroup_size:
                 query = query_for(pair, settings)
                 effort = replace(self.effort().on(query), only_samples=True)

@@ -4,7 +4,7 @@ import os
 import pickle
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TypeAlias
 import rewrites
 from proofs.run.options import Options
 from rewrites.claim import BadInput, Claim, Explorable, Found, Listing, Pair, Unchecked
+from rewrites.definitions.library import Library
 from rewrites.text import InputError, Source, Text, read_text
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -20,6 +21,7 @@ StrPath: TypeAlias = str | os.PathLike[str]
 CATALOG = Path(rewrites.__file__).with_name("catalog")
 STDIN = "<stdin>"
 _SUFFIXES = (".mlir", ".mlirbc")
+_FOLDING = "rewrites.definitions.folding"
 _PASSES = "rewrites.passes"
 _EXPLORE = "rewrites.explore.original"
 _SHORTEST_LAUNCH = 2.0  # seconds; a brief --timeout must still let mlir-opt start
@@ -53,6 +55,7 @@ class Loader:
     if_empty: str  # why, should it yield nothing
     mlir_opt: str | None = None
     old: "Loader | None" = None  # the same input, through the program named by --against
+    definitions: Library = field(default_factory=Library)  # those that --define names
 
     @property
     def file(self) -> str:
@@ -60,14 +63,29 @@ class Loader:
 
     @property
     def runs_passes(self) -> bool:
-        return self.module in (_PASSES, _EXPLORE)
+        return self.module in (_PASSES, _EXPLORE, _FOLDING)
 
     def __call__(self) -> Iterator[PackedClaim | BadInput | Unchecked | Explorable]:
-        for found in self._found():
+        for found in self._with_definitions(self._found()):
             if isinstance(found, Claim):
                 yield PackedClaim(replace(found, pairs=()), tuple(map(packed, found.pairs)))
             else:
                 yield found
+
+    def _with_definitions(
+        self, found: Iterable[Found | Explorable]
+    ) -> Iterator[Found | Explorable]:
+        told = set()  # a bad definition is met by every claim that uses it
+        for each in found:
+            if isinstance(each, Claim) and (self.definitions or each.definitions):
+                from rewrites.definitions.claims import with_given_definitions
+
+                each = with_given_definitions(each, self.definitions)
+                if isinstance(each, BadInput):
+                    if each in told:
+                        continue
+                    told.add(each)
+            yield each
 
     def _found(self) -> Iterable[Found | Explorable]:
         function = getattr(import_module(self.module), self.function)
@@ -160,6 +178,19 @@ def of_passes(
             new = replace(new, old=loader(source, options.against, False, False))
         loaders.append(new)
     return loaders
+
+
+def of_definitions(
+    tests: Sequence[StrPath], mlir_opt: str | None, options: Options
+) -> list[Loader]:
+    _require_program(mlir_opt)
+    if not options.define:
+        raise ValueError("name the definitions to check with --define")
+    sources, timeout = list(map(_source, _expand(tests))), max(options.timeout, _SHORTEST_LAUNCH)
+    arguments = (str(options.define[0]), options.definitions, sources, mlir_opt, timeout)
+    return [
+        Loader(_FOLDING, "claims_from_folding", arguments, "no defined op was folded", mlir_opt)
+    ]
 
 
 def of_patch(patch: StrPath, checkout: StrPath | None, mlir_opt: str | None = None) -> list[Loader]:

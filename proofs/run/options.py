@@ -3,11 +3,13 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from proofs.decision import Cause
 from proofs.settings import Settings
 from rewrites.claim import Claim, Verdict
+from rewrites.definitions.library import Library
 from rewrites.files.directives import SUBGROUP_SIZES
 from semantics.readings import Switch
 
@@ -24,6 +26,7 @@ class Options:
     memory: int = 1024  # MB a worker
     readings: Sequence[str] = ()  # "nans-equal" or "no-nans-equal"; the last word holds
     subgroup_sizes: Sequence[int] = ()
+    define: Sequence[str | Path] = ()  # files and folders of definitions
     unroll: int = Settings.unroll
     strategies: bool = True
     solvers: Sequence[str] = Settings.solvers
@@ -41,8 +44,8 @@ class Options:
     seed: int | None = None
 
     def __post_init__(self) -> None:
-        for name in "readings", "subgroup_sizes", "solvers", "allow", "fail_on":
-            if isinstance(value := getattr(self, name), str | int):
+        for name in "readings", "subgroup_sizes", "solvers", "allow", "fail_on", "define":
+            if isinstance(value := getattr(self, name), str | int | Path):
                 raise ValueError(f"{name} must be a list, such as [{value!r}]")
         for name in "timeout", "jobs", "memory", "unroll", "shard", "variants", "seed":
             if isinstance(getattr(self, name), str):
@@ -76,6 +79,16 @@ class Options:
             return len(os.sched_getaffinity(0))
         return os.cpu_count() or 1
 
+    @cached_property
+    def definitions(self) -> Library:
+        if not self.define:
+            return Library()
+        if "" in self.define:  # an unset shell variable must not run the plugins of this folder
+            raise ValueError("a path to definitions is empty")
+        from rewrites.definitions.loading import load  # it imports MLIR
+
+        return load(map(Path, self.define))
+
     def settings_for(self, claim: Claim) -> Settings:
         """These options win over what the claim's file says."""
         switches: Mapping[Switch, bool] = {
@@ -91,6 +104,7 @@ class Options:
             strategies=self.strategies,
             solvers=tuple(self.solvers),
             cross_check=self.cross_check,
+            definitions=self.definitions + claim.definitions,
         )
 
 

@@ -88,7 +88,7 @@ class Runner:
     """Pool threads only post events. All state belongs to the thread that calls `finish`."""
 
     def __init__(self, loaders: Sequence[Loader], options: Options) -> None:
-        self._inputs = [_Input(loader) for loader in loaders]
+        self._inputs = [_Input(replace(each, definitions=options.definitions)) for each in loaders]
         self._options = options
         self._gate = Gate(options)
         if options.dump_smt:
@@ -106,7 +106,8 @@ class Runner:
         self._programs = {loader.mlir_opt for loader in loaders if loader.mlir_opt}
         self._readers = _reader_pool(loaders, options)
         limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
-        self._provers = Pool(options.workers, limits, tasks.PRELOAD)
+        preload = (*tasks.PRELOAD, *(tasks.FOR_DEFINITIONS if options.define else ()))
+        self._provers = Pool(options.workers, limits, preload)
         seconds = _TIMEOUTS_PER_STEP * max(options.timeout, Options.timeout)
         limits = Limits(seconds, max(options.memory, Options.memory))
         self._explorers = Pool(options.workers, limits, tasks.PRELOAD)

@@ -12,6 +12,7 @@ from proofs.run.options import Options
 from proofs.settings import Settings
 
 PRELOAD = ("proofs.prover", __name__)
+FOR_DEFINITIONS = ("rewrites.definitions.instances", "iree.compiler.ir")
 
 
 def prove(pickled_pair: bytes, settings: Settings) -> tuple[Decision, float]:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rewrites.claim import BadInput, Claim, Found, Unchecked
+from rewrites.definitions.claims import with_own_definitions
+from rewrites.definitions.library import BadDefinition, Library
+from rewrites.definitions.reading import definitions_in, is_definition
 from rewrites.files.axes import axes_for
 from rewrites.files.conditions import conditions_for
 from rewrites.files.constants import has_computed_constants, read_each
@@ -58,16 +61,21 @@ def claims_in_file(source: Source, mlir_opt: str | None = None) -> Iterator[Foun
         for batch in batches(chunks, lambda chunk: len(chunk.text))
         for each in zip(batch, read_each(batch, parser), strict=True)
     )
+    definitions = Library()  # they hold until a later chunk defines the op anew
     for chunk, result in parsed:
         for found in _claims_in_chunk(chunk, result, parser):
-            if isinstance(found, Claim):
-                yield found
+            if isinstance(found, Library):
+                definitions = definitions.overridden_by(found)
+            elif isinstance(found, Claim):
+                yield with_own_definitions(found, definitions) if definitions else found
             elif found not in told:
                 told.add(found)
                 yield found
 
 
-def _claims_in_chunk(chunk: Chunk, result: Module | InputError, parser: Parser) -> Iterator[Found]:
+def _claims_in_chunk(
+    chunk: Chunk, result: Module | InputError, parser: Parser
+) -> Iterator[Found | Library]:
     yield from map(chunk.bad_input, misspelt_directives(chunk))
     module, rejections = recover(
         chunk, result, lambda rest: read_each([rest], parser)[0], partner_name
@@ -75,11 +83,18 @@ def _claims_in_chunk(chunk: Chunk, result: Module | InputError, parser: Parser) 
     yield from (chunk.bad_input(rejection.error) for rejection in rejections)
     if module is None:
         return
+    try:
+        yield definitions_in(module)
+    except BadDefinition as error:  # without it, no verdict on this chunk would mean anything
+        yield BadInput(error.location, error.message)
+        return
     found = list(find_sides(module))
     if not found and not rejections:
         for stray in (each for each in find_directives(chunk) if each.keyword == "EXPECT"):
             yield chunk.bad_input(InputError("this EXPECT has no @src and @tgt pair", stray.line))
     spare = unpaired(module, [sides for sides in found if isinstance(sides, tuple)])
+    defining = {helper for each in spare if is_definition(each) for helper in each.with_callees}
+    spare = [each for each in spare if each not in defining]
     yield from map(chunk.bad_input, lookalike_pairs(spare))
     for each in () if rejections else spare:  # a rejected function may be its caller
         if each.has_body:

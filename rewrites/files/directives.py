@@ -39,13 +39,13 @@ class Directive:
 def find_directives(chunk: Chunk) -> list[Directive]:
     return [
         Directive(match[1], match[2].strip(), line, offset)
-        for match, line, offset in _matching_comments(chunk, _DIRECTIVE)
+        for match, line, offset in matching_comments(chunk, _DIRECTIVE)
     ]
 
 
 def misspelt_directives(chunk: Chunk) -> Iterator[InputError]:
     """Read as a plain comment, `FORALL !T in ...` would let one instance pass for the family."""
-    for match, line, _ in _matching_comments(chunk, _LOOKALIKE):
+    for match, line, _ in matching_comments(chunk, _LOOKALIKE):
         word, keyword = match["word"], (match.lastgroup or "").replace("_", "-")
         is_near = get_close_matches(word.upper(), [keyword], cutoff=0.8)
         spellings = (keyword, "READINGS", "FOR-ALL", "FOR_ALL")
@@ -54,7 +54,7 @@ def misspelt_directives(chunk: Chunk) -> Iterator[InputError]:
             yield InputError(f"this directive is misspelt; write `// {keyword}: ...`", line)
 
 
-def _matching_comments(
+def matching_comments(
     chunk: Chunk, pattern: re.Pattern[str]
 ) -> Iterator[tuple[re.Match[str], int, int]]:
     """Each with its line and offset."""
