@@ -58,7 +58,7 @@ def decision(text, *, as_written=False, **settings):
         entry = only.target.entry
         marked = replace(entry, attributes={**entry.attributes, "visibility_": "marked"})
         only = replace(only, target=replace(only.target, entry=marked))
-    return decide(only, Settings(**settings))
+    return decide(only, Settings(definitions=claim.definitions, **settings))
 
 
 def verdict(text, **settings):

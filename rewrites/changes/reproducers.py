@@ -23,7 +23,8 @@ def standalone(source: Definition, target: Definition) -> str:
         after = f"{_wrapper(old, new)}\n{_functions(target, _LOWERED)}"
     else:
         return ""
-    text = f"{in_module('before', _functions(source, 'src'))}\n{in_module('after', after)}\n"
+    before = in_module("before", _functions(source, "src"), source)
+    text = f"{before}\n{in_module('after', after, target)}\n"
     text = with_exact_floats(text)
     try:
         return bundled.custom_form(text)

@@ -78,7 +78,7 @@ class _Binder:
         if op.name not in self._places:
             return op
         for name in op.name, *(each.op for each in self._library.reached_from([op.name])):
-            meaning = f"{name} means what {self._places[name]} says."
+            meaning = f"The one at {self._places[name]}."
             self.assumptions[Assumption(f"definition of {name}", meaning)] = None
         if self.registry.ops[op.name].arity not in (None, len(op.operands)):
             raise Unsupported("op", f"{op.name} with {len(op.operands)} operands", op.location)
@@ -113,7 +113,7 @@ class _Binder:
         for inert in self._library.inert if attributes else ():
             names = {inert.name, DISCARDABLE + inert.name} & kept.keys()
             for name in names if inert.owner in ("", owner) else ():
-                meaning = f"{inert.name} has no effect, as {inert.location} says."
+                meaning = f"It has no effect, as {inert.location} says."
                 self.assumptions[Assumption(f"definition of {inert.name}", meaning)] = None
                 del kept[name]
         return kept

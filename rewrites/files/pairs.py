@@ -11,6 +11,7 @@ from rewrites.mlir.lexing import replace_tokens
 from rewrites.mlir.module import Definition, Module
 from rewrites.text import InputError
 from semantics.ir import Function
+from semantics.ir.dialects import is_upstream
 
 Sides = tuple[Definition, Definition]
 
@@ -81,9 +82,11 @@ def make_pair(source: Definition, target: Definition, label: str = "") -> Pair:
     return Pair(source.program, target.program, label, source.listing, target.listing, standalone)
 
 
-def in_module(name: str, text: str) -> str:
-    """Functions in a module of the kind that they need."""
+def in_module(name: str, text: str, home: Definition | None = None) -> str:
+    """Functions in a module of the kind that they need. `home` is one of them."""
     kind = "gpu.module" if re.search(r"\bgpu\.func\b", text) else "module"
+    if home and not is_upstream(home.enclosing[-1].name):
+        kind = home.enclosing[-1].name if home.enclosing[-1].name.endswith(".module") else kind
     return f"{kind} @{name} {{\n{indent(text, '  ')}\n}}"
 
 
@@ -109,6 +112,7 @@ def standalone_text(source: Definition, target: Definition, header: str = "") ->
     parts = outline.aliases_in(header + "\n".join(chain(*scopes.values())))
     for number, (scope, functions) in enumerate(scopes.items()):
         text = "\n".join(functions)
-        parts.append(in_module(f"scope{number}", text) if scope else text)
+        home = source if scope == source.scope else target
+        parts.append(in_module(f"scope{number}", text, home) if scope else text)
     text = renamed("\n".join(parts), {source.name: "src", target.name: "tgt"})
     return header + re.sub(r"(?m)(?<! ) +$", "", text) + "\n"
