@@ -147,7 +147,8 @@ def _with_attributes_read(function: Function, op: Op) -> tuple[Function, Op]:
 
 def _value(parameter: Variable, marks: Attributes, given: Attributes, op: Op) -> Attribute:
     name, type = str(marks[ATTRIBUTE]), parameter.type
-    value = given.get(name, marks.get(DEFAULT, False if type == IntType(1) else None))
+    is_flag = type == IntType(1) and EQUALS not in marks
+    value = given.get(name, marks.get(DEFAULT, False if is_flag else None))
     if value is None:
         raise Unsupported("op", f"{op.name} without {name}", op.location)
     if EQUALS in marks:

@@ -18,7 +18,7 @@ PLUGIN = """from semantics.plugin import Int, elementwise
 
 @elementwise("my.sum")
 def total(run, *values, start=0):
-    return Int(sum((value.bits for value in values), start))
+    return Int(sum((value.bits for value in values[1:]), values[0].bits + start))
 """
 SUM = pair(
     "(%a: i8, %b: i8) -> i8",
@@ -113,12 +113,19 @@ def test_the_example_for_iree(source, target, expected):
     assert decided(pair("(%a: index, %b: index) -> index", source, target), IREE) == expected
 
 
+CONSTANTS = """// MEANS: vm.const.i32 = arith.constant
+func.func @zero() -> i32 attributes {refine.defines = "vm.const.i32.zero"} {
+  %r = arith.constant 0 : i32
+  return %r : i32
+}"""
+
+
 @pytest.mark.parametrize(("meaning", "expected"), [("minui", set()), ("minsi", {"refuted"})])
 def test_a_wrong_definition_disagrees_with_the_folder(tmp_path, meaning, expected):
     file = tmp_path / "vm.mlir"
-    file.write_text(f"// MEANS: vm.min.i32.u = arith.{meaning}\n// PURE: my.hash\n")
+    file.write_text(f"// MEANS: vm.min.i32.u = arith.{meaning}\n{CONSTANTS}")
     library = load([file])
-    claim, unfolded = claims_from_folding(str(file), library, [], None, 60)
+    claim, unfolded, *_ = claims_from_folding(str(file), library, [], None, 60)
     verdicts = {decide(each, Settings(definitions=library)).verdict for each in claim.pairs}
     assert (verdicts - {"proved"}, claim.location.line) == (expected, 1)
-    assert unfolded.what.startswith("my.hash")
+    assert unfolded.what.startswith("vm.const.i32,")

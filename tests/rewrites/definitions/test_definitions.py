@@ -12,10 +12,9 @@ from tests.pairs import decision, pair, read_claim, verdict
 def define(op, signature, body, marks=""):
     """`;` ends a line, and `%r` is returned."""
     body, result = body.replace(";", "\n"), signature.rpartition("-> ")[2]
-    return (
-        f'func.func @{op.replace(".", "_")}{signature} attributes {{refine.defines = "{op}"{marks}}}'
-        f" {{\n{body}\nreturn %r : {result}\n}}\n"
-    )
+    attributes = f'attributes {{refine.defines = "{op}"{marks}}}'
+    header = f"func.func @{op.replace('.', '_')}{signature} {attributes}"
+    return f"{header} {{\n{body}\nreturn %r : {result}\n}}\n"
 
 
 def use(op, type, target, attributes="", operands=("%a",)):
