@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import chain
 from random import Random
 
 from proofs.kernel.answers import Deadline
@@ -11,6 +12,7 @@ from semantics.floats.formats import FloatFormat
 from semantics.terms import Model, Term
 
 ROUND_ATTEMPTS = 300
+SMALL_SIZES = 10
 
 _ORDER = (Role.POISON, Role.ACTIVE, Role.SIZE, Role.CHOICE, Role.NUMBER)
 _ROUND = "0 1 2 -1 3 0.5 4 -2 5 10 100 1000 1e4 1e8 1e16 0.1 0.2 0.3"
@@ -24,6 +26,7 @@ def shrink(
 ) -> Model:
     shrinker = _Shrinker(dict(model), free_variables, fails, deadline)
     shrinker.greedily()
+    shrinker.simplify_functions()
     if shrinker.round_all_floats():
         shrinker.greedily()
     return shrinker.best
@@ -72,16 +75,25 @@ class _Shrinker:
         for group in (*together, *([term] for term in terms)):
             first, free = group[0], self._free_variables[group[0]]
             bits = self.best[first.payload]
-            for value in (
+            small = range(min(bits, SMALL_SIZES)) if free.role is Role.SIZE else ()
+            for value in chain(
+                small,
                 _simpler_float(bits, free.format)
                 if free.format
-                else _simpler_integer(bits, first.width)
+                else _simpler_integer(bits, first.width),
             ):
                 grows = free.role is Role.SIZE and value > bits
                 if self._deadline.left <= 0 or (
                     not grows and self._attempt({term.payload: value for term in group})
                 ):
                     break
+
+    def simplify_functions(self) -> None:
+        """Forget the solver's value for an element of an input, where the typical one fails too."""
+        for key in [key for key in self.best if isinstance(key, tuple)]:
+            without = {other: value for other, value in self.best.items() if other != key}
+            if self._deadline.left > 0 and self._fails(without):
+                self.best = without
 
     def round_all_floats(self) -> bool:
         """A difference in rounding often survives no change to one input, but does to all."""

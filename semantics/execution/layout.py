@@ -19,6 +19,10 @@ MAX_ELEMENTS = 16_384
 MAX_LISTED = 64  # elements of a tensor, where a larger one can be a function of the index
 
 
+class NeedsVscale(Unsupported):
+    """No one run speaks for every `vscale` here: run again with some."""
+
+
 def is_index_list(type: Type) -> bool:
     """Whether it is a 1-D tensor of indices, which the `shape` dialect calls an extent tensor."""
     if not isinstance(type, ShapedType):
@@ -35,6 +39,7 @@ class Layout:
     has_extent_tensors: bool = False  # `shape` ops are in play, which need every extent
     indexes_tensors: bool = False  # some op addresses a tensor's elements
     memory: Footprint | None = None  # None without memrefs
+    vscale: int | None = None  # without it, one element stands for each scalable vector
 
     @property
     def index_width(self) -> int:
@@ -66,17 +71,26 @@ class Layout:
     def is_summarised(self, type: ShapedType) -> bool:
         if self.is_extent_tensor(type) or self.is_indexed(type):
             return False
-        return self.summarises or type.shape is None or None in type.shape or bool(type.scalable)
+        is_open = type.shape is None or None in type.shape or (type.scalable and not self.vscale)
+        return self.summarises or bool(is_open)
+
+    def known_vscale(self, user: str) -> int:
+        if self.vscale is None:
+            raise NeedsVscale("op", f"{user} for every vscale")
+        return self.vscale
 
     def shape_of(self, type: Type) -> tuple[int, ...]:
         """The static shape, for an op that tells elements apart. A scalar's is ()."""
         if not isinstance(type, ShapedType):
             return ()
-        if type.shape is None or None in type.shape or type.scalable or self.is_indexed(type):
+        if type.shape is None or None in type.shape or self.is_indexed(type):
             raise Unsupported("type", f"{type} outside elementwise ops")
+        shape = cast(tuple[int, ...], type.shape)
+        if type.scalable:
+            vscale = self.known_vscale(str(type))
+            shape = tuple(n * vscale if a in type.scalable else n for a, n in enumerate(shape))
         if self.is_summarised(type):
             raise NeedsEveryElement
-        shape = cast(tuple[int, ...], type.shape)
         if prod(shape) > MAX_ELEMENTS:
             raise Unsupported("type", f"{type} (over {MAX_ELEMENTS} distinct elements)")
         return shape

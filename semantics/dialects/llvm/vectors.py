@@ -3,13 +3,13 @@
 from math import prod
 
 from semantics.dialects.llvm.signatures import of_result_type, require_types
-from semantics.dialects.vector import building, positions, rearranging
-from semantics.dialects.vector.grid import Grid, Index, tabulate
+from semantics.dialects.vector import building, positions, rearranging, scalable
+from semantics.dialects.vector.grid import Grid, tabulate
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir.types import ShapedType, Type
-from semantics.values import Aggregate, Int, Scalar, Shaped, Value, where
+from semantics.values import Aggregate, Int, Scalar, Value, where
 
 per_lane("llvm.shufflevector")(rearranging.shuffle)
 per_lane("llvm.extractelement")(positions.extract_at)
@@ -47,25 +47,27 @@ def deinterleave(run: Run, vector: Value) -> Value:
     return Aggregate(rearranging.deinterleave(run, vector))
 
 
-def _span(run: Run, start: int, part: Index, whole: Index) -> slice:
-    if start % part[0] or not 0 <= start <= whole[0] - part[0]:
-        raise Unsupported("attribute", f"pos {start} of {run.op.name}")
-    return slice(start, start + part[0])
+def _require_position(run: Run, position: int, part: Type, whole: Type) -> None:
+    """What LLVM's verifier asks, and MLIR's does not."""
+    assert isinstance(part, ShapedType)
+    assert isinstance(whole, ShapedType)
+    length, room = (prod(filter(None, type.shape or ())) for type in (part, whole))
+    is_past_end = position + length > room and part.scalable == whole.scalable
+    if position < 0 or position % length or is_past_end:
+        raise Unsupported("attribute", f"pos {position} of {run.op.name}")
 
 
 @per_lane("llvm.intr.vector.extract")
 def extract_subvector(run: Run, vector: Value, *, pos: int) -> Value:
-    whole = Grid.of(run, 0, vector)
-    span = _span(run, pos, run.layout.shape_of(run.result_type), whole.shape)
-    return Shaped(tuple(whole.elements[span]))
+    _require_position(run, pos, run.result_type, run.op.operands[0].type)
+    return scalable.extract(run, vector, pos=pos)
 
 
 @per_lane("llvm.intr.vector.insert")
 def insert_subvector(run: Run, vector: Value, subvector: Value, *, pos: int) -> Value:
-    whole, part = Grid.of(run, 0, vector), Grid.of(run, 1, subvector)
-    elements = list(whole.elements)
-    elements[_span(run, pos, part.shape, whole.shape)] = part.elements
-    return Shaped(tuple(elements))
+    part = run.op.operands[1].type
+    _require_position(run, pos, part, run.result_type)
+    return scalable.inserted(run, subvector, part, Grid.of(run, 0, vector), pos)
 
 
 @per_lane("llvm.intr.get.active.lane.mask")

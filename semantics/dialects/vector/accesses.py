@@ -144,7 +144,7 @@ def _scattered(base: Base, operands: Sequence[Value], bits: Sequence[Term]) -> I
 
 @per_lane("vector.gather")
 def gather(run: Run, source: Value, *operands: Value) -> Value:
-    """An element that a `vector.mask` turns off is poison, unless that op has a passthru."""
+    """An element that a `vector.mask` turns off is poison."""
     base, bits = _of_numbers(run, source), _bits(run, operands[-2])
     outer = (
         _bits(run, Shaped(tuple(around))) if (around := region_mask(run)) else [TRUE] * len(bits)

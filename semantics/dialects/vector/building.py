@@ -62,6 +62,9 @@ def create_mask(run: Run, *bounds: Int) -> Value:
 def constant_mask(run: Run, *, mask_dim_sizes: Index) -> Value:
     type = run.result_type
     assert isinstance(type, ShapedType)
-    if 0 in mask_dim_sizes or mask_dim_sizes == type.shape:  # these may be scalable
+    if 0 in mask_dim_sizes or mask_dim_sizes == (type.shape or (1,)):  # these may be scalable
         return splat(run, Int.of(0 not in mask_dim_sizes, 1))
-    return create_mask(run, *(Int.of(size, 64) for size in mask_dim_sizes))
+    # A scalable axis is set all along or not at all.
+    sizes = zip(mask_dim_sizes, run.layout.shape_of(type), strict=False)
+    bounds = (full if axis in type.scalable else size for axis, (size, full) in enumerate(sizes))
+    return create_mask(run, *(Int.of(bound, 64) for bound in bounds))

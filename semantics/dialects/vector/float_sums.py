@@ -34,7 +34,7 @@ def sum_of_products(run: Run, start: Float, factors: Sequence[Factors]) -> Float
     run.approximates(f"the difference may come from the order in which {run.op.name} adds")
     terms = [(on.is_true, cast(Float, a).number, cast(Float, b).number) for on, a, b in factors]
     if run.goal is Goal.REFUTATION:
-        number = _products_first(start.number, terms, _zero(start.number, negative=True))
+        number = fp.add(reduce(fp.add, _products(terms)), start.number)
         if run.polarity is Polarity.OVER:
             anything = fp.from_bits(run.choose("order", format.width), format)
             flips = run.either("rearranged zero", number) & fp.is_zero(number)
@@ -43,15 +43,10 @@ def sum_of_products(run: Run, start: Float, factors: Sequence[Factors]) -> Float
     elif run.polarity is Polarity.OVER:
         number = _in_order(start.number, terms, _unknown_step)
     else:
-        number = run.pick("order", _usual_orders(start.number, terms))
+        number = run.pick("order", _usual_orders(run, start.number, terms))
     poison = any_of(on.poison | (on.is_true & (a.poison | b.poison)) for on, a, b in factors)
     with run.computing_on([start, *(x for _, *pair in factors for x in pair)]):
         return any_nan(run, format, number).poisoned(start.poison | poison)
-
-
-def _zero(like: Term, *, negative: bool) -> Term:
-    zero = fp.number(like.format, 0)
-    return fp.negate(zero) if negative else zero
 
 
 def _in_order(start: Term, terms: _Terms, step: Callable[[Term, Term, Term], Term]) -> Term:
@@ -71,18 +66,19 @@ def _unknown_step(a: Term, b: Term, total: Term) -> Term:
     return ite(deviates, fp.from_bits(bits, format), _unfused(a, b, total))
 
 
-def _products_first(start: Term, terms: _Terms, zero: Term) -> Term:
-    neutral = _zero(start, negative=True)
-    products = [ite(is_set, fp.multiply(a, b), neutral) for is_set, a, b in terms]
-    return fp.add(reduce(fp.add, products if zero is neutral else [zero, *products]), start)
+def _products(terms: _Terms) -> list[Term]:
+    """One that is masked off is -0, which changes no sum."""
+    return [ite(on, fp.multiply(a, b), fp.negate(fp.number(a.format, 0))) for on, a, b in terms]
 
 
-def _usual_orders(start: Term, terms: _Terms) -> list[Term]:
+def _usual_orders(run: Run, start: Term, terms: _Terms) -> list[Term]:
     """Those of MLIR's lowerings, and that of another contraction."""
-    return [
-        *(_products_first(start, terms, _zero(start, negative=n)) for n in (True, False)),
-        *(_in_order(start, terms, step) for step in (fp.fma, _unfused, _unknown_step)),
-    ]
+    products = _products(terms)
+    total = reduce(fp.add, products)
+    from_zero = reduce(fp.add, products, fp.number(start.format, 0))
+    reduced = ite(run.either("start", total), from_zero, total)  # as in `vector.reduction`
+    steps = (fp.fma, _unfused, _unknown_step)
+    return [fp.add(reduced, start), *(_in_order(start, terms, step) for step in steps)]
 
 
 def _never_rounds(start: Term, terms: _Terms) -> Term:

@@ -27,11 +27,11 @@ def masked(frame: Frame, mask: Lanes, *passthru: Lanes) -> list[Lanes]:
     for op in region[0].ops[:-1]:
         if op.name not in _MASKABLE:
             raise Unsupported("op", f"{outer.name} around {op.name}")
-        if passthru and op.name == "vector.transfer_read":  # its mask may be in another order
+        if passthru and op.name != "vector.transfer_read":
             raise Unsupported("op", f"{outer.name} with a passthru around {op.name}")
-    with masked_by(run, mask):
+    with masked_by(run, mask, *passthru):
         results = frame.run_trip(region, [], run.mask)
-    if not passthru:
+    if not passthru or len(region[0].ops) > 1:
         return results
     (computed,), (otherwise,) = results, passthru
     rows = (

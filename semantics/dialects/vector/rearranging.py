@@ -24,7 +24,7 @@ def shuffle(run: Run, a: Value, b: Value, *, mask: Index) -> Value:
     both = Grid((rows, *first.shape[1:]), [*first.elements, *second.elements])
 
     def element(index: Index) -> Scalar:
-        row = mask[index[0]]
+        row = mask[index[0] % len(mask)]  # LLVM's mask for a scalable vector is a splat
         return poison_element(run) if row == -1 else both[row, *index[1:]]
 
     return tabulate(run, element)

@@ -5,19 +5,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from semantics.execution.run import Run
-from semantics.values import Int, Lanes, scalars_of
+from semantics.values import Int, Lanes, Scalar, scalars_of
 
 
 @dataclass
 class _Masking:
     mask: Lanes = ()
+    passthru: Lanes = ()
 
 
 @contextmanager
-def masked_by(run: Run, mask: Lanes) -> Iterator[None]:
-    run.state(_Masking).mask = mask
+def masked_by(run: Run, mask: Lanes, passthru: Lanes = ()) -> Iterator[None]:
+    masking = run.state(_Masking)
+    masking.mask, masking.passthru = mask, passthru
     yield
-    run.state(_Masking).mask = ()
+    masking.mask = masking.passthru = ()
+
+
+def region_passthru(run: Run) -> list[Scalar] | None:
+    passthru = run.state(_Masking).passthru
+    return scalars_of(passthru[run.lane]) if passthru else None
 
 
 def region_mask(run: Run) -> list[Int] | None:

@@ -8,7 +8,7 @@ from math import prod
 from semantics.dialects.tensor.operands import as_point
 from semantics.dialects.vector.bases import Base, Write
 from semantics.dialects.vector.grid import Grid, Index, indices
-from semantics.dialects.vector.region_mask import region_mask
+from semantics.dialects.vector.region_mask import region_mask, region_passthru
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -107,7 +107,12 @@ def read(
         for offsets, when, index in list(transfer.accesses(base, position, masks))
     }
     cells = (scalars_of(found[transfer.offsets(index)]) for index in indices(transfer.shape))
-    return Shaped(tuple(chain(*cells))).poisoned(base.poison)
+    elements = list(chain(*cells))
+    if (passthru := region_passthru(run)) is not None:
+        mask = Grid(transfer.offsets(transfer.shape), region_mask(run) or ())
+        bits = (mask[transfer.offsets(index)].bits.bit(0) for index in indices(transfer.shape))
+        elements = [where(*parts) for parts in zip(bits, elements, passthru, strict=True)]
+    return Shaped(tuple(elements)).poisoned(base.poison)
 
 
 @per_lane("vector.transfer_write")

@@ -5,10 +5,12 @@ from tests.oracles.ops.tables import (
     gcn,
     integers,
     math,
+    products,
     programs,
     shapes,
     spirv_floats,
     spirv_integers,
+    tensors,
     vectors,
 )
 from tests.oracles.programs.target_trials import TRIALS
@@ -29,6 +31,9 @@ TABLES = {
     "spirv-floats": spirv_floats.FLOAT + spirv_floats.FORMULAS,
     "vector": vectors.VECTOR + vectors.REDUCTIONS,
     "composites": vectors.SPIRV + vectors.TENSOR,
+    "tensor": tensors.TENSORS,
+    "vector-accesses": tensors.TRANSFERS,
+    "vector-products": products.PRODUCTS,
     "control": programs.VALUES + programs.CONTROL,
     "shape": shapes.SHAPE_OPS,
     "gcn": gcn.GCN,
@@ -45,6 +50,8 @@ OPS_WITHOUT_ORACLE = {
     "any result is allowed": "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
     "they give no value of their own": "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
     "vector.print",
+    "they need a processor with scalable vectors": "llvm.intr.vscale vector.vscale "
+    "vector.scalable.extract vector.scalable.insert",
     "it is arith.constant under another name": "test.constant",
     "neither MLIR 22 nor 24 has them": "vector.extractelement vector.insertelement vector.splat",
 }

@@ -31,6 +31,12 @@ _VECTORS = [
     "--pass-pipeline=builtin.module(func.func(lower-vector-mask,lower-vector-multi-reduction),"
     "convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts)"
 ]
+_BUFFERS = [
+    "--pass-pipeline=builtin.module(one-shot-bufferize,func.func(lower-vector-mask,"
+    "convert-linalg-to-loops,convert-vector-to-scf{full-unroll=true}),expand-strided-metadata,"
+    "lower-affine,convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,"
+    "reconcile-unrealized-casts)"
+]
 _LEFT_OVER = re.compile(r"(?:^|= )\s*\"?(?!llvm\.)[a-z]+\.[A-Za-z]", re.MULTILINE)
 # One processor for all hosts: some flush bf16's subnormals, and the known bugs must not vary.
 _PROCESSOR = (
@@ -98,6 +104,8 @@ def _row_by_row(code, case, rows):
 def _passes(case):
     """Upstream's usual route to LLVM. Formats that LLVM lacks go through APFloat's library."""
     types, code = scalar_types(case.operands + case.results), case.code + case.helpers
+    if "vector.to_elements %a0" in code and re.search("tensor<|memref<", code):
+        return _BUFFERS
     if "vector." in code.replace("intr.vector.", ""):
         return _VECTORS
     first = []

@@ -69,3 +69,18 @@ def test_a_reduction_of_version_19_covers_the_whole_subgroup(count, expected):
     source = "%one = arith.constant 1 : i8; %r = gpu.subgroup_reduce add %one uniform : (i8) -> i8"
     text = pair("() -> i8", source, f"%r = arith.constant {count} : i8")
     assert verdict("mlir-opt-19", text, subgroup_sizes=(32,)) == expected
+
+
+@pytest.mark.parametrize(("second", "expected"), [(2, "proved"), (5, "refuted")])
+def test_a_masked_off_gather_reads_nothing_and_gives_poison(second, expected):
+    bits, row = "vector<2xi1>", "vector<2xi8>"
+    source = (
+        f"%t = arith.constant dense<[1, 2]> : tensor<2xi8>; %i = arith.constant 0 : index;"
+        f"%o = arith.constant dense<[7, 1]> : {row}; %all = arith.constant dense<true> : {bits};"
+        f"%m = arith.constant dense<[false, true]> : {bits};"
+        f"%own = arith.constant dense<5> : {row}; %r = vector.mask %m {{ vector.gather "
+        f"%t[%i] [%o], %all, %own : tensor<2xi8>, {row}, {bits}, {row} into {row} }}"
+        f" : {bits} -> {row}"
+    )
+    text = pair(f"() -> {row}", source, f"%r = arith.constant dense<[9, {second}]> : {row}")
+    assert verdict("mlir-opt-22", text) == expected
