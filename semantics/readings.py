@@ -9,6 +9,7 @@ class Switch(StrEnum):
     NANS_EQUAL = "nans-equal"
     NSZ_RESULT = "nsz-result"
     INDEX_32 = "index-32"
+    AFFINE_DIVISOR_UB = "affine-divisor-ub"
     SPIRV_POISON = "spirv-poison"
     ALL_LANES_ACTIVE = "all-lanes-active"
     VALID_SHAPES = "valid-shapes"
@@ -26,6 +27,7 @@ SWITCH_MEANINGS = {
     Switch.NANS_EQUAL: "A NaN result matches any NaN.",
     Switch.NSZ_RESULT: "Under nsz a zero result may take either sign, as in LLVM 22 and older.",
     Switch.INDEX_32: "index is 32 bits wide.",
+    Switch.AFFINE_DIVISOR_UB: "An affine divisor or basis that is not positive is UB, not poison.",
     Switch.SPIRV_POISON: "SPIR-V's arithmetic UB gives poison.",
     Switch.ALL_LANES_ACTIVE: "Every lane is active on entry.",
     Switch.VALID_SHAPES: "No !shape.shape argument is an error.",

@@ -7,6 +7,7 @@ from typing import Protocol
 from proofs.decision import Cause
 from proofs.kernel.answers import Sat, Solver, Undecided, Unsat
 from proofs.kernel.combining import at_every_size
+from proofs.kernel.induction import Induction
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query, query_for
 from proofs.kernel.replay import Refutation, Replay
@@ -15,13 +16,18 @@ from semantics.errors import NeedsEveryElement
 from semantics.execution.opaque import change_of_opaque_ops
 from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import check_interface, check_support, sees_lanes
+from semantics.ir.graph import may_loop
 from semantics.readings import Assumption
 from semantics.terms import FALSE
 
 IDENTICAL = "identical functions"
+INDUCTION = "induction"
 DOES_IT_RUN_LONGER = "Does some input run past the bound on loops?"
 SHARE_OF_TIME = 0.6  # a size that is hard to prove must leave time to refute the next
 GLANCE_SECONDS = 0.5
+SHARE_FOR_INDUCTION = 0.35
+FEW_TRIPS = 2
+LITTLE_WORK = 1_500
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,15 @@ class Search(Protocol):
 
     def settle(self, obligation: Obligation, seconds: float) -> Refutation | None:
         """Make attempts on the obligation until one succeeds, or give a counterexample."""
+
+    def induction(self, query: Query, seconds: float) -> Induction | None:
+        """Make attempts at a proof by induction. The query is the first one made of the pair."""
+
+    def deepest_bound(self, query: Query, at_most: int) -> int:
+        """As high a bound on loops as seems affordable, judging by this query."""
+
+    def long_run_refutation(self, query: Query, seconds: float) -> Refutation | None:
+        """A counterexample on which loops run past the query's bound."""
 
     def is_ever_defined(self, query: Query, seconds: float) -> bool:
         """Whether the source is free of UB on some input. If not, a proof says nothing."""
@@ -83,13 +98,10 @@ def _at_each_size(
     judgements: dict[int | None, Judgement] = {}
     assumptions: dict[Assumption, None] = {}
     for settings in each_size:
-        query = query_for(pair, settings)
-        assumptions |= query.execution.inputs.readings.assumptions
         share = 1 if settings is each_size[-1] else SHARE_OF_TIME
-        try:
-            judged = _at_one_size(pair, query, solver.within(share * solver.deadline.left), search)
-        except Undecided as error:
-            judged = Judgement(Verdict.UNKNOWN, reason=error.reason, cause=error.cause)
+        way = _with_loops if may_loop(pair.source) or may_loop(pair.target) else _at_bound
+        judged = way(pair, settings, solver.within(share * solver.deadline.left), search)
+        assumptions |= dict.fromkeys(judged.assumptions)
         if judged.verdict is Verdict.REFUTED:
             return judged
         judgements[settings.subgroup_size] = judged
@@ -102,10 +114,56 @@ def _at_each_size(
     return replace(judged, assumptions=tuple(assumptions))
 
 
-def _at_one_size(pair: Pair, query: Query, solver: Solver, search: Search) -> Judgement:
+def _with_loops(
+    pair: Pair, settings: ExecutionSettings, solver: Solver, search: Search
+) -> Judgement:
+    """By induction, or else with loops unrolled: a little, then further, then on long inputs."""
+    shallow = replace(settings, unroll=min(settings.unroll, FEW_TRIPS))
+    query = query_for(pair, replace(shallow, max_work=min(settings.max_work, LITTLE_WORK)))
+    if _are_identical(pair):
+        return _on_query(pair, query, solver, search)
+    induction = search.induction(query, SHARE_FOR_INDUCTION * solver.deadline.left)
+    if induction and induction.proof and induction.is_about(pair, query.execution.settings):
+        return _on_query(pair, query, solver, search, induction)
+    query = query_for(pair, shallow)
+    judged = _on_query(pair, query, solver, search)
+    if judged.verdict is not Verdict.BOUNDED:
+        return judged
+    if (unroll := search.deepest_bound(query, settings.unroll)) > shallow.unroll:
+        deep = replace(settings, unroll=unroll)
+        deeper = _at_bound(pair, deep, solver.within(SHARE_OF_TIME * solver.deadline.left), search)
+        judged = judged if deeper.cause is Cause.TIMEOUT else deeper
+    if judged.verdict is not Verdict.BOUNDED:
+        return judged
+    found = search.long_run_refutation(query, solver.deadline.left)
+    return _refuted(found) if found else judged
+
+
+def _at_bound(pair: Pair, settings: ExecutionSettings, solver: Solver, search: Search) -> Judgement:
+    return _on_query(pair, query_for(pair, settings), solver, search)
+
+
+def _on_query(
+    pair: Pair, query: Query, solver: Solver, search: Search, induction: Induction | None = None
+) -> Judgement:
+    try:
+        judged = _settled(pair, query, solver, search, induction)
+    except Undecided as error:
+        judged = Judgement(Verdict.UNKNOWN, reason=error.reason, cause=error.cause)
+    if judged.verdict is Verdict.REFUTED:
+        return judged
+    readings = (induction.query if induction else query).execution.inputs.readings
+    return replace(judged, assumptions=tuple(readings.assumptions))
+
+
+def _settled(
+    pair: Pair, query: Query, solver: Solver, search: Search, induction: Induction | None
+) -> Judgement:
     is_identical = _are_identical(pair)
     if is_identical:  # the source can make each choice as the target does, in loops of any length
         strategy = IDENTICAL
+    elif induction:
+        strategy = INDUCTION
     else:
         obligation = Obligation(query)
         if found := search.settle(obligation, solver.deadline.left):
@@ -120,15 +178,15 @@ def _at_one_size(pair: Pair, query: Query, solver: Solver, search: Search) -> Ju
         ):
             return Judgement(Verdict.VACUOUS, strategy, "the source has UB on every input")
     except Undecided:
-        if not is_identical:
+        if not (is_identical or induction):
             raise
-    if not is_identical and query.runs_past_bound is not FALSE:
+    if not (is_identical or induction) and query.runs_past_bound is not FALSE:
         answer = solver.solve(query.runs_past_bound, DOES_IT_RUN_LONGER)
         if not isinstance(answer, Unsat):
             need = "need" if isinstance(answer, Sat) else "may need"
             bound = f"more than {query.execution.settings.unroll} loop trips or nested calls"
             return Judgement(Verdict.BOUNDED, strategy, f"some inputs {need} {bound} (--unroll)")
-    if not query.observes:
+    if not (query.observes or (induction and induction.query.observes)):
         return Judgement(Verdict.VACUOUS, strategy, "nothing is observable: no result and no event")
     return Judgement(Verdict.PROVED, strategy)
 

@@ -16,6 +16,7 @@ from proofs.strategies.rewriting import weight
 from proofs.strategies.schedule import Schedule
 from semantics.terms import FALSE, Term
 
+GLANCE_SECONDS = 0.2
 SECOND_OPINION_SECONDS = 0.5
 
 
@@ -58,6 +59,15 @@ class Effort:
 
     def sampled(self, formula: Term) -> Answer:
         return next(self._cheap_models(formula), Unknown())
+
+    def glance(self, formula: Term) -> Answer:
+        """For a formula that is likely to have a model, and is one of many."""
+        simple = self.schedule.rewriting.normaliser.formula(formula)
+        if simple is FALSE:
+            return Unknown()
+        for model in self.schedule.sampling(simple).models("first", self.deadline):
+            return Sat("sampling", model)
+        return self.schedule.smt.solve(simple, self.deadline.within(GLANCE_SECONDS))
 
     def other_models(self, formula: Term, first: Sat) -> Iterator[Sat]:
         """For when the first model was a false alarm. No proof is possible then, so it is brief."""

@@ -5,18 +5,24 @@ from dataclasses import dataclass, replace
 
 from proofs.counterexample import Failure
 from proofs.kernel.answers import Undecided
+from proofs.kernel.induction import Induction
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query, Violation, query_for
 from proofs.kernel.replay import Refutation, replay
 from proofs.search.cegis import Cegis
 from proofs.search.effort import Effort
+from proofs.search.invariants import prove_by_induction
+from proofs.search.long_runs import refute_by_long_runs
 from proofs.search.refutation import more_readable, refute, refute_where
+from proofs.settings import Settings
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.settings import ExecutionSettings
-from semantics.terms import TRUE, all_of
+from semantics.terms import FALSE, TRUE, Term, all_of
 
 IS_DEFINED = "Is the source free of UB on some input?"
+WORK_TO_UNROLL = 150  # loops that end within so many ops are not worth an induction
+WORK_PER_SECOND = 400
 FEW_LANES = (2, 4)
 FEW_LANES_SECONDS = 0.3
 
@@ -49,13 +55,42 @@ class Searcher:
         found = found or refute(self.pair, obligation, effort)
         return found and more_readable(self.pair, query, found, effort)
 
+    def induction(self, query: Query, seconds: float) -> Induction | None:
+        execution = query.execution
+        work = execution.source.work + execution.target.work
+        if query.runs_past_bound is FALSE and work < WORK_TO_UNROLL:
+            return None
+        return prove_by_induction(self.pair, execution.settings, self.effort.within(seconds))
+
+    def deepest_bound(self, query: Query, at_most: int) -> int:
+        """Work grows with the bound to the power of the depth of the loops that reach it."""
+        execution = query.execution
+        sides, tried = (execution.source, execution.target), execution.settings.unroll
+        if any(side.cut_off is TRUE for side in sides) and at_most <= Settings.unroll:
+            return tried
+        affordable = WORK_PER_SECOND * self.effort.schedule.smt.settings.timeout
+        growth = min((affordable / s.work) ** (1 / max(s.open_depth, 1)) for s in sides)
+        return min(at_most, int(tried * growth))
+
+    def long_run_refutation(self, query: Query, seconds: float) -> Refutation | None:
+        return refute_by_long_runs(self.pair, query, self.effort.on(query).within(seconds))
+
     def is_ever_defined(self, query: Query, seconds: float) -> bool:
-        """It is not, if even a target that is always UB would refine the source."""
-        if query.is_defined is TRUE:
+        """A run that was cut off may yet have UB, so it is followed further if no other will do."""
+        cut_off, settings = query.execution.source.cut_off, query.execution.settings
+        if cut_off is not FALSE and cut_off is not TRUE:
+            if self._can_hold(query, query.is_defined & ~cut_off, seconds):
+                return True
+            unroll = self.deepest_bound(query, self.effort.schedule.smt.settings.unroll)
+            if unroll > settings.unroll:
+                query = query_for(self.pair, replace(settings, unroll=unroll))
+        return self._can_hold(query, query.is_defined, seconds)
+
+    def _can_hold(self, query: Query, premise: Term, seconds: float) -> bool:
+        """It cannot, if even a target that is always UB would refine the source under it."""
+        if premise is TRUE:
             return True
         always_ub = [Violation(TRUE, Failure.NEW_UB, lane=0)]
-        obligation = Obligation(
-            replace(query, premise=query.is_defined, violations=always_ub), IS_DEFINED
-        )
+        obligation = Obligation(replace(query, premise=premise, violations=always_ub), IS_DEFINED)
         search = Cegis(obligation, self.effort.on(query).within(seconds))
         return next(search.candidates(), None) is not None

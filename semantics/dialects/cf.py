@@ -9,7 +9,7 @@ from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
 from semantics.ir import Attribute, Dense
 from semantics.readings import Assumption
-from semantics.terms import Term, all_of, truth
+from semantics.terms import FALSE, Term, all_of, truth
 from semantics.values import Int, Lanes, Mask
 
 BRANCHES = Assumption("branch-on-poison", "A branch condition or loop bound that is poison is UB.")
@@ -25,8 +25,9 @@ def deciding(run: Run, values: Lanes, mask: Mask, what: str = "condition") -> li
     for lane in run.each_lane(mask=mask):
         value = values[lane]
         assert isinstance(value, Int)
-        run.assume(BRANCHES, value.poison)
-        run.undefined_if(value.poison, f"the {what} is poison")
+        if value.poison is not FALSE:
+            run.assume(BRANCHES, value.poison)
+            run.undefined_if(value.poison, f"the {what} is poison")
         bits.append(value.bits)
     return bits
 

@@ -8,20 +8,22 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from semantics.errors import Unsupported
+from semantics.execution import cuts
 from semantics.execution.broadcasting import in_each_lane
 from semantics.execution.events import is_observable, observable_op
 from semantics.execution.opaque import captured_by, opaque_op
 from semantics.execution.outcome import Step
-from semantics.execution.registry import Level
+from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run
 from semantics.ir import Block, Op, Program, Region, Variable
-from semantics.ir.graph import FlowGraph
+from semantics.ir.graph import FlowGraph, used_from_outside
 from semantics.ir.types import Type
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, any_of
-from semantics.values import Lanes, Mask, where
+from semantics.values import Lanes, Mask, Shaped, where
 
 MAX_EXECUTED_OPS = 200_000
+ELEMENTS_PER_OP = 2  # so many elements of a vector are about as much work as a scalar op
 
 RECONVERGENCE = Assumption(
     "reconvergence",
@@ -52,6 +54,7 @@ class _Path:
     mask: Mask
     defined: dict[int, Lanes]
     trips: dict[int, int]  # back edges taken, by loop header
+    heads: dict[int, Mask | cuts.CutLoop]  # by header: the lanes that began this trip, or the cut
 
 
 def is_empty(mask: Mask) -> bool:
@@ -69,6 +72,7 @@ class Frame:
         self.callers = callers
         self.returns: list[tuple[Op, Edge]] = []
         self._defined: dict[int, Lanes] = {}
+        self._keywords_by_op: dict[int, dict[str, object]] = {}  # a loop runs an op many times
 
     def run_region(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Edge]:
         """Run a region for the lanes of the mask. Gives the edges by which they leave it."""
@@ -80,7 +84,7 @@ class Frame:
             if len(region) == 1:
                 exits = self._run_block(region[0], mask)
             else:
-                start = _Path(0, mask, self._defined, {})
+                start = _Path(0, mask, self._defined, {}, {})
                 self._follow(FlowGraph(region), start, None, exits)
         run.move_to(op, outer_mask)
         run.iteration, self._defined = iteration, defined
@@ -109,7 +113,31 @@ class Frame:
 
     def cut_off(self, mask: Mask) -> None:
         """These lanes would run past the bound."""
-        self.run.cut_off(any_of(mask))
+        run = self.run
+        run.cut_off(any_of(mask))
+        if not is_empty(mask):
+            run.outcome.open_depth = max(run.outcome.open_depth, len(run.iteration) + 1)
+
+    def follows_trip(self, trip: int, is_certain: bool, work_ahead: int = 0) -> bool:
+        """Past the bound, a loop is followed only while it is certain to go on, and affordable."""
+        run = self.run
+        if run.outcome.cut_off is TRUE:
+            return False
+        if trip < run.settings.unroll:
+            return True
+        return is_certain and run.outcome.work + work_ahead <= run.settings.max_work
+
+    def enter_loop(
+        self, mask: Mask, values: Sequence[Lanes], form: cuts.LoopForm
+    ) -> tuple[cuts.CutLoop, list[Lanes]]:
+        """Cut a loop open, in the only lane. Gives the values that its arbitrary trip carries."""
+        outer = (self._defined.get(variable.id) for variable in used_from_outside(form.blocks))
+        context = [*form.bounds, *(lanes[0] for lanes in outer if lanes)]
+        loop, carried = cuts.enter(self.run, form, mask[0], [v for (v,) in values], context)
+        return loop, [(value,) for value in carried]
+
+    def repeat_loop(self, loop: cuts.CutLoop, mask: Mask, values: Sequence[Lanes]) -> None:
+        cuts.repeat(self.run, loop, mask[0], [value for (value,) in values])
 
     @contextmanager
     def iteration(self, number: int) -> Iterator[None]:
@@ -134,6 +162,8 @@ class Frame:
         run = self.run
         for variable, lanes in zip(variables, values, strict=True):
             self._defined[variable.id] = lanes
+            if isinstance(lanes[0], Shaped):
+                run.outcome.work += len(lanes[0].elements) * len(lanes) // ELEMENTS_PER_OP
             if run.inputs.are_concrete and run.outcome.stopped is not TRUE:
                 run.outcome.steps.append(Step(variable, run.op, lanes, mask, run.iteration))
 
@@ -161,6 +191,7 @@ class Frame:
         run = self.run
         run.move_to(op, mask)
         run.executed += 1
+        run.outcome.work += len(mask)
         if run.executed > MAX_EXECUTED_OPS:
             raise Unsupported("function", f"of over {MAX_EXECUTED_OPS} ops once unrolled")
         semantics = run.settings.registry.ops.get(op.name)
@@ -172,16 +203,21 @@ class Frame:
         if semantics is None:
             results = (observable_op if is_observable(op) else opaque_op)(run, operands)
         elif semantics.level in (Level.ELEMENT, Level.VALUE):
-            results = in_each_lane(run, semantics, operands, semantics.keywords(op))
+            results = in_each_lane(run, semantics, operands, self._keywords(semantics, op))
         else:
             context = run if semantics.level is Level.LANES else self
-            returned = semantics.apply(context, *operands, **semantics.keywords(op))
+            returned = semantics.apply(context, *operands, **self._keywords(semantics, op))
             if semantics.level is Level.BRANCH:
                 return list(returned)
             results = returned
         if op.results:
             self._bind(op.results, results, mask)
         return None
+
+    def _keywords(self, semantics: OpSemantics, op: Op) -> dict[str, object]:
+        if id(op) not in self._keywords_by_op:
+            self._keywords_by_op[id(op)] = semantics.keywords(op)
+        return self._keywords_by_op[id(op)]
 
     def _follow(
         self, graph: FlowGraph, start: _Path, stop: int | None, exits: list[Edge]
@@ -203,7 +239,7 @@ class Frame:
                 mask = self._not_returned(path.mask, returned)
                 # Counting from the path with the fewest trips cuts off no run within the bound.
                 least = min(ends, key=lambda end: [end.trips.get(h, 0) for h in graph.loops[join]])
-                pending.append(_Path(join, mask, _rejoined(ends), least.trips))
+                pending.append(_Path(join, mask, _rejoined(ends), least.trips, least.heads))
         return arrived
 
     def _step(
@@ -213,6 +249,9 @@ class Frame:
         run = self.run
         self._defined = path.defined
         run.iteration = (*outer, *(path.trips.get(head, 0) for head in graph.loops[path.block]))
+        heads = path.heads
+        if path.block in graph.loops[path.block]:
+            heads = heads | {path.block: self._begin_trip(graph, path)}
         edges = self._run_block(graph.region[path.block], path.mask)
         exits += [edge for edge in edges if edge.to is Leave.REGION]
         targets = dict.fromkeys(edge.to for edge in edges if isinstance(edge.to, int))
@@ -225,15 +264,30 @@ class Frame:
                 mask = run.mask
             goes_back = (path.block, target) in graph.back_edges
             trips = path.trips | {target: path.trips.get(target, 0) + 1 if goes_back else 0}
-            if trips[target] > run.settings.unroll:
+            if goes_back and isinstance(head := heads[target], cuts.CutLoop):
+                self.repeat_loop(head, mask, self.joined(taken, ()))
+                continue
+            if goes_back and not self.follows_trip(trips[target] - 1, mask == heads[target]):
                 self.cut_off(mask)
                 continue
             self._defined = dict(path.defined) if len(targets) > 1 else path.defined
             run.iteration = (*outer, *(trips.get(head, 0) for head in graph.loops[target]))
             self._bind(graph.region[target].arguments, self.joined(taken, ()), mask)
-            arms.append(_Path(target, mask, self._defined, {h: n for h, n in trips.items() if n}))
+            trips = {head: count for head, count in trips.items() if count}
+            arms.append(_Path(target, mask, self._defined, trips, heads))
         run.iteration = outer
         return arms
+
+    def _begin_trip(self, graph: FlowGraph, path: _Path) -> Mask | cuts.CutLoop:
+        if not self.run.settings.cuts:
+            return path.mask
+        header = graph.region[path.block]
+        blocks = [graph.region[n] for n, heads in graph.loops.items() if path.block in heads]
+        form = cuts.LoopForm([argument.type for argument in header.arguments], blocks)
+        values = [self._defined[argument.id] for argument in header.arguments]
+        loop, values = self.enter_loop(path.mask, values, form)
+        self._bind(header.arguments, values, path.mask)
+        return loop
 
 
 def _rejoined(paths: Sequence[_Path]) -> dict[int, Lanes]:

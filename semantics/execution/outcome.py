@@ -14,6 +14,7 @@ from semantics.terms.traversal import subterms
 from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
 
 if TYPE_CHECKING:
+    from semantics.execution.cuts import CutLoop
     from semantics.memory.state import Access
 
 # Given a choice's subject and any terms, it lists values that the op may yield, built from those
@@ -89,6 +90,9 @@ class Outcome:
     existential_choices: list[Choice] = field(default_factory=list)
     universal_choices: list[Choice] = field(default_factory=list)
     cut_off: Term = FALSE  # when a loop or recursion goes past the bound
+    cut_loops: list[CutLoop] = field(default_factory=list)  # in a run for induction
+    work: int = 0  # the ops executed, counting each lane and the elements of vectors
+    open_depth: int = 0  # how deeply the loops that were cut off at the bound are nested
     stopped: Term = FALSE  # when a failed assertion has ended the program
     approximations: dict[str, None] = field(default_factory=dict)  # as reasons for `unknown`
     steps: list[Step] = field(default_factory=list)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from semantics.execution.conjecture import Cuts
 from semantics.execution.registry import Registry
 from semantics.readings import Switch
 
@@ -31,6 +32,8 @@ class ExecutionSettings:
     switches: frozenset[Switch] = frozenset()
     subgroup_size: int | None = None  # None without subgroup ops
     unroll: int = 8
+    max_work: int = 30_000  # ops, up to which a loop that is certain to go on runs past `unroll`
+    cuts: Cuts | None = None  # if given, loops are cut open and not unrolled
     summarises: bool = True  # one element stands for each vector and tensor
     goal: Goal = Goal.PROOF
 

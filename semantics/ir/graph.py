@@ -1,8 +1,11 @@
 """The loops and reconvergence points of a region with branches."""
 
-from semantics.errors import Unsupported
-from semantics.ir import Region
+from collections.abc import Sequence
 
+from semantics.errors import Unsupported
+from semantics.ir import Block, Program, Region, Variable, walk
+
+LOOP_OPS = ("scf.for", "scf.while", "scf.parallel", "scf.forall", "affine.for", "affine.parallel")
 _EXIT = -1
 
 
@@ -50,3 +53,28 @@ class FlowGraph:
                 graph.add_edge(block, _EXIT)
         after = nx.immediate_dominators(graph.reverse(), _EXIT)
         self.joins: dict[int, int] = {a: b for a, b in after.items() if b != _EXIT}
+
+
+def may_loop(program: Program) -> bool:
+    """True of every program with a loop, since a cycle of blocks has a branch that goes up."""
+    regions = [function.body for function in (program.entry, *program.callees.values())]
+    for op in program.ops():
+        if op.name in LOOP_OPS:
+            return True
+        regions += op.regions
+    return any(
+        successor <= position
+        for region in regions
+        for position, block in enumerate(region)
+        for op in block.ops[-1:]
+        for successor in op.successors
+    )
+
+
+def used_from_outside(blocks: Sequence[Block]) -> list[Variable]:
+    """The values that the blocks, or regions in them, use and do not define."""
+    ops = list(walk(tuple(blocks)))
+    nested = (block for op in ops for region in op.regions for block in region)
+    defined = {argument for block in (*blocks, *nested) for argument in block.arguments}
+    defined.update(result for op in ops for result in op.results)
+    return list(dict.fromkeys(v for op in ops for v in op.operands if v not in defined))

@@ -47,7 +47,9 @@ def load(
     element = _element_type(run, memref)
     contents, value = memory.snapshot(run), None
     for when, places in _reached(run, memref, indices, element, alignment):
-        memory.accesses += [Access(when, place, False, run.op, is_atomic) for place in places]
+        memory.accesses += [
+            Access(when & ~run.outcome.stopped, place, False, run.op, is_atomic) for place in places
+        ]
         scalars = tuple(contents.read(place) for place in places)
         read: Value = Shaped(scalars) if isinstance(element, ShapedType) else scalars[0]
         value = read if value is None else where(when, read, value)
@@ -70,7 +72,9 @@ def store(
             run.undefined_if(when, "it writes to a constant")
             continue
         for place, scalar in zip(places, scalars_of(value), strict=True):
-            memory.accesses.append(Access(when, place, True, run.op, is_atomic))
+            memory.accesses.append(
+                Access(when & ~run.outcome.stopped, place, True, run.op, is_atomic)
+            )
             write = Store(when, place, scalar)
             is_alone = is_atomic or len(run.mask) == 1
             memory.log.add(write if is_alone else _among_lanes(run, write))

@@ -13,7 +13,6 @@ from semantics.execution.names import Name, Role
 from semantics.memory.buffers import Buffer, Place, same_number
 from semantics.memory.contents import (
     Copy,
-    Escape,
     Free,
     Havoc,
     Snapshot,
@@ -22,6 +21,7 @@ from semantics.memory.contents import (
     seen_from_outside,
 )
 from semantics.memory.footprint import slots_of
+from semantics.memory.parts import Forget
 from semantics.memory.views import View
 from semantics.terms import FALSE, TRUE, Term
 from semantics.values import Scalar
@@ -76,20 +76,14 @@ def freed_too_soon(source: Snapshot, target: Snapshot) -> Iterator[tuple[Term, F
             yield free.when & when & is_needed & ~source.is_dead(old), free
 
 
-def with_every_allocation(memory: Snapshot, allocations: list[Buffer]) -> Snapshot:
-    """For induction: the n-th allocation of each side is compared too, escaped or not."""
-    paired = {buffer: Escape(TRUE, buffer.number) for buffer in allocations}
-    return replace(memory, paired=paired, lent=dict.fromkeys(allocations, TRUE))
-
-
 def _counterparts(
     buffer: Buffer, side: Snapshot, source: Snapshot, target: Snapshot
 ) -> Iterator[tuple[Term, Buffer, Buffer]]:
     """When one side's buffer is visible, with the source's and the target's that it then is."""
     if not buffer.is_local:
         yield TRUE, buffer, buffer
-    elif own := side.visible.get(buffer):
-        for other, escape in (target if side is source else source).visible.items():
+    elif own := side.escapes.get(buffer):
+        for other, escape in (target if side is source else source).escapes.items():
             when = own.when & escape.when & same_number(own.number, escape.number)
             if when is not FALSE:
                 yield (when, buffer, other) if side is source else (when, other, buffer)
@@ -102,9 +96,13 @@ def _written_places(memory: Snapshot) -> Iterator[tuple[Term, Place, bool]]:
         if isinstance(write, Havoc):
             havoc = havoc or (write if write.guard is TRUE else None)
             continue
+        if isinstance(write, Forget):
+            probe = write.part.probe
+            yield write.guard & write.part.holds(probe.buffer, memory.are_same), probe, True
+            continue
         buffer = write.place.buffer if isinstance(write, Store) else write.target.buffer
         outside = havoc and seen_from_outside(buffer, havoc.escapes)
-        if (outside and outside.when is TRUE) or (buffer.is_local and buffer not in memory.visible):
+        if (outside and outside.when is TRUE) or (buffer.is_local and buffer not in memory.escapes):
             continue
         if isinstance(write, Copy):
             for when, place, at_witness in _places_in(memory.inputs, write.target):

@@ -19,6 +19,7 @@ from semantics.memory.arithmetic import all_equal, equal, minus, plus, split
 from semantics.memory.buffers import Buffer, Place, Storage, same_number
 from semantics.memory.given import given_cell
 from semantics.memory.inverse import copied_from
+from semantics.memory.parts import Forget
 from semantics.memory.views import View
 from semantics.terms import (
     FALSE,
@@ -78,7 +79,7 @@ class Free:
     steps_before: int
 
 
-Write: TypeAlias = Store | Copy | Havoc
+Write: TypeAlias = Store | Copy | Havoc | Forget
 # Two aligned stores of one family overlap only if the constant parts of their addresses are equal.
 _Family: TypeAlias = tuple[Buffer, Term | None, int, int]
 
@@ -129,11 +130,6 @@ class Snapshot:
     frees: tuple[Free, ...]
     accesses_before: int
     lent: Mapping[Buffer, Term] = field(default_factory=dict)  # allocations that must be alive
-    paired: Escapes | None = None  # the allocations to compare, if not just those that escaped
-
-    @property
-    def visible(self) -> Escapes:
-        return self.escapes if self.paired is None else self.paired
 
     @property
     def has_effects(self) -> bool:
@@ -198,7 +194,7 @@ class Snapshot:
 
     def _straddles(self, write: Write, place: Place) -> int | None:
         """If the write may cover just a part of the place, a size at which that cannot happen."""
-        if isinstance(write, Havoc):
+        if isinstance(write, Havoc | Forget):
             return None
         other = write.place if isinstance(write, Store) else write.target
         step = min(place.alignment, other.alignment)
@@ -224,6 +220,11 @@ class Snapshot:
                 if outside := seen_from_outside(place.buffer, escapes):
                     value = self._given(name, epoch, outside.number, place)
                     return guard & outside.when, value
+            case Forget(guard, name, part):
+                if (hits := guard & part.holds(place.buffer, self.are_same)) is not FALSE:
+                    number = place.buffer.number  # but the sides may number an allocation apart
+                    number = number.like(0) if part.probe.buffer.is_local else number
+                    return hits, self._given(name, constant(0, EPOCH_BITS), number, place)
         return FALSE, None
 
     def _part(self, value: Scalar, stored: Place, place: Place) -> Scalar:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from semantics.execution.run import Run
 from semantics.ir import Op
 from semantics.memory.buffers import Buffer, Place, Pool, Storage, buffer_number
-from semantics.memory.contents import EPOCH_BITS, Escape, Free, Havoc, Log, Snapshot, Store
+from semantics.memory.contents import EPOCH_BITS, Escape, Free, Log, Snapshot, Store
 from semantics.memory.views import View
-from semantics.terms import FALSE, TRUE, Term, constant
+from semantics.terms import FALSE, Term, constant
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +48,3 @@ class Memory:
     def free(self, run: Run, buffer: Buffer, when: Term) -> None:
         if when is not FALSE:
             self.frees += (Free(when, buffer, run.op, len(run.outcome.steps)),)
-
-    def havoc_everything(self, name: str, when: Term = TRUE) -> None:
-        """Give every writable buffer new contents, which depend only on the name.
-
-        The n-th allocation of one side gets those of the other's n-th. Induction over a loop starts
-        its step so, and must show by `comparison.py` that the two memories were and stay equal.
-        """
-        everything = {buffer: Escape(TRUE, buffer.number) for buffer in self.allocations}
-        self.log.add(Havoc(when, name, constant(0, EPOCH_BITS), everything))

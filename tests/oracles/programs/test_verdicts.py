@@ -18,6 +18,7 @@ from tests.oracles.programs.sweeps import generated
 from tests.pairs import verdict
 
 UNROLL = 3
+LONGEST = 40  # a loop over these narrow types that runs for longer is taken to run for ever
 SCALARS = [[Type(2)] * 3, [Type(3), Type(3), BOOL], [Type(4)] * 2]
 VECTORS = [[Type(2, 2)] * 2, [Type(2, 2), Type(2), BOOL], [Type(3, 2), BOOL], [Type(2, 3), BOOL]]
 FAMILIES = {
@@ -43,7 +44,11 @@ def test_the_verdict_is_that_of_brute_force(family, rng):
     except Open:
         reject()
     event(expected)
+    allowed = {expected}
+    if expected == "bounded":  # induction or a long run may settle it
+        in_full = verdict_by_brute_force(source, target, lanes, LONGEST)
+        allowed |= {in_full} if in_full in ("proved", "refuted") else {in_full, "proved"}
     text = spelled("src", source) + spelled("tgt", target)
     for strategies in (True, False):
         found = verdict(text, strategies=strategies, unroll=UNROLL, subgroup_sizes=(lanes,))
-        assert found == expected, f"strategies={strategies}\n{text}"
+        assert found in allowed, f"strategies={strategies}\n{text}"

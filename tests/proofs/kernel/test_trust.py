@@ -51,6 +51,15 @@ class Careless:
     def settle(self, obligation, seconds):
         obligation.attempt(self.guesses(obligation), solver())
 
+    def induction(self, query, seconds):
+        return None
+
+    def deepest_bound(self, query, at_most):
+        return at_most
+
+    def long_run_refutation(self, query, seconds):
+        return None
+
     def is_ever_defined(self, query, seconds):
         return self.defined()
 

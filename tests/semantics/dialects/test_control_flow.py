@@ -90,7 +90,7 @@ COUNT = "%n = minui %a, {};"
 DOWN = "%z = cmpi eq, %i, 0; %j = subi %i, 1;"
 LOOPS = {
     "for": "%r = scf.for %i = %c0_i8 to %n step %c1_i8 iter_args(%s = %n) -> i8 : i8 {;"
-    "%t = subi %s, 1; scf.yield %t : i8; }",
+    "%t = shrui %s, 1; scf.yield %t : i8; }",
     "while": "%r = scf.while (%i = %n) : (i8) -> i8 {; %g = cmpi ne, %i, 0;"
     "scf.condition(%g) %i : i8; } do {; ^body(%i: i8): ; %j = subi %i, 1; scf.yield %j : i8; }",
     "graph": f"cf.br ^head(%n : i8); ^head(%i: i8): ; {DOWN}"

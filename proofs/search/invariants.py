@@ -1,0 +1,177 @@
+"""Finding invariants for the kernel's rule of induction, in the manner of Houdini.
+
+It starts from every candidate. Each model of a failed attempt is a visit to a loop's head at which
+some candidates are false, and those are dropped. It gives up at a model that drops none.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, islice
+
+from proofs.kernel.answers import Sat, Undecided, Unsat
+from proofs.kernel.induction import Facts, Group, Induction
+from proofs.kernel.quantifiers import Guess, instantiation
+from proofs.kernel.refinement import query_for
+from proofs.search.effort import Effort
+from proofs.search.facts import candidate_facts
+from proofs.search.guesses import guesses
+from rewrites.claim import Pair
+from semantics.errors import Unsupported
+from semantics.execution.conjecture import Cuts, NoInduction, Slot
+from semantics.execution.cuts import CutLoop, Visit
+from semantics.execution.settings import ExecutionSettings
+from semantics.memory.carried import Contents
+from semantics.terms import FALSE, Model, Term
+from semantics.terms.traversal import under_model
+
+FROM_TRIPS = (0, 2, 17)  # a pass may have unrolled or removed a loop that is shorter than one
+MAX_PAIRINGS = 4
+MAX_LOOPS = 32
+
+InStep = list[tuple[int, int]]
+
+
+def prove_by_induction(pair: Pair, settings: ExecutionSettings, effort: Effort) -> Induction | None:
+    """An induction that the kernel has accepted, if one is found in time."""
+    if settings.subgroup_size is not None:
+        return None
+    with suppress(Undecided, Unsupported):
+        for cuts, in_step in _pairings(pair, settings):
+            for with_arithmetic in (False, True):
+                with suppress(NoInduction):
+                    search = _Houdini(pair, replace(settings, cuts=cuts), in_step, with_arithmetic)
+                    if found := search.run(effort):
+                        return found
+    return None
+
+
+def _pairings(pair: Pair, settings: ExecutionSettings) -> Iterator[tuple[Cuts, InStep]]:
+    """Ways to put the loops in step: first all of them, then all those of the side with fewer."""
+    uneven: list[tuple[Cuts, InStep]] = []
+    counts = set()
+    for from_trips in FROM_TRIPS:
+        with suppress(NoInduction):
+            cuts, old, new = _with_unchanged_slots(pair, settings, Cuts(from_trips))
+            if (len(old), len(new)) in counts or not 0 < len(old) + len(new) <= MAX_LOOPS:
+                continue
+            counts.add((len(old), len(new)))
+            if len(old) == len(new):
+                yield cuts, [(n, n) for n in range(len(old))]
+            else:
+                uneven += [(cuts, each) for each in islice(_uneven(old, new), MAX_PAIRINGS)]
+    yield from uneven[:MAX_PAIRINGS]
+
+
+def _with_unchanged_slots(
+    pair: Pair, settings: ExecutionSettings, cuts: Cuts
+) -> tuple[Cuts, list[CutLoop], list[CutLoop]]:
+    """Those that a trip plainly hands on as it got them. Each round sees through one more loop."""
+    while True:
+        execution = query_for(pair, replace(settings, cuts=cuts)).execution
+        old, new = execution.source.cut_loops, execution.target.cut_loops
+        found = {slot for loop in (*old, *new) for slot in _unchanged_in(loop)}
+        if found <= cuts.unchanged:
+            return cuts, old, new
+        cuts = replace(cuts, unchanged=cuts.unchanged | found)
+
+
+def _unchanged_in(loop: CutLoop) -> Iterator[Slot]:
+    for slot, head in loop.head.items():
+        after = (visit.state[slot] for visit in loop.repeats)
+        if all(m.condition is FALSE for value in after for m in head.mismatches(value, False)):
+            yield slot
+
+
+def _uneven(old: Sequence[CutLoop], new: Sequence[CutLoop]) -> Iterator[InStep]:
+    more, fewer = (old, new) if len(old) > len(new) else (new, old)
+    quiet = [n for n, loop in enumerate(more) if loop.is_counted and not loop.is_observed]
+    for alone in combinations(quiet, len(more) - len(fewer)):
+        kept = [n for n in range(len(more)) if n not in alone]
+        yield [(n, k) if more is old else (k, n) for k, n in enumerate(kept)]
+
+
+class _Houdini:
+    def __init__(
+        self, pair: Pair, settings: ExecutionSettings, in_step: InStep, with_arithmetic: bool
+    ) -> None:
+        self._pair, self._settings, self._in_step = pair, settings, in_step
+        self._with_arithmetic = with_arithmetic
+        self._unequal: set[tuple[Slot, Slot]] = set()
+        self._false: set[tuple[int, object]] = set()  # facts, by their group and their key
+
+    def run(self, effort: Effort) -> Induction | None:
+        induction = Induction(self._pair, self._settings, self._in_step)
+        while True:
+            effort.deadline.check()
+            if (cuts := self._cuts(induction)) != induction.settings.cuts:
+                induction = Induction(self._pair, replace(self._settings, cuts=cuts), self._in_step)
+            stated = {n: self._facts(n, group) for n, group in enumerate(induction.groups)}
+            facts = {number: list(each.values()) for number, each in stated.items()}
+            query = induction.query
+            has_choices = bool(query.execution.source.universal_choices)
+            guess = induction.causal(guesses(query, effort.normalise)[0] if has_choices else {})
+            answer = effort.on(query).glance(induction.obligation(facts).formula([guess]))
+            if not isinstance(answer, Sat):
+                answer = induction.attempt(facts, guess, effort.on(query).schedule)
+            if isinstance(answer, Unsat):
+                return induction
+            if not isinstance(answer, Sat):
+                raise Undecided(answer.cause, answer.reason)
+            before = self._dropped
+            self._learn(induction, facts, _truth_under(induction, guess, answer.model))
+            if self._dropped == before:
+                return None
+
+    @property
+    def _dropped(self) -> int:
+        return len(self._unequal) + len(self._false)
+
+    def _cuts(self, induction: Induction) -> Cuts:
+        """Each slot that changes follows the first one that it may still equal."""
+        leaders = {}
+        for group in induction.groups:
+            free: list[Slot] = []
+            for slot in group.kinds:
+                if leader := next((s for s in free if self._may_equal(group, slot, s)), None):
+                    leaders[slot] = leader
+                else:
+                    free.append(slot)
+        return replace(induction.settings.cuts or Cuts(), leaders=leaders)
+
+    def _may_equal(self, group: Group, slot: Slot, leader: Slot) -> bool:
+        kinds = group.kinds
+        is_memory = isinstance(group.head[slot], Contents)
+        if kinds[slot] != kinds[leader] or (is_memory and slot.in_source == leader.in_source):
+            return False
+        return (slot, leader) not in self._unequal
+
+    def _facts(self, number: int, group: Group) -> dict[object, Term]:
+        candidates = candidate_facts(group, with_arithmetic=self._with_arithmetic)
+        return {key: fact for key, fact in candidates if (number, key) not in self._false}
+
+    def _learn(self, induction: Induction, facts: Facts, holds: Callable[[Term], bool]) -> None:
+        """After an entry that fails, nothing is assumed, so later visits teach nothing."""
+        groups = list(enumerate(induction.groups))
+        for number, group in groups:
+            if holds(group.entry.guard & group.fails_on_entry(facts[number])):
+                self._drop(number, group, group.entry, holds)
+                return
+        for number, group in groups:
+            for visit in (visit for visit in group.repeats if holds(visit.guard)):
+                self._drop(number, group, visit, holds)
+
+    def _drop(self, number: int, group: Group, visit: Visit, holds: Callable[[Term], bool]) -> None:
+        at, state = group.at(visit), visit.state
+        facts = self._facts(number, group)
+        self._false |= {(number, key) for key, fact in facts.items() if not holds(at(fact))}
+        for leader, slot in combinations(group.kinds, 2):
+            is_open = self._may_equal(group, slot, leader)
+            if is_open and holds(group.differs(slot, state[slot], state[leader])):
+                self._unequal.add((slot, leader))
+
+
+def _truth_under(induction: Induction, guess: Guess, model: Model) -> Callable[[Term], bool]:
+    chosen = instantiation(induction.query.execution.source.universal_choices, guess)
+    known = under_model(model)
+    return lambda term: known(chosen(term)) is not FALSE

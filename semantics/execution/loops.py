@@ -1,0 +1,53 @@
+"""Running a structured loop: trip by trip up to a bound, or cut open for induction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from semantics.execution.cuts import LoopForm
+from semantics.execution.frame import Edge, Frame, Leave, is_empty
+from semantics.values import Lanes, Mask
+
+
+@dataclass(frozen=True)
+class Loop:
+    form: LoopForm
+    # From the carried values: the lanes that go on, those that leave, and the values passed.
+    test: Callable[[list[Lanes], Mask], tuple[Mask, Mask, list[Lanes]]]
+    body: Callable[[list[Lanes], Mask], list[Lanes]]
+    trips: int | None = None  # if known before it starts
+
+
+def run_loop(frame: Frame, loop: Loop, initial: Sequence[Lanes], mask: Mask) -> list[Edge]:
+    """The edges by which the lanes leave the loop, with the values that its test passes."""
+    cuts = frame.run.settings.cuts
+    if cuts and (loop.trips is None or loop.trips >= cuts.from_trips or loop.form.dimension):
+        return _cut_open(frame, loop, list(initial), mask)
+    return _unrolled(frame, loop, list(initial), mask)
+
+
+def _unrolled(frame: Frame, loop: Loop, carried: list[Lanes], mask: Mask) -> list[Edge]:
+    run, work_ahead = frame.run, 0
+    exits: list[Edge] = []
+    for trip in count():
+        with frame.iteration(trip):
+            work_before = run.outcome.work
+            mask, done, passed = loop.test(carried, mask)
+            frame.diverge(mask, done)
+            exits += [] if is_empty(done) else [Edge(Leave.REGION, done, passed)]
+            if is_empty(mask) or not frame.follows_trip(trip, is_empty(done), work_ahead):
+                break
+            carried = loop.body(passed, mask)
+        if loop.trips and loop.trips > run.settings.unroll:
+            work_ahead = (run.outcome.work - work_before) * (loop.trips - trip - 1)
+    frame.cut_off(mask)
+    return exits
+
+
+def _cut_open(frame: Frame, loop: Loop, initial: list[Lanes], mask: Mask) -> list[Edge]:
+    with frame.iteration(0):
+        cut, carried = frame.enter_loop(mask, initial, loop.form)
+        mask, done, passed = loop.test(carried, mask)
+        if not is_empty(mask):
+            frame.repeat_loop(cut, mask, loop.body(passed, mask))
+    return [Edge(Leave.REGION, done, passed)]
