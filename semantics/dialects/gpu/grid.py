@@ -57,14 +57,14 @@ class Grid:
     @cached_property
     def thread_ids(self) -> list[Triple]:
         """By lane. Counting with a carry spares the solver a division in every lane."""
-        width, height, _ = self.block_size
         threads = [self.first_thread]
         for _lane in range(1, self.lanes):
-            x, y, z = threads[-1]
-            ends_row = (x + 1).eq(width)
-            ends_plane = ends_row & (y + 1).eq(height)
-            next_y = ite(ends_plane, y.like(0), ite(ends_row, y + 1, y))
-            threads.append((ite(ends_row, x.like(0), x + 1), next_y, ite(ends_plane, z + 1, z)))
+            thread, carries = [], TRUE
+            for id, size in zip(threads[-1], self.block_size, strict=True):
+                counted = ite(carries, id + 1, id)
+                thread.append(_below(counted, size))
+                carries &= counted.uge(size)
+            threads.append(tuple(thread))
         return threads
 
     @cached_property
@@ -72,11 +72,12 @@ class Grid:
         """By lane, whether the launch has such a thread in that lane of a subgroup."""
         ids, sizes = (*self.block_id, *self.first_thread), (*self.grid_size, *self.block_size)
         is_inside = all_of(id.ult(size) for id, size in zip(ids, sizes, strict=True))
-        lane_bits = self.lanes.bit_length() - 1
-        found = [is_inside & (self.linear_id(0, lane_bits).eq(0) if lane_bits else TRUE)]
-        for *_, z in self.thread_ids[1:]:
-            found.append(found[-1] & z.ult(self.block_size[2]))
-        return found
+        if self.lanes == 1:
+            return [is_inside]
+        first = self.linear_id(0, ID_BITS)
+        starts_subgroup = is_inside & self.is_countable & (first & self.lanes - 1).eq(0)
+        left = (self.thread_count.resized(ID_BITS) - first).umin(self.lanes).resized(8)
+        return [left.ugt(lane) & starts_subgroup for lane in range(self.lanes)]
 
     def linear_id(self, lane: int, bits: int) -> Term:
         x, y, z = (id.resized(bits) for id in self.thread_ids[lane])
@@ -92,6 +93,15 @@ class Grid:
     def thread_count(self) -> Term:
         return _product(self.block_size)
 
+    @property
+    def is_countable(self) -> Term:
+        return self.thread_count.ult(1 << ID_BITS)
+
+
+def _below(id: Term, size: Term) -> Term:
+    """The id, or 0 if it is out of range. A solver sees that bound without knowing the id."""
+    return id.like(0) if size is size.like(1) else ite(id.ult(size), id, 0)
+
 
 def any_ids(inputs: Inputs, name: str) -> Triple:
     return tuple(inputs.free(Name(f"{name}.{axis}"), ID_BITS, Role.NUMBER) for axis in AXES)
@@ -105,8 +115,7 @@ class _CallersGrid:
             return next(stated, None) or tuple(size.umax(1) for size in any_ids(inputs, name))
 
         def ids(name: str, sizes: Triple) -> Triple:
-            pairs = zip(any_ids(inputs, name), sizes, strict=True)
-            return tuple(id.like(0) if n is n.like(1) else ite(id.ult(n), id, 0) for id, n in pairs)
+            return tuple(map(_below, any_ids(inputs, name), sizes))
 
         stated, lanes = inputs.source_attributes, inputs.settings.lanes
         block = sizes("block_size", _stated_block_sizes(stated))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from semantics.dialects.gpu.grid import (
     AXES,
-    ID_BITS,
     THREAD_ORDER,
     Grid,
     grid_of,
@@ -40,7 +39,7 @@ def coordinate(run: Run, *, dimension: frozenset[str], upper_bound: int | None =
 
 def _subgroup_count(run: Run, grid: Grid, upper_bound: int | None) -> Term:
     run.assume(THREAD_ORDER)
-    limit_grid(run, grid.thread_count.ult(1 << ID_BITS))
+    limit_grid(run, grid.is_countable)
     count = (grid.thread_count.resized(64) + (grid.lanes - 1)).udiv(grid.lanes)
     if upper_bound is not None:
         run.undefined_if(count.ugt(upper_bound), "there are more subgroups than its upper_bound")
@@ -59,13 +58,11 @@ def subgroup_id(run: Run, *, upper_bound: int | None = None) -> list[Lanes]:
     with run.in_any_lane():
         grid = grid_with_lanes(run)
         count = _subgroup_count(run, grid, upper_bound)
-    first = grid.linear_id(0, 64)
-    number = first.udiv(grid.lanes)
+    numbers = [grid.linear_id(lane, 64).udiv(grid.lanes) for lane in range(grid.lanes)]
     # These follow from how threads are counted, but through products that a solver cannot undo.
-    is_counted = grid.exists[0] & grid.thread_count.ult(1 << ID_BITS)
-    run.inputs.axioms.append(~is_counted | (number.ult(count) & first.urem(grid.lanes).eq(0)))
     run.inputs.axioms += [
-        ~(is_counted & exists) | grid.linear_id(lane, 64).udiv(grid.lanes).eq(number)
-        for lane, exists in enumerate(grid.exists)
+        ~exists | (number.eq(numbers[0]) & number.ult(count))
+        for exists, number in zip(grid.exists, numbers, strict=True)
+        if grid.lanes > 1
     ]
-    return [(Int(number.resized(run.result_width)),) * grid.lanes]
+    return [tuple(Int(number.resized(run.result_width)) for number in numbers)]
