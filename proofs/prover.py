@@ -66,6 +66,8 @@ def _decide(pair: Pair, settings: Settings, registry: Registry | None) -> Decisi
         if found.rests_on_choices:
             notes.append("no choice open to the source matches; one is shown")
         notes += notes_on_switches(pair, found, sizes, effort)
+    if sizes and settings.size_origin:
+        notes.append(f"the subgroup size, {sizes[0]}, follows from {settings.size_origin}")
     usual_reasons = {
         None: "",
         Cause.TIMEOUT: f"no answer within {settings.timeout:g} s",

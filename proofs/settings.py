@@ -12,6 +12,7 @@ class Settings:
     timeout: float = 10.0
     switches: frozenset[Switch] = frozenset()
     subgroup_sizes: tuple[int, ...] = (32, 64)
+    size_origin: str = ""  # the target that the size follows from, if none was asked for
     unroll: int = 8
     strategies: bool = True
     solvers: tuple[str, ...] = ("bitwuzla", "z3")  # those not installed are left out

@@ -61,6 +61,14 @@ class Settled:
 
 
 @dataclass(frozen=True)
+class TargetSize:
+    """The subgroup size that follows from what the code is compiled for."""
+
+    lanes: int
+    origin: str  # "NVVM", "gfx942"
+
+
+@dataclass(frozen=True)
 class Claim:
     """One line of a report: a pair, a family of pairs, or something already settled."""
 
@@ -76,6 +84,7 @@ class Claim:
     waiver: str = ""  # the reason for which this verdict does not fail the run
     switches: Mapping[Switch, bool] = field(default_factory=dict)
     subgroup_sizes: tuple[int, ...] = ()
+    target_size: TargetSize | None = None  # for when no size is asked for
     pass_flags: tuple[str, ...] = ()
     source_hash: str = ""  # of the source function alone, whatever its place in the file
     notes: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ import rewrites
 from proofs.run.options import Options
 from rewrites.claim import BadInput, Claim, Explorable, Found, Listing, Pair, Unchecked
 from rewrites.definitions.library import Library
+from rewrites.targets import with_target
 from rewrites.text import InputError, Source, Text, read_text
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -68,6 +69,7 @@ class Loader:
     def __call__(self) -> Iterator[PackedClaim | BadInput | Unchecked | Explorable]:
         for found in self._with_definitions(self._found()):
             if isinstance(found, Claim):
+                found = with_target(found)
                 yield PackedClaim(replace(found, pairs=()), tuple(map(packed, found.pairs)))
             else:
                 yield found

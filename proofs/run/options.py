@@ -95,11 +95,13 @@ class Options:
             **claim.switches,
             **{Switch(r.removeprefix("no-")): not r.startswith("no-") for r in self.readings},
         }
-        sizes = tuple(sorted(set(self.subgroup_sizes)))
+        sizes = tuple(sorted(set(self.subgroup_sizes))) or claim.subgroup_sizes
+        target = None if sizes else claim.target_size
         return Settings(
             timeout=self.timeout,
             switches=frozenset(switch for switch, is_set in switches.items() if is_set),
-            subgroup_sizes=sizes or claim.subgroup_sizes or Settings.subgroup_sizes,
+            subgroup_sizes=(target.lanes,) if target else sizes or Settings.subgroup_sizes,
+            size_origin=target.origin if target else "",
             unroll=self.unroll,
             strategies=self.strategies,
             solvers=tuple(self.solvers),

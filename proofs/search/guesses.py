@@ -7,8 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from proofs.kernel.refinement import Query
-from proofs.strategies.normalising import Normaliser
-from proofs.strategies.tables import fixed_flags
+from proofs.strategies.normalising import Normaliser, fixed_variables
 from semantics.execution.outcome import Choice
 from semantics.terms import BOOL, Term
 from semantics.terms.traversal import Rewriter, by_age, subterms
@@ -73,7 +72,7 @@ def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> dict[Term,
     target_terms = execution.target.terms() if has_options else []
     if any(choice.witnesses for choice in execution.source.universal_choices):
         # Where the source needs every lane, a tree of reads may be a plain tree of sums.
-        given = Rewriter(fixed_flags(Normaliser().formula(query.premise)))
+        given = Rewriter(fixed_variables(Normaliser().formula(query.premise)))
         target_terms = subterms([*target_terms, *map(given, target_terms[::-1])])
     computed = set(map(normalise, target_terms))
     guessed, guess = Rewriter(), {}

@@ -6,9 +6,9 @@ from random import Random
 
 from proofs.kernel.answers import Deadline
 from proofs.search.numbers import Numbers
-from proofs.strategies.normalising import conjuncts
+from proofs.strategies.normalising import conjuncts, fixed_variables
 from semantics.execution.names import FreeVariable, Name, Role
-from semantics.terms import Model, Term
+from semantics.terms import Model, Term, all_of
 from semantics.terms.traversal import Evaluator, subterms
 
 # The most samples, and terms evaluated, in each round. Seconds would make a run unrepeatable.
@@ -63,6 +63,8 @@ class _Sampler:
         terms = self._parts.terms
         self._first_poison = 16 if len(terms) < LARGE else 2  # a large formula gets few samples
         self._free = list(free.items())
+        fixed = fixed_variables(all_of(parts))  # chance would never hit each lane's own id
+        self._fixed: Model = {term.payload: value.payload for term, value in fixed.items()}
         self._numbers = Numbers(self._random, terms)
 
     def __iter__(self) -> Iterator[tuple[Model, bool]]:
@@ -76,6 +78,7 @@ class _Sampler:
                 changed = self._random.sample(list(model), min(len(model), 1 + len(model) // 4))
                 model = best | {name: model[name] for name in changed}
                 model = self._jittered(best) if number % 3 == 2 else model
+            model |= self._fixed
             *premises, failure = self._parts.of_roots(model) or [True]
             if number >= FRESH_SAMPLES - 1:
                 score = sum(premises)

@@ -145,3 +145,11 @@ def conjuncts(formula: Term) -> list[Term]:
             found[term] = not is_none_of and term.op != "and"
             pending += () if found[term] else parts
     return [term for term, is_leaf in found.items() if is_leaf]
+
+
+def fixed_variables(formula: Term) -> dict[Term, Term]:
+    """The variables to which a formula in normal form gives a value outright."""
+    parts = conjuncts(formula)
+    values = {_atom(part): truth(_atom(part) is part) for part in parts}
+    values |= {part.args[0]: part.args[1] for part in parts if part.op == "="}
+    return {term: v for term, v in values.items() if term.op == "variable" and v.is_constant}

@@ -16,6 +16,7 @@ from proofs.strategies.exhaustive import exhaustively, exhaustively_in_batches
 from proofs.strategies.integers import IntegerScript, suits_integers
 from proofs.strategies.linear import LinearScript
 from proofs.strategies.rewriting import Rewriting
+from proofs.strategies.tables import by_tables
 from semantics.terms import Model, Term, any_of
 from semantics.terms.traversal import Evaluator
 
@@ -34,6 +35,7 @@ class Schedule:
     deadline: Deadline
     sampling: Callable[[Term], ModelSource]
     rewriting: Rewriting = field(default_factory=Rewriting)
+    _by_tables: dict[Term, Answer] = field(default_factory=dict)
 
     def within(self, seconds: float) -> Schedule:
         return replace(self, deadline=self.deadline.within(seconds))
@@ -53,6 +55,13 @@ class Schedule:
             return Unknown(Cause.DISAGREEMENT, f"the solvers contradict {answer.strategy}")
         return answer
 
+    def by_tables(self, formula: Term, deadline: Deadline) -> Answer:
+        """It comes before any rewriting, which is slow on a formula with many look-ups."""
+        if formula not in self._by_tables:
+            normaliser, limit = self.rewriting.normaliser, deadline.within(deadline.left / 2)
+            self._by_tables[formula] = by_tables(formula, normaliser, self.smt.solve, limit)
+        return self._by_tables[formula]
+
     def _strategies(self, smt: SmtSolvers) -> list[Strategy]:
         sample = _Samples(self.sampling)
         rewriting, briefly_solved = self.rewriting, _briefly(smt.solve)
@@ -70,6 +79,7 @@ class Schedule:
             smt.solve,
         ]
         return [
+            self.by_tables,
             *self.rewriting.cheap,
             exhaustively,
             partial(sample, "first"),

@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 from proofs.kernel.answers import Answer, Deadline, Strategy, Unknown, Unsat
 from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.elements import cases_of
-from proofs.strategies.normalising import Normaliser, conjuncts
+from proofs.strategies.normalising import Normaliser, fixed_variables
 from semantics.floats.formats import FloatFormat
-from semantics.terms import BOOL, FALSE, TRUE, Symbol, Term, call, concat, constant, fp, ite
+from semantics.terms import BOOL, Symbol, Term, call, concat, constant, fp, ite
 from semantics.terms.traversal import substitute, subterms
 
 MIN_INDEX_BITS = 4
@@ -87,17 +87,9 @@ def _look_ups(formula: Term) -> dict[Term, _LookUp]:
 
 
 def _given_the_premise(formula: Term, normaliser: Normaliser) -> Callable[[Term], Term]:
-    """Simplifies a term by the flags that the formula fixes, such as which lanes are active."""
+    """Simplifies a term by what the formula fixes, such as which lanes are active."""
     premise, _ = cases_of(formula)
-    return normaliser.assuming(fixed_flags(normaliser.formula(premise)))
-
-
-def fixed_flags(formula: Term) -> dict[Term, Term]:
-    """The Boolean variables that a formula asserts or denies outright, each with its value."""
-    parts = conjuncts(formula)
-    denied = (part.args[0] for part in parts if part.op == "not")
-    flags = dict.fromkeys(parts, TRUE) | dict.fromkeys(denied, FALSE)
-    return {term: value for term, value in flags.items() if term.op == "variable"}
+    return normaliser.assuming(fixed_variables(normaliser.formula(premise)))
 
 
 def _have_one_op(table: Table) -> bool:

@@ -14,6 +14,7 @@ from rewrites.files.pairs import renamed
 from rewrites.mlir.tool import GENERIC_FORM, Tool
 from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.passes.claims import claims_of_text
+from rewrites.targets import with_target
 from rewrites.text import Chunk
 
 _BARE_MODULE = re.compile(r"module \{\n(.*)\n\}", re.DOTALL)
@@ -44,7 +45,7 @@ def claim_on(original: Original, text: str, tool: Tool) -> Claim | None:
         if isinstance(found, Claim) and found.name == name:
             claim = with_directives(found, original.directives)
             if isinstance(claim, Claim):
-                return replace(claim, location=place, expect=None, why="")
+                return replace(with_target(claim), location=place, expect=None, why="")
     return None
 
 

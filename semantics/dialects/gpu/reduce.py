@@ -5,6 +5,7 @@ from functools import partial, reduce
 
 from semantics.dialects.arith.floating import MINNUM, survivor
 from semantics.dialects.gpu.exchange import require
+from semantics.dialects.gpu.grid import Launches
 from semantics.dialects.gpu.orders import in_any_order
 from semantics.dialects.vector.reduction import combined, combiner, neutral
 from semantics.errors import Unsupported
@@ -32,7 +33,11 @@ def subgroup_reduce(
     count, mask = len(values), run.peers
     span = cluster_stride * (cluster_size or count)
     require(run, truth(span <= count), "a cluster does not fit the subgroup")
-    if uniform:
+    if uniform and (launch := run.state(Launches).innermost):  # it may not fill every subgroup
+        pairs = zip(launch.exists, run.mask, strict=True)
+        are_all_here = all_of(~exists | guard for exists, guard in pairs)
+        require(run, are_all_here, "it is uniform, but some lanes are inactive")
+    elif uniform:
         require(run, all_of(mask), "it is uniform, but some lanes are inactive")
         mask = (TRUE,) * count
     results = list(values)

@@ -1,0 +1,86 @@
+"""The GPU that a claim is about, as far as its ops, its modules and its passes tell."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rewrites.claim import Claim, TargetSize
+from rewrites.files.directives import SUBGROUP_SIZES
+from semantics.ir import Function, Op, OpaqueAttribute
+from semantics.ir.flags import DEVICE
+from semantics.readings import Switch
+
+# The major version, then one hexadecimal digit each for the minor version and the stepping.
+_CHIPSET = re.compile(r"\bgfx([1-9]\d?)([0-9a-f]{2})\b")
+_STATED_SIZE = re.compile(r"\bsubgroup_size = (\d+)")
+_SPIRV_DEFAULT_SIZE = 32
+# This pass of MLIR's tests has its sizes built in, whatever the chipset.
+_REDUCTION_TEST = re.compile(r"test-gpu-subgroup-reduce-lowering\b[^|]*expand-to-shuffles")
+_GFX9_DPP = re.compile(r"wave_|row_bcast")
+
+
+def with_target(claim: Claim) -> Claim:
+    """The claim, with the subgroup size and the readings that follow from its target."""
+    programs = [program for pair in claim.pairs for program in (pair.source, pair.target)]
+    functions = [program.entry for program in programs]
+    ops = [op for program in programs for op in program.ops()]
+    devices = (str(function.attributes.get(DEVICE, "")) for function in functions)
+    settings = " ".join([*claim.pass_flags, *devices])
+    switches = {}
+    if chipset := _CHIPSET.search(settings):
+        major, minor = int(chipset[1]), chipset[2]
+        if major >= 10:
+            switches[Switch.RDNA] = True
+        if major >= 12 or (major == 9 and minor.startswith("5")):
+            switches[Switch.OCP_FP8] = True
+    found = (*_required_by(ops), *_stated_on(functions), *_implied_by(settings, ops))
+    size = next((size for size in found if size.lanes in SUBGROUP_SIZES), None)
+    return replace(claim, target_size=size, switches={**switches, **claim.switches})
+
+
+def _required_by(ops: list[Op]) -> Iterator[TargetSize]:
+    """Sizes at which alone some op has a meaning. Several warp sizes leave it open."""
+    warps = {size for op in ops if isinstance(size := op.attributes.get("warp_size"), int)}
+    if len(warps) == 1:
+        yield TargetSize(warps.pop(), "gpu.warp_execute_on_lane_0")
+    if any(op.name.startswith("nvvm.") for op in ops):
+        yield TargetSize(32, "NVVM")
+
+
+def _stated_on(functions: list[Function]) -> Iterator[TargetSize]:
+    for function in functions:
+        abi = function.attributes.get("spirv.entry_point_abi")
+        if isinstance(abi, OpaqueAttribute) and (stated := _STATED_SIZE.search(abi.spelling)):
+            yield TargetSize(int(stated[1]), "spirv.entry_point_abi")
+    for function in functions:
+        own = function.attributes.get("spirv.target_env")
+        text = own.spelling if isinstance(own, OpaqueAttribute) else function.attributes.get(DEVICE)
+        if isinstance(text, str) and "#spirv.target_env" in text:
+            stated = _STATED_SIZE.search(text)
+            lanes = int(stated[1]) if stated else _SPIRV_DEFAULT_SIZE
+            yield TargetSize(lanes, "the SPIR-V target environment")
+
+
+def _implied_by(settings: str, ops: list[Op]) -> Iterator[TargetSize]:
+    """`settings` is the text of the pass flags and of the modules' targets."""
+    if _REDUCTION_TEST.search(settings):
+        has_dpp = any(op.name.endswith(".dpp") for op in ops)
+        yield TargetSize(64 if has_dpp else 32, "--test-gpu-subgroup-reduce-lowering")
+    if re.search(r"#nvvm\.target|gpu-to-nvvm", settings):
+        yield TargetSize(32, "NVVM")
+    if chipset := _CHIPSET.search(settings):
+        if int(chipset[1]) < 10:
+            yield TargetSize(64, chipset[0])
+        else:
+            yield TargetSize(32, f"{chipset[0]}, which can also run 64")
+    yield from (TargetSize(64, f"this use of {op.name}") for op in ops if _needs_gfx9(op))
+
+
+def _needs_gfx9(op: Op) -> bool:
+    stated = op.attributes
+    if op.name == "rocdl.update.dpp":
+        return stated.get("dppCtrl") in (0x130, 0x134, 0x138, 0x13C, 0x142, 0x143)
+    if op.name == "amdgpu.dpp":
+        return bool(_GFX9_DPP.search(str(stated.get("kind"))))
+    is_swap = op.name == "amdgpu.permlane_swap" and stated.get("row_length") == 32
+    return is_swap or op.name == "rocdl.permlane32.swap"
