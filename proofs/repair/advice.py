@@ -27,6 +27,13 @@ class Repair:
 
 
 @dataclass(frozen=True)
+class Lead:
+    """A candidate that is no repair, because the prover could not settle it in time."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Generalization:
     """A pair with symbolic constants in place of its literals."""
 

@@ -1,6 +1,6 @@
 """Whether an edited rewrite is a repair: `check` must prove it, and it must say something."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,6 +21,7 @@ from semantics.ir.types import ShapedType
 TYPICAL_WIDTH = 8  # wide enough to have no coincidences, and quick to solve
 MOST_FOCUS_CANDIDATES = 64
 VALUE_SECONDS = 2
+SHARE_OF_TIME = 0.8  # of what is left, for all the instances of one candidate
 
 _PASSING = (Verdict.PROVED, Verdict.VACUOUS)
 
@@ -33,35 +34,34 @@ class Judge:
         spread = refuted[:: len(refuted) // MOST_FOCUS_CANDIDATES + 1]
         self.focus = min(spread, key=lambda label: _oddness(draft.pair(label)))
 
-    def at_focus(self, draft: Draft, deadline: Deadline | None = None) -> Verdict:
+    def at_focus(self, draft: Draft, deadline: Deadline) -> Verdict:
         """A first look, at one instance that was refuted."""
         try:
             return self._verdict(draft.pair(self.focus), deadline)
         except InputError:
             return Verdict.UNSUPPORTED
 
-    def repair(self, draft: Draft, clauses: Sequence[str], *, may_narrow: bool) -> Repair | None:
-        """If some instances are left unproved, it may also get a condition on the types."""
+    def repair(self, draft: Draft, clauses: Sequence[str]) -> Repair | None:
+        """If some instances are left unproved, it also gets a condition on the types."""
         verdicts = dict.fromkeys(self._verdicts, Verdict.UNSUPPORTED)  # none may go missing
+        deadline = self._trials.deadline.within(SHARE_OF_TIME * self._trials.deadline.left)
         with suppress(InputError):
             for pair in sorted(draft.checked_pairs(), key=lambda pair: pair.label != self.focus):
-                verdict = verdicts[pair.label] = self._verdict(pair)
-                if verdict not in _PASSING and (pair.label == self.focus or not may_narrow):
+                verdicts[pair.label] = self._verdict(pair, deadline)
+                if verdicts[self.focus] is not Verdict.PROVED:
                     return None
-        if verdicts[self.focus] is not Verdict.PROVED:
-            return None
         if all(verdict in _PASSING for verdict in verdicts.values()):
             return Repair(", and ".join(clauses), draft.text)
-        narrowed = self._narrowed(draft, clauses, verdicts) if may_narrow else None
+        narrowed = self._narrowed(draft, clauses, verdicts)
         return narrowed and replace(narrowed, weakest=False)
 
-    def on_types_alone(self) -> Iterator[Repair]:
-        if repair := self._narrowed(self._draft, (), self._verdicts):
-            # In an instance that is refuted, some values of a symbolic constant may be sound.
-            has_constants = symbolic_constants(self._draft.sides[0].function)
-            is_weakest = repair.weakest and not has_constants
-            remark = "it excludes no sound instance" if is_weakest else repair.remark
-            yield replace(repair, weakest=is_weakest, remark=remark)
+    def on_types_alone(self) -> Repair | None:
+        repair = self._narrowed(self._draft, (), self._verdicts)
+        if not repair or not repair.weakest:
+            return repair
+        if symbolic_constants(self._draft.sides[0].function):
+            return replace(repair, weakest=False)  # a refuted instance may have sound constants
+        return replace(repair, remark="it excludes no sound instance")
 
     def _narrowed(
         self, draft: Draft, clauses: Sequence[str], verdicts: Mapping[str, Verdict]
@@ -83,7 +83,7 @@ class Judge:
                     )
         return None
 
-    def _verdict(self, pair: Pair, deadline: Deadline | None = None) -> Verdict:
+    def _verdict(self, pair: Pair, deadline: Deadline) -> Verdict:
         """A flag or precondition that leaves the source only poison makes any target sound."""
         verdict = self._trials.verdict(pair, deadline)
         is_empty = verdict is Verdict.PROVED and not self._ever_gives_a_value(pair)

@@ -46,6 +46,15 @@ def changes_only_the_target(change: Change) -> bool:
     return isinstance(change, DropFlag | Freeze)
 
 
+def groups_of(changes: Sequence[Change]) -> list[list[Change]]:
+    """Those that do the same to different ops or values, such as requiring nsw."""
+    groups: dict[object, list[Change]] = defaultdict(list)
+    for change in changes:
+        flag = change.flag if isinstance(change, DropFlag | RequireFlag) else ""
+        groups[type(change), flag].append(change)
+    return list(groups.values())
+
+
 def flags_to_drop(draft: Draft, registry: Registry) -> list[Change]:
     places = flag_lists(draft, registry, of_source=False)
     return [DropFlag(place, flag) for place in places for flag in place.present]

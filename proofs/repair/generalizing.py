@@ -82,9 +82,7 @@ def generalized(draft: Draft, trials: Trials) -> Pattern | None:
 def _has_unexplained_literal(pattern: Pattern, draft: Draft) -> bool:
     """Or one that a single operation may have matched by chance."""
     targets = (each for each in literals_of(draft.sides[1]) if not _is_special(each))
-    return len(pattern.symbols) > 1 and any(
-        each not in pattern.computed or pattern.computed[each].cost for each in targets
-    )
+    return any(each not in pattern.computed or pattern.computed[each].cost for each in targets)
 
 
 def _best(

@@ -45,9 +45,9 @@ class Learner:
                 )
         self._literals = list(cheapest.values())
 
-    def simple(self, required: int = 0) -> Formula | None:
+    def simple(self, required: int = 0, ignored: int = 0) -> Formula | None:
         """One conjunction that rejects every unsound example and accepts the required ones."""
-        found = self._conjunction(self._good, self._bad, required, PRICE)
+        found = self._conjunction(self._good & ~ignored, self._bad, required, PRICE)
         return found and Formula((found.predicates,))
 
     def exact(self) -> Formula | None:

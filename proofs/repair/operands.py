@@ -1,11 +1,12 @@
 """Expressions on symbolic constants, which predicates test and a target's constants may equal."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from rewrites.expressions.functions import PARAMETERS
-from rewrites.expressions.syntax import Expression, is_infix, parse, show, substituted
+from rewrites.expressions.syntax import Expression, parse, show, substituted
 from rewrites.expressions.types import element_of, is_float, is_integer, width_of
 from semantics.ir import Variable
 from semantics.ir.types import Type
@@ -25,8 +26,7 @@ class Operand:
     @property
     def receiver(self) -> str:
         """The C++, ready for a `.method()`."""
-        is_operator = is_infix(self.expression) or self.cpp[0] in "-~"
-        return f"({self.cpp})" if is_operator and not self.cpp.endswith(")") else self.cpp
+        return f"({self.cpp})" if re.search(r"^[-~]| [-+*/&|^] ", self.cpp) else self.cpp
 
 
 # The expression, its C++, and its cost.
@@ -58,7 +58,7 @@ _INTEGER_ORDERED: tuple[_Form, ...] = (
     ("lshr(%a, %b)", "{a}.lshr({b})", 1.1),
     ("ashr(%a, %b)", "{a}.ashr({b})", 1.2),
 )
-# These compute a target's constant often enough, but a pattern seldom tests them.
+# These compute a target's constant often enough, but a pattern seldom tests them: no C++.
 _INTEGER_RESULTS: tuple[_Form, ...] = (
     *((f"{name}(%a, %b)", "", 1.2) for name in ("udiv", "sdiv", "urem", "srem")),
     *((f"{name}(%a, %b)", "", 1.1) for name in ("minsi", "maxsi", "minui", "maxui")),
@@ -92,7 +92,8 @@ def converted(operand: Operand, type: Type, spelled: Expression) -> Iterator[Ope
     if is_float(operand.type) and is_float(type) and width_of(type) != width_of(operand.type):
         casts = {"fpcast": f"convert({operand.cpp})"}
     elif is_integer(operand.type) and is_integer(type) and type != operand.type:
-        casts = {name: f"{operand.receiver}.{name}OrTrunc(width)" for name in ("sext", "zext")}
+        names = ("sext", "zext") if width_of(type) > width_of(operand.type) else ("trunc",)
+        casts = {name: f"{operand.receiver}.{name}(width)" for name in names}
     else:
         return
     for name, cpp in casts.items():

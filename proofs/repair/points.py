@@ -1,6 +1,7 @@
 """Values to try for symbolic constants: small, extreme, and related to each other."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from random import Random
 
@@ -31,8 +32,15 @@ def points(sorts: Sequence[Sort], count: int, numbers: Sequence[int] = ()) -> li
     """At most `count`, the same in every run. `numbers` are the pair's own literals."""
     if sum(map(bits_in, sorts)) <= EXHAUSTIVE_BITS:
         return list(product(*(range(1 << bits_in(sort)) for sort in sorts)))
+    return list(_random_points(tuple(sorts), count, tuple(numbers)))
+
+
+@lru_cache(maxsize=64)
+def _random_points(sorts: tuple[Sort, ...], count: int, numbers: tuple[int, ...]) -> list[Point]:
     random = Random(0)
-    return list(dict.fromkeys(_point(sorts, random, numbers) for _ in range(2 * count)))[:count]
+    return list(dict.fromkeys(_point(sorts, random, numbers) for _ in range(count * 3 // 2)))[
+        :count
+    ]
 
 
 def _point(sorts: Sequence[Sort], random: Random, numbers: Sequence[int]) -> Point:
@@ -56,13 +64,17 @@ def _point(sorts: Sequence[Sort], random: Random, numbers: Sequence[int]) -> Poi
 
 def some_integer(width: int, random: Random, numbers: Sequence[int] = ()) -> int:
     near, power = random.choice((-1, 0, 0, 1)), 1 << random.randrange(width)
-    kinds = (
-        *(random.randint(-2, 4), random.randint(-16, 16), random.randint(0, min(width, 16))),
-        *(random.randint(0, width), random.choice((width, *numbers)) + near),
-        *(power + near, -power + near, (1 << width - 1) + random.randint(-3, 2)),
-        *(random.getrandbits(width), random.randint(-power, power), random.randint(1, 15) * power),
+    ranges = (
+        *((-2, 4), (-16, 16), (0, min(width, 16)), (0, width)),
+        *(
+            (power + near,) * 2,
+            (-power + near,) * 2,
+            (random.choice((width, *numbers)) + near,) * 2,
+        ),
+        *(((1 << width - 1) - 3, (1 << width - 1) + 2), (0, 1 << width), (-power, power)),
     )
-    return random.choice(kinds) % (1 << width)
+    factor = power if random.random() < 0.1 else 1
+    return random.randint(*random.choice(ranges)) * factor % (1 << width)
 
 
 def some_float(format: FloatFormat, random: Random) -> int:

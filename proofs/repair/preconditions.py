@@ -1,7 +1,8 @@
 """Learning a precondition on the symbolic constants from examples, as Alive-Infer does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from proofs.kernel.answers import Deadline, Sat
 from proofs.repair.columns import Point, columns, terms_of
@@ -20,7 +21,8 @@ POINTS = 1_500
 MOST_ROUNDS = 16
 MOST_WIDENINGS = 6
 MOST_NUMBERS = 6
-GLANCE_SECONDS = 0.5
+GLANCE_SECONDS = 0.3
+MOSTLY = 0.8  # a precondition that admits this share of the sound points needs no alternative
 
 
 @dataclass(frozen=True)
@@ -77,25 +79,43 @@ class _Inference:
         self._accepted = [0] * len(self._predicates)
 
     def run(self) -> list[Precondition]:
+        simplest = self._simple(self._required)
         weakest = self._weakest()
         if weakest and len(weakest.formula.predicates) == 1:
             return [weakest]
-        simplest = self._unrefuted(exact=False)
-        if not simplest or (
-            weakest and len(simplest.predicates) >= len(weakest.formula.predicates)
-        ):
-            return [weakest] if weakest else []
-        return [Precondition(simplest), *([weakest] if weakest else [])]
+        simplest = simplest or self._simple(self._required)  # there may be sound points by now
+        found = [simplest] if simplest else []
+        # The points that one conjunction leaves out may be the ones that the author had in mind.
+        if simplest and not self._required and (other := self._simple(None, besides=simplest)):
+            found.append(other)
+        if not weakest:
+            return [Precondition(formula) for formula in found]
+        size = len(weakest.formula.predicates)
+        return [*(Precondition(each) for each in found if len(each.predicates) < size), weakest]
+
+    def _simple(self, required: Point | None, besides: Formula | None = None) -> Formula | None:
+        examples = self._examples
+        covered: list[Point] = []
+        if besides:
+            [holds] = columns([self._term_of(besides)], examples.variables, examples.sound)
+            covered = list(compress(examples.sound, holds))
+            if len(covered) > MOSTLY * len(examples.sound):
+                return None
+        return self._unrefuted(
+            lambda learner: learner.simple(
+                self._set([required] if required else []), self._set(covered)
+            )
+        )
 
     def _weakest(self) -> Precondition | None:
         """Widen the formula by each sound point that the solver finds outside it."""
         best = None
         for _ in range(MOST_WIDENINGS):
-            formula = self._unrefuted(exact=True)
+            formula = self._unrefuted(Learner.exact)
             if not formula and self._examples.sound:
                 break
             holds = self._term_of(formula) if formula else FALSE
-            deadline = self._deadline.within(self._deadline.left / 4)
+            deadline = self._deadline.within(self._deadline.left / 3)
             found = strength(holds, self._examples, self._trials, deadline)
             if isinstance(found, Strength):
                 return Precondition(formula, found) if formula else None
@@ -104,20 +124,18 @@ class _Inference:
             self._examples.sound.append(found)
         return best
 
-    def _unrefuted(self, *, exact: bool) -> Formula | None:
+    def _unrefuted(self, learn: Callable[[Learner], Formula | None]) -> Formula | None:
         examples = self._examples
         for _ in range(MOST_ROUNDS):
-            if not examples.sound or self._deadline.left <= 0:
-                break
-            learner = self._learner()
-            required = self._set([self._required] if self._required else [])
-            if not (formula := learner.exact() if exact else learner.simple(required)):
+            if not examples.sound or not (formula := learn(self._learner())):
                 break
             failure = self._term_of(formula) & examples.fails
             answer = self._trials.solve(failure, examples.query, GLANCE_SECONDS)
             if not isinstance(answer, Sat):
                 return formula
             examples.learn_from(answer.model)
+            if self._deadline.left <= 0:
+                break
         return None
 
     def _learner(self) -> Learner:

@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from functools import partial
+from itertools import chain, islice
 
 from proofs.kernel.answers import Deadline
 from proofs.repair import changes as edits
 from proofs.repair.advice import REQUIRE, Repair
 from proofs.repair.candidates import Judge
-from proofs.repair.changes import Change, applied, changes_only_the_target, in_words
+from proofs.repair.changes import Change, applied, changes_only_the_target, groups_of, in_words
 from proofs.repair.columns import Point
+from proofs.repair.examples import Examples
 from proofs.repair.preconditions import Precondition, preconditions, strength_at
+from proofs.repair.subsets import minimal, sufficient
 from proofs.repair.trials import Trials
 from proofs.repair.weakest import Strength
 from rewrites.claim import Verdict
@@ -21,7 +24,8 @@ from rewrites.text import InputError
 from semantics.errors import Unsupported
 
 MOST_OF_A_KIND = 2
-MOST_PAIRS = 60  # of changes, tried one by one
+FEW_POINTS = 150
+WORTHWHILE_SHARE = 0.05  # of all values of the constants
 MOST_INSTANCES_TO_WEIGH = 8  # for the proof that a precondition is the weakest in each
 # These allow results that differ by more than a special value, so they are a last resort.
 _LOOSE_FLAGS = ("arcp", "contract", "afn", "reassoc")
@@ -31,6 +35,7 @@ class Search:
     def __init__(self, draft: Draft, verdicts: Mapping[str, Verdict], trials: Trials) -> None:
         """`verdicts` has that of each instance, by its label."""
         self._draft, self._trials = draft, trials
+        self.unproved: list[Repair] = []  # neither refuted nor proved in time
         self._judge = Judge(draft, verdicts, trials)
         self._pair = draft.pair(self._judge.focus)
         self._has_constants = bool(symbolic_constants(self._pair.source.entry))
@@ -43,109 +48,99 @@ class Search:
         self._loose_flags: list[Change] = [each for each in flags if each.flag in _LOOSE_FLAGS]
 
     def repairs(self) -> Iterator[Repair]:
-        found = list(self._judge.on_types_alone())
-        yield from found
-        for step in (self._of_one_kind, self._with_preconditions):
-            for repair in step():
-                found.append(repair)
-                yield repair
+        found = False
+        for repair in chain(self._of_one_kind(), self._with_preconditions()):
+            found = True
+            yield repair
         if not found:
-            yield from self._of_mixed_kinds()
+            everything = self._drops + self._freezes + self._flags + self._demands
+            yield from self._by_changes(everything, self._trials.deadline)
+
+    def on_types_alone(self) -> Repair | None:
+        return self._judge.on_types_alone()
 
     def for_a_reviewer(self, tested: Point | None) -> Iterator[Repair]:
         """What the pattern behind a sound test should do: test constants, or drop flags."""
+        yield from self._by_changes(self._drops, self._share(0.2))
         yield from self._preconditions_after((), tested)
-        yield from self._by_changes(self._drops, self._trials.deadline)
 
     def _of_one_kind(self) -> Iterator[Repair]:
         deadline = self._share(0.4 if self._has_constants else 0.8)
-        yield from self._by_changes(self._drops, deadline)
-        yield from self._by_changes(self._freezes, deadline)
-        by_flags = list(self._by_changes(self._flags, deadline))
-        yield from by_flags
+        yield from self._first_that_works(
+            deadline, self._drops, self._freezes, self._drops + self._freezes
+        )
         yield from self._by_changes(self._demands, deadline)
-        if self._loose_flags and not by_flags:
-            loose = self._flags + self._loose_flags
-            yield from self._by_changes(loose, deadline.within(deadline.left / 2))
+        yield from self._first_that_works(deadline, self._flags, self._flags + self._loose_flags)
 
-    def _of_mixed_kinds(self) -> Iterator[Repair]:
-        everything = self._drops + self._freezes + self._flags + self._demands
-        yield from self._by_changes(everything, self._trials.deadline, may_narrow=True)
+    def _first_that_works(self, deadline: Deadline, *pools: Sequence[Change]) -> Iterator[Repair]:
+        for pool in dict.fromkeys(map(tuple, pools)):
+            if found := list(self._by_changes(pool, deadline)):
+                yield from found
+                return
 
-    def _by_changes(
-        self, pool: Sequence[Change], deadline: Deadline, *, may_narrow: bool = False
-    ) -> Iterator[Repair]:
-        found = 0
-        for changes in self._sufficient(pool, deadline):
+    def _by_changes(self, pool: Sequence[Change], deadline: Deadline) -> Iterator[Repair]:
+        def trial(changes: Sequence[Change], limit: Deadline) -> Verdict:
+            return self._judge.at_focus(applied(self._draft, changes), limit)
+
+        for changes in islice(sufficient(pool, trial, deadline), MOST_OF_A_KIND):
             draft = applied(self._draft, changes)
-            if repair := self._judge.repair(draft, in_words(changes), may_narrow=may_narrow):
+            if repair := self._judge.repair(draft, in_words(changes)):
                 if all(map(changes_only_the_target, changes)) and repair.rewrite == draft.text:
                     repair = replace(repair, weakest=True, remark="it excludes no case")
                 yield repair
-                if (found := found + 1) == MOST_OF_A_KIND:
-                    return
-
-    def _sufficient(self, pool: Sequence[Change], deadline: Deadline) -> Iterator[Sequence[Change]]:
-        """Smallest sets of changes. No change makes a sound rewrite unsound, which prunes much."""
-
-        def verdict(changes: Sequence[Change]) -> Verdict:
-            return self._judge.at_focus(applied(self._draft, changes), deadline)
-
-        glance = deadline.within(deadline.left / 8)
-        if not pool or self._judge.at_focus(applied(self._draft, pool), glance) is Verdict.REFUTED:
-            return
-        for size in 1, 2:
-            is_enough = False
-            for changes in list(combinations(pool, size))[: len(pool) + MOST_PAIRS]:
-                if deadline.left > 0 and verdict(changes) is Verdict.PROVED:
-                    is_enough = True
-                    yield changes
-            if is_enough:
-                return
-        if verdict(kept := list(pool)) is Verdict.PROVED:
-            for change in reversed(pool):
-                if verdict(rest := [each for each in kept if each != change]) is Verdict.PROVED:
-                    kept = rest
-            yield kept
 
     def _with_preconditions(self) -> Iterator[Repair]:
-        if not self._has_constants:
-            return
-        alone = list(self._preconditions_after(()))
-        yield from alone
-        # Flags on the target can leave only trivial constants sound, such as zero.
-        helpers = (
-            self._drops + self._freezes if alone else self._drops + self._freezes + self._flags
-        )
-        if helpers and self._judge.at_focus(applied(self._draft, helpers)) is Verdict.REFUTED:
-            yield from self._preconditions_after(helpers)
+        if self._has_constants:
+            yield from self._preconditions_after(())
+            if self._trials.deadline.left > 0 and (helpers := self._helpers()):
+                yield from self._preconditions_after(helpers)
+
+    def _helpers(self) -> list[Change]:
+        """Changes that are no repair alone, but make the rewrite sound at many more constants.
+
+        Without nsw, `x + c0 < c1` is `x < c1 - c0` only if c0 is zero.
+        """
+        chosen: list[Change] = []
+        share = self._sound_share(chosen)
+        for group in (self._drops, self._freezes, *groups_of(self._flags)):
+            if group and self._trials.deadline.left > 0:
+                with_group = self._sound_share([*chosen, *group])
+                if share + WORTHWHILE_SHARE < with_group < 1:
+                    chosen, share = [*chosen, *group], with_group
+        return chosen
+
+    def _sound_share(self, changes: Sequence[Change]) -> float:
+        with suppress(InputError, Unsupported):
+            examples = Examples(applied(self._draft, changes).pair(self._judge.focus), self._trials)
+            examples.sample(FEW_POINTS, (), self._trials.deadline)
+            return len(examples.sound) / FEW_POINTS if examples.unsound else 1
+        return 0
 
     def _preconditions_after(
         self, changes: Sequence[Change], required: Point | None = None
     ) -> Iterator[Repair]:
+        if self._trials.deadline.left <= 0:
+            return
         with suppress(InputError, Unsupported):
             pair = applied(self._draft, changes).pair(self._judge.focus)
-            for guess in preconditions(pair, self._trials, self._share(0.6), required):
-                needed = self._needed(changes, guess)
+            for guess in preconditions(pair, self._trials, self._share(0.5), required):
+                needed = minimal(changes, partial(self._is_enough, guess))
                 if changes and not needed:
                     continue  # the search without changes has had its turn
                 if repair := self._precondition_repair(needed, guess):
                     yield repair
 
-    def _needed(self, changes: Sequence[Change], guess: Precondition) -> list[Change]:
-        kept = list(changes)
-        for change in reversed(changes):
-            rest = [each for each in kept if each != change]
-            draft = applied(self._draft, rest).assuming(guess.formula.expression)
-            if self._judge.at_focus(draft) is Verdict.PROVED:
-                kept = rest
-        return kept
+    def _is_enough(self, guess: Precondition, changes: Sequence[Change]) -> bool:
+        draft = applied(self._draft, changes).assuming(guess.formula.expression)
+        return self._judge.at_focus(draft, self._share(0.2)) is Verdict.PROVED
 
     def _precondition_repair(self, changes: Sequence[Change], guess: Precondition) -> Repair | None:
         formula = guess.formula
         draft = applied(self._draft, changes).assuming(formula.expression)
         words = [*in_words(changes), REQUIRE + formula.words]
-        if not (repair := self._judge.repair(draft, words, may_narrow=True)):
+        if not (repair := self._judge.repair(draft, words)):
+            if not changes and self._judge.at_focus(draft, self._share(0)) is Verdict.UNKNOWN:
+                self.unproved.append(Repair(", and ".join(words), draft.text, cpp=formula.cpp))
             return None
         if changes or repair.rewrite != draft.text:
             return replace(repair, cpp=formula.cpp)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from proofs.kernel.answers import Undecided
-from proofs.repair.advice import REQUIRE, Generalization, Repair
+from proofs.repair.advice import REQUIRE, Generalization, Lead, Repair
 from proofs.repair.generalizing import generalized
 from proofs.repair.search import Search
 from proofs.repair.trials import Trials
@@ -24,12 +24,22 @@ GENERALIZED = " (generalized)"  # ends the name of the "file" that holds the gen
 
 def repairs(
     text: str, verdicts: Mapping[str, Verdict], settings: Settings, seconds: float
-) -> Iterator[Repair]:
+) -> Iterator[Repair | Lead]:
     """Of a refuted rewrite file, as they are found. A family has `verdicts`, by label."""
     with suppress(InputError, Unsupported, Undecided):
         draft = draft_of(text, settings)
         known = verdicts if draft.axes else {"": Verdict.REFUTED}
-        yield from Search(draft, known, Trials(settings, seconds)).repairs()
+        search = Search(draft, known, Trials(settings, seconds))
+        on_types = search.on_types_alone()
+        # One that keeps only i1, say, must not come before a repair of the whole family.
+        is_modest = 2 * [*known.values()].count(Verdict.PROVED) >= len(known)
+        yield from [on_types] if on_types and is_modest else []
+        has_precondition = False
+        for repair in search.repairs():
+            has_precondition |= bool(repair.cpp)
+            yield repair
+        yield from [on_types] if on_types and not is_modest else []
+        yield from (Lead(each.text) for each in search.unproved[:1] if not has_precondition)
 
 
 def general_claims(source: Source, options: Options) -> Iterator[Found]:
@@ -62,10 +72,12 @@ def generalizations(text: str, settings: Settings, seconds: float) -> Iterator[G
         if not _uses_an_argument(draft) or not (pattern := generalized(draft, trials)):
             return
         general, tested = pattern.draft, pattern.tested
-        verdict, found = trials.verdict(general.pair()), []
+        verdict = trials.verdict(general.pair(), trials.deadline.within(seconds / 3))
+        found, advice = [], ""
         if verdict is Verdict.REFUTED:
-            found = list(Search(general, {"": verdict}, trials).for_a_reviewer(tested))
-        advice = _advice(verdict, found)
+            search = Search(general, {"": verdict}, trials)
+            found = list(search.for_a_reviewer(tested))
+            advice = f"sound as tested, but {_advice(found, search.unproved)}"
         yield Generalization(general.text, pattern.constants, verdict, tuple(found), advice)
 
 
@@ -74,19 +86,16 @@ def _uses_an_argument(draft: Draft) -> bool:
     return any(not {*op.operands}.isdisjoint(body[0].arguments) for op in walk(body))
 
 
-def _advice(verdict: Verdict, found: Sequence[Repair]) -> str:
-    if verdict is not Verdict.REFUTED:
-        return ""
-    if preconditions := [repair for repair in found if repair.cpp]:
-        best = preconditions[-1]
-        condition = best.words.removeprefix(REQUIRE)
-        if best.remark:
-            return f"sound as tested, but only if {condition}: check that the C++ tests this"
-        return (
-            f"sound as tested, but not for all constants; it is enough that {condition}: "
-            "check what the C++ tests"
-        )
-    return "sound as tested, but not for all constants: check what the C++ tests"
+def _advice(found: Sequence[Repair], unproved: Sequence[Repair]) -> str:
+    """A precondition is called necessary only when its strength is proved."""
+    proved = [repair for repair in found if repair.cpp]
+    if not (candidates := proved or unproved):
+        return "not for all constants: check what the C++ tests"
+    condition = candidates[-1].words.removeprefix(REQUIRE)
+    if candidates[-1].remark:
+        return f"only if {condition}: check that the C++ tests this"
+    enough = "it is enough" if proved else "it seems enough, without a proof,"
+    return f"not for all constants; {enough} that {condition}: check what the C++ tests"
 
 
 def draft_of(text: str, settings: Settings) -> Draft:

@@ -19,7 +19,7 @@ from semantics.terms import Term
 
 FEW_LANES = 2
 SCREENING_SECONDS = 0.3
-SHARE_OF_WHAT_IS_LEFT = 0.6  # so that one hard candidate does not starve the others
+SHARE_OF_WHAT_IS_LEFT = 0.8  # so that one hard candidate does not starve the others
 
 
 class Trials:
@@ -27,19 +27,19 @@ class Trials:
         self.settings = replace(settings, dump_smt=None)
         self.deadline = Deadline.after(seconds)
         self.plain_settings = execution_settings_for(settings)
-        self._verdicts: dict[str, Verdict] = {}
+        self._verdicts: dict[str, tuple[Verdict, float]] = {}  # with the seconds allowed
 
-    def verdict(self, pair: Pair, deadline: Deadline | None = None) -> Verdict:
-        """The ordinary prover's. It frees the terms built so far, so build none before it."""
-        if pair.standalone not in self._verdicts:
-            seconds = SHARE_OF_WHAT_IS_LEFT * (deadline or self.deadline).left
-            if seconds <= 0:
-                return Verdict.UNKNOWN
-            settings = replace(self.settings, timeout=min(seconds, self.settings.timeout))
-            is_refuted = self._falls_to_sampling(pair)
-            verdict = Verdict.REFUTED if is_refuted else decide(pair, settings).verdict
-            self._verdicts[pair.standalone] = verdict
-        return self._verdicts[pair.standalone]
+    def verdict(self, pair: Pair, deadline: Deadline) -> Verdict:
+        """The ordinary prover's. It frees the terms built so far, so keep none across the call."""
+        seconds = min(SHARE_OF_WHAT_IS_LEFT * deadline.left, self.settings.timeout)
+        verdict, allowed = self._verdicts.get(pair.standalone, (Verdict.UNKNOWN, 0))
+        if verdict is Verdict.UNKNOWN and seconds > 2 * allowed:
+            if self._falls_to_sampling(pair):
+                verdict = Verdict.REFUTED
+            else:
+                verdict = decide(pair, replace(self.settings, timeout=seconds)).verdict
+            self._verdicts[pair.standalone] = verdict, seconds
+        return verdict
 
     def solve(self, formula: Term, query: Query, seconds: float) -> Answer:
         """About a formula over the query's variables."""
@@ -49,7 +49,7 @@ class Trials:
             return Unknown(error.cause)
 
     def effort(self, seconds: float = SCREENING_SECONDS) -> Effort:
-        return effort_for(replace(self.settings, timeout=min(seconds, self.deadline.left)))
+        return effort_for(replace(self.settings, timeout=seconds))
 
     def execution_settings(self, pair: Pair) -> ExecutionSettings:
         """For a query that only steers the search, and so can do with a small subgroup."""

@@ -37,27 +37,23 @@ def strength(
         return Strength.UNKNOWN
     fails = query.premise & any_of(violation.condition for violation in query.violations)
     chosen = _covering(examples, examples.unsound[:POINTS_TO_RANK_BY])
-    proved = Strength.UNKNOWN
-    for claim, matters in (
-        (Strength.WEAKEST_BUT_FOR_POISON, gives_a_value(query)),
-        (Strength.WEAKEST, query.is_defined),
-    ):
-        while proved is not claim:
-            survives = all_of(~_at(fails, each, n, examples) for n, each in enumerate(chosen))
-            answer = trials.solve(~holds & matters & survives, query, deadline.left)
-            if isinstance(answer, Unsat):
-                proved = claim
-                continue
-            if not isinstance(answer, Sat) or len(chosen) >= MOST_WITNESSES:
-                return proved
-            point = examples.point_in(answer.model)
-            if not _covering(examples, [point]) and not examples.refutes(point):
-                return point if proved is Strength.UNKNOWN else proved
+    claim, matters = Strength.WEAKEST, query.is_defined
+    while len(chosen) <= MOST_WITNESSES:
+        survives = all_of(~_at(fails, each, n, examples) for n, each in enumerate(chosen))
+        answer = trials.solve(~holds & matters & survives, query, deadline.left)
+        if not isinstance(answer, Sat):
+            return claim if isinstance(answer, Unsat) else Strength.UNKNOWN
+        point = examples.point_in(answer.model)
+        if _covering(examples, [point]) or examples.refutes(point):
             better = [each for each in _covering(examples, [point]) if each not in chosen]
             if not better:
-                return proved
+                break
             chosen += better
-    return proved
+        elif claim is Strength.WEAKEST and not examples.labelled([point])[0]:
+            claim, matters = Strength.WEAKEST_BUT_FOR_POISON, gives_a_value(query)
+        else:
+            return point
+    return Strength.UNKNOWN
 
 
 def _is_exact(examples: Examples) -> bool:

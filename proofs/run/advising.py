@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 from proofs.pool.executor import Pool
 from proofs.pool.worker import Limits
-from proofs.repair.advice import Generalization, Repair
+from proofs.repair.advice import Generalization, Lead, Repair
 from proofs.result import Result
 from proofs.run.options import Options
 from proofs.settings import Settings
 from rewrites.claim import Claim
 
-Advice: TypeAlias = Repair | Generalization
+Advice: TypeAlias = Repair | Lead | Generalization
 AdviceSearch: TypeAlias = Callable[[], Iterator[Advice]]
 
 REPAIR_TIMEOUTS = 2  # the search for one result's repairs may take this many times --timeout
@@ -55,6 +55,8 @@ def _in_worker(task: str, *arguments: object) -> Iterator[Advice]:
 def with_advice(result: Result, advice: Advice) -> Result:
     if isinstance(advice, Generalization):
         return replace(result, generalization=advice)
+    if isinstance(advice, Lead):
+        return with_note(result, f"a possible repair, not proved in time: {advice.text}")
     ranked = sorted((*(result.repairs or ()), advice), key=_rank)
     return replace(result, repairs=tuple(ranked[:MOST_REPAIRS]))
 

@@ -1,4 +1,4 @@
-"""Turning a pair's literal constants into symbolic ones, and its one integer type into any."""
+"""Turning a pair's literal constants into symbolic ones, and its integer types into a family."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -18,10 +18,12 @@ from semantics.concrete import KnownInt
 from semantics.execution.support import CONSTANT
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Dense, FloatBits, Op
-from semantics.ir.types import Type
+from semantics.ir.types import IntType, Type
 
-WIDTHS = (4, 8, 16, 32, 64)
-
+_USUAL_WIDTHS: dict[int, set[tuple[int, ...]]] = {
+    1: {(4,), (8,), (16,), (32,), (64,)},
+    2: {(4, 8), (8, 16), (8, 32), (16, 32), (32, 64)},
+}
 _CONSTANT_OPS = ("arith.constant", "index.constant", "llvm.mlir.constant", "spirv.Constant")
 _INTEGER_TYPE = re.compile(r"(?:(?<![\w$.%@#!^-])|(?<=[\d?\]]x))i(?!1\b)([1-9]\d*)\b")
 _WRITTEN_TYPE = re.compile(r":\s*([^:]*?)\s*$")
@@ -113,25 +115,37 @@ def _written_type(literal: Literal, draft: Draft) -> str:
 
 
 def across_widths(draft: Draft) -> Draft:
-    """A family over the usual widths, if the pair has just one integer type besides i1."""
-    widths = {int(width) for width in _INTEGER_TYPE.findall(draft.code)}
-    if draft.axes or len(widths) != 1:
+    """A family over the usual widths, if the pair has one or two integer types besides i1."""
+    widths = tuple(sorted({int(width) for width in _INTEGER_TYPE.findall(draft.code)}))
+    if draft.axes or len(widths) not in _USUAL_WIDTHS:
         return draft
-    [width], alias = widths, unused_name("!T", draft.code)
-    formulas = {
-        **{width: f"width({alias})", width - 1: f"width({alias}) - 1"},
-        **{1 << width - 1: f"smin({alias})", (1 << width - 1) - 1: f"smax({alias})"},
+    names = ("!T",) if len(widths) == 1 else ("!Narrow", "!Wide")
+    aliases = {
+        width: unused_name(name, draft.code) for width, name in zip(widths, names, strict=True)
     }
-    splices = [
-        Splice(
-            *each.span,
-            f"{each.name} = arith.constant {formulas[each.bits]} : {each.type}"
-            + new_line_at(each.span[0], draft.code),
-        )
-        for side in draft.sides
-        for each in literals_of(side)
-        if each.bits in formulas and each.bits > 1 and str(element_of(each.type)) == f"i{width}"
-    ]
-    code = _INTEGER_TYPE.sub(alias, draft.with_splices(splices).code)
-    types = ", ".join(f"i{each}" for each in sorted({width, *WIDTHS}))
-    return Draft((*draft.directives, f"FORALL: {alias} in {types}"), f"{alias} = i{width}\n{code}")
+    code = draft.with_splices(_following_the_widths(draft, aliases)).code
+    code = _INTEGER_TYPE.sub(lambda type: aliases[int(type[1])], code)
+    definitions = "".join(f"{alias} = i{width}\n" for width, alias in aliases.items())
+    rows = sorted({widths, *_USUAL_WIDTHS[len(widths)]})
+    items = ", ".join(_together([f"i{width}" for width in row]) for row in rows)
+    family = f"FORALL: {_together([*aliases.values()])} in {items}"
+    return Draft((*draft.directives, family), definitions + code)
+
+
+def _together(items: list[str]) -> str:
+    return items[0] if len(items) == 1 else f"({', '.join(items)})"
+
+
+def _following_the_widths(draft: Draft, aliases: Mapping[int, str]) -> Iterator[Splice]:
+    """In a pair on i32, a literal 31 most likely means the width less one."""
+    formulas = {}
+    for width, alias in aliases.items():
+        formulas[max(aliases) - width] = f"width({aliases[max(aliases)]}) - width({alias})"
+        formulas |= {width: f"width({alias})", width - 1: f"width({alias}) - 1"}
+        formulas |= {1 << width - 1: f"smax({alias}) + 1", (1 << width - 1) - 1: f"smax({alias})"}
+        formulas |= {-1 << width - 1: f"smin({alias})", (1 << width) - 1: f"umax({alias})"}
+    for each in (each for side in draft.sides for each in literals_of(side)):
+        number = int(str(each)) if isinstance(element_of(each.type), IntType) else 0
+        if abs(number) > 2 and number in formulas:
+            op = f"{each.name} = arith.constant {formulas[number]} : {each.type}"
+            yield Splice(*each.span, op + new_line_at(each.span[0], draft.code))

@@ -27,7 +27,7 @@ from semantics.floats.formats import FloatFormat
 from semantics.ir.types import IndexType, IntType, ShapedType, Type
 
 BOOLEAN = IntType(1)
-CASTS = ("zext", "sext", "fpcast")  # to the type of the second argument, which may be narrower
+CASTS = ("zext", "sext", "trunc", "fpcast")  # to the type of the second argument
 
 
 class Typed(NamedTuple):
@@ -188,6 +188,8 @@ class Lowering:
     def _cast(self, name: str, value: Typed, element: Type) -> Typed:
         old = element_of(value.type)
         widens = width_of(element) > width_of(old)
+        if name == "trunc" and widens:
+            raise NotApplicable(f"{element} is wider than {old}")
         if old == element:
             return value
         if name == "fpcast":

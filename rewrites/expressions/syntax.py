@@ -107,10 +107,6 @@ def show(
     return f" {name} ".join(parts) if name in _INFIXES else f"{name}({', '.join(parts)})"
 
 
-def is_infix(expression: Expression) -> bool:
-    return isinstance(expression, Call) and expression.name in _INFIXES
-
-
 def _needs_brackets(part: Expression, operator: str) -> bool:
     """More than Python needs, so that a reader who thinks in C is not misled."""
     if not isinstance(part, Call) or operator not in _OPERATORS.values():
@@ -119,7 +115,7 @@ def _needs_brackets(part: Expression, operator: str) -> bool:
         return part.name in ("and", "or")
     if operator in _COMPARISONS and part.name in ("+", "-", "*", "/", "%"):
         return False
-    return is_infix(part) or part.name in _LOGIC
+    return part.name in _INFIXES or part.name in _LOGIC
 
 
 def parts_of(expression: Expression) -> Iterator[Expression]:
