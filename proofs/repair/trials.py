@@ -18,7 +18,7 @@ from semantics.execution.settings import ExecutionSettings
 from semantics.terms import Term
 
 FEW_LANES = 2
-SCREENING_SECONDS = 0.3
+SCREENING_SECONDS = 0.5
 SHARE_OF_WHAT_IS_LEFT = 0.8  # so that one hard candidate does not starve the others
 
 
@@ -34,7 +34,7 @@ class Trials:
         seconds = min(SHARE_OF_WHAT_IS_LEFT * deadline.left, self.settings.timeout)
         verdict, allowed = self._verdicts.get(pair.standalone, (Verdict.UNKNOWN, 0))
         if verdict is Verdict.UNKNOWN and seconds > 2 * allowed:
-            if self._falls_to_sampling(pair):
+            if self._is_quickly_refuted(pair):
                 verdict = Verdict.REFUTED
             else:
                 verdict = decide(pair, replace(self.settings, timeout=seconds)).verdict
@@ -56,12 +56,12 @@ class Trials:
         sizes = subgroup_sizes_of(pair, self.plain_settings, [FEW_LANES])
         return replace(self.plain_settings, subgroup_size=min(sizes, default=None))
 
-    def _falls_to_sampling(self, pair: Pair) -> bool:
-        """Most candidates do, and need no counterexample that is fit to be shown."""
+    def _is_quickly_refuted(self, pair: Pair) -> bool:
+        """Most candidates are, and need no counterexample that is fit to be shown."""
         with suppress(Undecided, Unsupported, NeedsEveryElement):
             pair = bind(pair, self.settings.definitions).pair
             if not (settings := self.execution_settings(pair)).subgroup_size:
                 query = query_for(pair, settings)
-                effort = replace(self.effort().on(query), only_samples=True)
+                effort = self.effort().on(query)
                 return refute(pair, Obligation(query), effort, polish=False) is not None
         return False
