@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from proofs.kernel.answers import Answer, Deadline, Sat, Unknown
+from proofs.kernel.answers import Answer, Deadline, Sat, Unknown, Unsat
 from proofs.kernel.refinement import Query
 from proofs.search.sampling import Sampling
 from proofs.strategies.exhaustive import NAME as EXHAUSTIVE
@@ -48,6 +48,8 @@ class Effort:
         """How much is left of the formula after rewriting: (0, 0) if it is plainly false."""
         if not self._uses_strategies or self.schedule.smt.settings.cross_check:
             return 1, 1
+        if isinstance(self.schedule.by_tables(formula, self.deadline), Unsat):
+            return 0, 0
         rewriting = self.schedule.rewriting
         for strategy in (*rewriting.cheap, *(() if at_a_glance else rewriting.thorough)):
             self.deadline.check()
