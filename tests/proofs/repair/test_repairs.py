@@ -133,7 +133,7 @@ def test_an_operand_that_crosses_lanes_must_be_uniform():
             "%c fits in width(%x) unsigned bits",
             "c.isIntN(xWidth)",
         ),
-        (rewrite("x, c", "%r = addf %x, %c", SAME, "f8E5M2"), "%c is -0.0", "c.isNegZero()"),
+        (rewrite("x, c", "%r = addf %x, %c", SAME, "f32"), "%c is -0.0", "c.isNegZero()"),
     ],
     ids=["power of two", "splat", "divisibility", "extreme", "two widths", "float"],
 )

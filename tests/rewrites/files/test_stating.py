@@ -1,5 +1,8 @@
 """WHERE lines, computed constants, splats, and families over keywords and flags."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from proofs.prover import decide
@@ -213,6 +216,13 @@ def test_a_flag_in_the_code_stands_for_each_combination(line, op, wanted):
 )
 def test_bad_keyword_families(line, words):
     assert words in error(f"// FORALL: {line}\n{COMPARED}")
+
+
+def test_the_recipes_in_the_manual_are_proved():
+    page = (Path(__file__).parents[3] / "docs" / "rewrites.md").read_text()
+    recipes = re.findall(r"```mlir\n(// EXPECT: proved\n.*?)```", page, re.DOTALL)
+    assert [set(verdicts(recipe).values()) for recipe in recipes] == [{"proved"}] * 3
+    assert [read_claim(recipe).skipped for recipe in recipes] == [0, 0, 0]
 
 
 def test_the_statement_of_a_family_reads_back_as_that_family():
