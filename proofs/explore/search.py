@@ -19,8 +19,8 @@ from semantics.errors import Unsupported
 from semantics.execution.registry import builtin_registry
 from semantics.execution.support import check_support
 
-_BATCH = 200
-_MOST_ATTEMPTS = 5  # for each variant asked for; the rest are invalid or repeats
+_BATCH = 500
+_MOST_ATTEMPTS = 4  # for each variant asked for; the rest are invalid or repeats
 _MOST_UNCONFIRMED = 4
 _PROGRESS_STEP = 25
 
@@ -49,18 +49,19 @@ class _Search:
 
     def run(self) -> Iterator[Message]:
         yield from self._check_original()
-        left = self._options.variants or DEFAULT_VARIANTS
-        attempts = _MOST_ATTEMPTS * left + _BATCH
-        while left and attempts > 0 and (taken := self._schedule.take(min(_BATCH, 2 * left + 8))):
-            attempts -= len(taken)
-            batch = self._valid(taken, left)
-            left -= len(batch)
+        wanted, valid, attempts = self._options.variants or DEFAULT_VARIANTS, 0, 0
+        while valid < wanted and attempts < _MOST_ATTEMPTS * wanted:
+            # A launch costs as much as a hundred variants, so ask for a few too many.
+            needed = (wanted - valid) * (attempts + 20) * 4 // (3 * (valid + 15)) + 10
+            if not (taken := self._schedule.take(min(needed, _BATCH))):
+                break
+            batch = self._valid(taken, wanted - valid)
+            valid, attempts = valid + len(batch), attempts + len(taken)
             yield from self._examine(batch)
 
     def _check_original(self) -> Iterator[Message]:
         """A variant that fails for the same cause as the test itself is no news."""
         trial = self._trials.of_original()
-        self._seen.add(hash(trial.source.generic))
         try:
             check_support(self._trials.function_in(trial.source).program, self._registry)
         except Unsupported as error:
@@ -74,7 +75,9 @@ class _Search:
         fresh: dict[str, Variant] = {}
         texts = self._trials.verified([variant.draft for variant in variants])
         for variant, text in zip(variants, texts, strict=True):
-            if text and hash(text) not in self._seen and len(fresh) < most:
+            if isinstance(text, InputError):
+                self._schedule.avoid(variant)
+            elif text and hash(text) not in self._seen and len(fresh) < most:
                 self._seen.add(hash(text))
                 fresh[text] = variant
         trials = zip(fresh.values(), self._trials.run(list(fresh)), strict=True)

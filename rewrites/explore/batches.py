@@ -5,36 +5,39 @@ from collections.abc import Sequence
 from functools import cache
 
 from rewrites.mlir.tool import Tool
-from rewrites.text import Crashed, InputError, TimedOut
+from rewrites.text import SPLIT_MARKER, Crashed, InputError, TimedOut
 
 _QUICK = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
-_BUFFERED = 8  # about so many outputs are lost with the buffer of a program that dies
-_MOST_HANGS = 6
+# A program that dies loses what it has buffered. A marker longer than the buffer flushes it, so
+# the outputs then end just before the text that killed it.
+_FLUSHING = f"--output-split-marker={SPLIT_MARKER}\n{'/' * 8192}"
+_MOST_HANGS = 8
 
 
 def run_batch(tool: Tool, texts: Sequence[str], flags: Sequence[str]) -> list[str | InputError]:
-    """The output for each text. It is empty if the program rejects the text, and an error if the
-    program dies or hangs on it. Unlike `Tool.run`, this spends no launch on learning why.
+    """The output for each text: empty if the program rejects it, an error if it dies or hangs.
+
+    Unlike `Tool.run`, this spends no launch on learning why a text was rejected.
     """
     outputs: list[str | InputError] = []
-    pending, hangs = [texts] if texts else [], 0
+    pending, hangs, has_died = [texts] if texts else [], 0, False
     while pending:
         group = pending.pop()
         if len(group) == 1:
             (output,) = tool.run(group, flags)
-            is_rejected = not isinstance(output, str | Crashed | TimedOut)
-            outputs.append("" if is_rejected else output)
+            outputs.append(output if isinstance(output, str | Crashed | TimedOut) else "")
             continue
         try:
-            finished = tool.run_once(group, (*_QUICK, *flags))
+            finished = tool.run_once(group, (*_QUICK, *[_FLUSHING] * has_died, *flags))
         except TimedOut:
             if (hangs := hangs + 1) > _MOST_HANGS:
                 raise
-            finished = []
+            finished, has_died = [], True
         outputs += finished
         if rest := group[len(finished) :]:
-            cut = min(_BUFFERED, len(rest) // 2) if finished else len(rest) // 2
+            cut = 0 if not has_died else 1 if finished else len(rest) // 2
             pending += filter(None, (rest[cut:], rest[:cut]))
+            has_died = True
     return outputs
 
 

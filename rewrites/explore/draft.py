@@ -52,7 +52,7 @@ class Node:
 
     @property
     def is_constant(self) -> bool:
-        return not self.operands and len(self.results) == 1 and "value" in self.properties
+        return self.registered and not self.operands and "value" in self.properties
 
     @property
     def blocks(self) -> list[Block]:

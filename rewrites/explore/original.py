@@ -28,7 +28,8 @@ class Original:
     surroundings: tuple[str, str]  # the text before and after the function
 
     def text_of(self, draft: Draft) -> str:
-        return f"{self.surroundings[0]}\n{draft.text}\n{self.surroundings[1]}"
+        before, after = self.surroundings
+        return f"{before}\n{draft.text}\n{after}"
 
 
 def claims_and_originals(*arguments: Any) -> Iterator[Found | Explorable]:

@@ -24,6 +24,7 @@ from rewrites.passes.observers import (
 from rewrites.text import Chunk, InputError
 
 _OP_NAME = re.compile(r'"([\w.$]+)"\(')
+_TEST_VALUE = re.compile(r' = "test\.(?!with_bounds|reflect_bounds)')
 _NO_TEXT = Outline(Chunk("", ""))
 
 
@@ -50,6 +51,10 @@ class Trial:
         return frozenset(before - after), frozenset((after - before).items())
 
 
+def _test_values(module: Module) -> int:
+    return len(_TEST_VALUE.findall(module.generic))
+
+
 class Trials:
     """Takes the variants of one function through the passes."""
 
@@ -61,27 +66,26 @@ class Trials:
 
     def of_original(self) -> Trial:
         """The test itself. It also settles how observers are written for these passes."""
-        verified = self.verified([self._original.draft])
+        text = self._original.text_of(self._original.draft)
         for self._spelling in as_observer, as_spirv_store:
-            if (trial := self.run(verified)[0]) is None:
-                raise InputError("it is not valid apart from the rest of its file")
-            if isinstance(trial.output, InputError):
+            (trial,) = self.run([text])
+            if trial and isinstance(trial.output, InputError):
                 raise trial.output
-            if trial.output:
+            if trial and trial.output:
                 return trial
-        raise InputError("the passes reject it")
+        raise InputError("the passes reject it, once it is alone and its unused values are observed")
 
     def of(self, drafts: Sequence[Draft]) -> list[Trial | None]:
         """None for a draft that is invalid."""
         return self.run(self.verified(drafts))
 
-    def verified(self, drafts: Sequence[Draft]) -> list[str]:
-        """Each as mlir-opt reads it, or nothing if it is invalid."""
+    def verified(self, drafts: Sequence[Draft]) -> list[str | InputError]:
+        """Each as mlir-opt reads it: empty if it is invalid, an error if the verifier dies."""
         texts = [self._original.text_of(draft) for draft in drafts]
         outputs = run_batch(self._tool, texts, [GENERIC_FORM])
-        return [output.strip() if isinstance(output, str) else "" for output in outputs]
+        return [output.strip() if isinstance(output, str) else output for output in outputs]
 
-    def run(self, verified: Sequence[str]) -> list[Trial | None]:
+    def run(self, verified: Sequence[str | InputError]) -> list[Trial | None]:
         modules = [self._module(text) for text in verified]
         sources = [
             module and with_observers(module, spare_results=False, spelling=self._spelling)
@@ -110,6 +114,8 @@ class Trials:
         target = counterpart(source, module)
         if not target or not observer_ids(source) <= observer_ids(target):
             return None
+        if _test_values(trial.source) > _test_values(module):
+            return None  # MLIR may know that such an op is pure or constant, and we do not
         bare = claim_of_change(self._original.claim, source, target, with_text=False)
         claim = with_directives(bare, self._original.directives)
         return claim if isinstance(claim, Claim) and claim.pairs else None

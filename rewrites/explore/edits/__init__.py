@@ -9,7 +9,7 @@ from rewrites.explore.draft import Draft
 from rewrites.explore.edits import attributes, constants, lanes, operands, ops, shapes, types
 from rewrites.explore.edits.edit import Edit, Site, Vocabulary
 
-__all__ = ["KINDS", "Edit", "Site", "Vocabulary", "edited"]
+__all__ = ["KINDS", "Edit", "Vocabulary", "edited"]
 
 KINDS: dict[str, Callable[[Draft, Vocabulary], Iterator[Site]]] = {
     "flags": attributes.flag_sites,

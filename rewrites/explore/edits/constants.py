@@ -110,6 +110,7 @@ def _to_arguments(ids: Sequence[str], draft: Draft) -> str:
 
 def _to_poison(id: str, draft: Draft) -> str:
     op = draft.op(id)
+    op.registered, op.attributes = True, {}
     op.name, op.properties = "ub.poison", {}
     return f"poison for the constant {draft.value_in_words(op.results[0])}"
 

@@ -115,6 +115,8 @@ def _reshape(values: Sequence[str], reshaping: Reshaping, draft: Draft) -> str:
         raise Inapplicable
     for op in draft.ops:
         for result in new.keys() & op.results[:1]:
+            if not op.operands and "?" in new[result].sizes:
+                raise Inapplicable  # nothing would give the size
             _follow_result(op, old[result].sizes, new[result].sizes)
     retype(draft, {value: str(shaped) for value, shaped in new.items()})
     first = next(value for value in old if old[value] != new[value])
