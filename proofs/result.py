@@ -66,6 +66,7 @@ class Exploration:
     functions: int
     variants: int  # valid and distinct
     rewritten: int  # of those; with --against, rewritten otherwise than by the old program
+    skipped: int  # of the rewritten ones, because their queries were too large
     crashes: tuple[Crash, ...]
     stopped: tuple[Unchecked, ...]  # functions that got no variants or too few, and why
 

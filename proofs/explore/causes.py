@@ -27,8 +27,9 @@ class Core:
     def is_in(self, draft: Draft) -> bool:
         return self.names.items() <= essential_ops(draft).items()
 
-    def is_all_of(self, draft: Draft) -> bool:
-        return self.names == essential_ops(draft)
+    def is_most_of(self, draft: Draft) -> bool:
+        """If so, a failure of the draft would very likely be this one again."""
+        return self.is_in(draft) and 2 * len(self.names) > len(essential_ops(draft))
 
 
 def with_fewest_edits(variant: Variant, original: Draft, screen: Screen) -> Variant:

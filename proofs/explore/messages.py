@@ -15,6 +15,7 @@ class Progress:
 
     variants: int = 0
     rewritten: int = 0
+    skipped: int = 0
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,10 @@ from proofs.explore.confirming import confirmed, crash_of
 from proofs.explore.messages import Finding, Message, Progress, Stopped
 from proofs.explore.screening import Screen
 from proofs.run.options import DEFAULT_VARIANTS, Options
+from rewrites.claim import Pair
+from rewrites.definitions.binding import bind
+from rewrites.definitions.library import BadDefinition
+from rewrites.definitions.meanings import registry_of
 from rewrites.explore.batches import enum_cases
 from rewrites.explore.edits import Vocabulary
 from rewrites.explore.original import Original
@@ -16,7 +20,6 @@ from rewrites.explore.schedule import Schedule, Variant
 from rewrites.explore.trials import Trial, Trials
 from rewrites.text import InputError
 from semantics.errors import Unsupported
-from semantics.execution.registry import builtin_registry
 from semantics.execution.support import check_support
 
 _BATCH = 500
@@ -28,7 +31,7 @@ _PROGRESS_STEP = 25
 def explore(pickled_original: bytes, options: Options) -> Iterator[Message]:
     try:
         yield from _Search(pickle.loads(pickled_original), options).run()
-    except InputError as error:
+    except (InputError, BadDefinition) as error:
         yield Stopped(error.message)
 
 
@@ -37,9 +40,10 @@ class _Search:
         self._original = original
         self._options = options
         self._trials = Trials(original, options.against)
-        self._registry = builtin_registry()
-        self._screen = Screen(self._trials, options, self._registry)
-        vocabulary = Vocabulary(self._registry.ops, partial(enum_cases, original.tool))
+        self._screen = Screen(self._trials, options)
+        self._definitions = options.settings_for(original.claim).definitions
+        ops = registry_of(self._definitions).ops
+        vocabulary = Vocabulary(ops, partial(enum_cases, original.tool))
         seed = f"{options.seed or 0} {original.claim.source_hash}"
         self._schedule = Schedule(original.draft, vocabulary, seed)
         self._seen: set[int] = set()  # what mlir-opt read, which two edits may have in common
@@ -62,8 +66,10 @@ class _Search:
     def _check_original(self) -> Iterator[Message]:
         """A variant that fails for the same cause as the test itself is no news."""
         trial = self._trials.of_original()
+        program = self._trials.function_in(trial.source).program
         try:
-            check_support(self._trials.function_in(trial.source).program, self._registry)
+            bound = bind(Pair(program, program), self._definitions)
+            check_support(bound.pair.source, bound.registry)
         except Unsupported as error:
             raise InputError(f"{error} is not supported") from error
         if self._screen.fails(trial):
@@ -86,16 +92,17 @@ class _Search:
     def _examine(self, batch: list[tuple[Variant, Trial]]) -> Iterator[Message]:
         suspects = []
         for start in range(0, len(batch), _PROGRESS_STEP):
-            part = batch[start : start + _PROGRESS_STEP]
+            part, self._screen.skipped = batch[start : start + _PROGRESS_STEP], 0
             for variant, trial in part:
                 if isinstance(trial.output, InputError):
                     yield from self._crashed(variant, trial.output, trial)
                     continue
                 self._schedule.record(variant, trial.effect)
-                is_known = any(core.is_all_of(variant.draft) for core in self._cores)
-                if not is_known and self._screen.fails(trial):
+                is_known = any(core.is_most_of(variant.draft) for core in self._cores)
+                if not is_known and self._screen.fails_cheaply(trial):
                     suspects.append(variant)
-            yield Progress(len(part), sum(not trial.is_idle for _, trial in part))
+            rewritten = sum(not trial.is_idle for _, trial in part)
+            yield Progress(len(part), rewritten, self._screen.skipped)
         yield from self._findings(suspects)
 
     def _crashed(self, variant: Variant, error: InputError, trial: Trial) -> Iterator[Message]:

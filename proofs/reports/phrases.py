@@ -173,6 +173,7 @@ def exploration_text(report: Report) -> str:
         return ""
     text = f"explored {counted(done.variants, 'variant')} of {counted(done.functions, 'function')}"
     text += f", {done.rewritten} of them rewritten"
+    text += f" and {done.skipped} of those skipped as too large" * bool(done.skipped)
     if done.stopped:
         first = done.stopped[0]
         text += f"; {counted(len(done.stopped), 'function')} not explored in full"

@@ -22,6 +22,7 @@ class Subject:
     explorable: Explorable
     variants: int = 0
     rewritten: int = 0
+    skipped: int = 0
     findings: list[Finding] = field(default_factory=list)
     crashes: list[Crash] = field(default_factory=list)
     stopped: str = ""
@@ -32,9 +33,10 @@ class Subject:
 
     def receive(self, message: Message) -> None:
         match message:
-            case Progress(variants, rewritten):
+            case Progress(variants, rewritten, skipped):
                 self.variants += variants
                 self.rewritten += rewritten
+                self.skipped += skipped
             case Finding():
                 self.findings.append(message)
             case Crash():
@@ -60,6 +62,7 @@ def with_exploration(report: Report, subjects: list[Subject]) -> Report:
         functions=sum(subject.variants > 0 for subject in subjects),
         variants=sum(subject.variants for subject in subjects),
         rewritten=sum(subject.rewritten for subject in subjects),
+        skipped=sum(subject.skipped for subject in subjects),
         crashes=tuple(crashes.values()),
         stopped=tuple(Unchecked(claim.location, f"@{claim.name}: {why}") for claim, why in stopped),
     )

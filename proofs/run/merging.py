@@ -80,6 +80,7 @@ def _summed(parts: Sequence[Exploration]) -> Exploration | None:
         functions=sum(part.functions for part in parts),
         variants=sum(part.variants for part in parts),
         rewritten=sum(part.rewritten for part in parts),
+        skipped=sum(part.skipped for part in parts),
         crashes=_distinct(part.crashes for part in parts),
         stopped=_distinct(part.stopped for part in parts),
     )

@@ -16,7 +16,7 @@ from semantics.readings import Switch
 INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
 FAILING_CAUSES = (Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH)
 LONGEST_TIMEOUT = 86_400
-DEFAULT_VARIANTS = 300
+DEFAULT_VARIANTS = 400
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,12 @@ def run_batch(tool: Tool, texts: Sequence[str], flags: Sequence[str]) -> list[st
             finished, has_died = [], True
         outputs += finished
         if rest := group[len(finished) :]:
-            cut = 0 if not has_died else 1 if finished else len(rest) // 2
+            crash = next((each for each in outputs if isinstance(each, Crashed)), None)
+            if has_died and finished and crash:  # one launch to hear how it dies is enough
+                outputs.append(crash)
+                rest, cut = rest[1:], 0
+            else:
+                cut = 0 if not has_died else 1 if finished else len(rest) // 2
             pending += filter(None, (rest[cut:], rest[:cut]))
             has_died = True
     return outputs

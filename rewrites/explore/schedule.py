@@ -15,6 +15,9 @@ _MOST_EDITS = 4
 _MOST_PARENTS = 256
 _EDITS_PER_DRAW = 3  # listing a parent's edits costs more than making one
 _MOST_EMPTY_DRAWS = 500  # in a row, before we take it that no variant is left
+# Most faults that take two edits need a flag or a type, and then the right number.
+_PARENT_WEIGHTS = {"flags": 4, "types": 2}
+_KINDS_TO_DRAW = (*KINDS, "constants", "constants", "constants", "flags", "types", "attributes")
 _IDLE_WEIGHT = 0.3  # of a variant on which the passes did nothing
 
 
@@ -32,6 +35,12 @@ class _Niche(NamedTuple):
     effect: Hashable
     kind: str
     edits: int
+
+    @property
+    def weight(self) -> float:
+        return (
+            (1 if self.effect else _IDLE_WEIGHT) * _PARENT_WEIGHTS.get(self.kind, 1) / self.edits**3
+        )
 
 
 @dataclass
@@ -91,11 +100,10 @@ class Schedule:
 
     def _combinations(self) -> Iterator[Variant]:
         parents, empty_draws = list(self._parents.values()), 0
-        weights = ((1 if n.effect else _IDLE_WEIGHT) / n.edits**2 for n in self._parents)
-        summed = list(accumulate(weights))
+        summed = list(accumulate(niche.weight for niche in self._parents))
         while parents and empty_draws < _MOST_EMPTY_DRAWS:
             (parent,) = self._random.choices(parents, cum_weights=summed)
-            kind = self._random.choice(list(KINDS))
+            kind = self._random.choice(_KINDS_TO_DRAW)
             if kind not in parent.untried:
                 parent.untried[kind] = self._children(parent.variant, [kind])
             children = list(islice(parent.untried[kind], _EDITS_PER_DRAW))

@@ -16,14 +16,15 @@ from rewrites.mlir.tool import GENERIC_FORM, Tool, find_tool
 from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.passes.observers import (
     as_observer,
-    as_spirv_store,
+    as_spirv_call,
     observer_ids,
+    with_calls_as_observers,
     with_observers,
-    with_stores_as_observers,
 )
 from rewrites.text import Chunk, InputError
 
 _OP_NAME = re.compile(r'"([\w.$]+)"\(')
+_FLAG = re.compile(r"(?:overflow|fastmath)<[^>]*>|(?<=<\{)\w+(?=\}>)")
 _TEST_VALUE = re.compile(r' = "test\.(?!with_bounds|reflect_bounds)')
 _NO_TEXT = Outline(Chunk("", ""))
 
@@ -43,12 +44,13 @@ class Trial:
 
     @property
     def effect(self) -> Hashable:
-        """The names of the ops that the passes removed and added. None if they are idle."""
+        """The ops that the passes removed and added, and the flags that they left. None if idle."""
         if self.is_idle or isinstance(self.output, InputError):
             return None
         texts = (self.source.generic, self.output)
         before, after = (Counter(_OP_NAME.findall(text)) for text in texts)
-        return frozenset(before - after), frozenset((after - before).items())
+        flags = frozenset(_FLAG.findall(self.output))
+        return frozenset(before - after), frozenset((after - before).items()), flags
 
 
 def _test_values(module: Module) -> int:
@@ -67,13 +69,13 @@ class Trials:
     def of_original(self) -> Trial:
         """The test itself. It also settles how observers are written for these passes."""
         text = self._original.text_of(self._original.draft)
-        for self._spelling in as_observer, as_spirv_store:
+        for self._spelling in as_observer, as_spirv_call:
             (trial,) = self.run([text])
             if trial and isinstance(trial.output, InputError):
                 raise trial.output
             if trial and trial.output:
                 return trial
-        raise InputError("the passes reject it, once it is alone and its unused values are observed")
+        raise InputError("the passes reject it on its own, or with observers")
 
     def of(self, drafts: Sequence[Draft]) -> list[Trial | None]:
         """None for a draft that is invalid."""
@@ -100,16 +102,16 @@ class Trials:
         ]
 
     def function_in(self, module: Module) -> Definition:
-        if self._spelling is as_spirv_store:
-            module = with_stores_as_observers(module)
+        if self._spelling is as_spirv_call:
+            module = with_calls_as_observers(module)
         return next(each for each in module.definitions if each.name == self._original.claim.name)
 
     def claim(self, trial: Trial, output: str | InputError | None) -> Claim | None:
         """The claim that one of the trial's outputs refines it, if there is a pair to check."""
         if not (module := self._module(output)):
             return None
-        if self._spelling is as_spirv_store:
-            module = with_stores_as_observers(module)
+        if self._spelling is as_spirv_call:
+            module = with_calls_as_observers(module)
         source = self.function_in(trial.source)
         target = counterpart(source, module)
         if not target or not observer_ids(source) <= observer_ids(target):

@@ -130,6 +130,3 @@ def _unused(definition: Definition) -> Iterator[tuple[RawOp, str, str, bool]]:
                 for name, type in zip(op.results, split_signature(op.signature)[1], strict=True):
                     if name not in used:
                         yield op, name, type, is_spare
-
-
-as_spirv_store, with_stores_as_observers = as_spirv_call, with_calls_as_observers

@@ -12,8 +12,18 @@ from semantics.floats.formats import FloatFormat
 from semantics.ir.types import IntType
 
 _WIDTHS = (8, 64, 1, 16, 32, 128, 24, 4, 3, 2, 33)
-# Two formats without infinity, one without -0.0, and one without NaN.
-_FORMATS = ("f16", "f64", "f32", "bf16", "f8E4M3FN", "f8E5M2", "f4E2M1FN", "f8E5M2FNUZ")
+# Among the small formats are ones without infinity, NaN, -0.0 and a sign.
+_FORMATS = (
+    "f16",
+    "f64",
+    "f32",
+    "bf16",
+    "f8E4M3FN",
+    "f8E5M2",
+    "f4E2M1FN",
+    "f8E5M2FNUZ",
+    "f8E8M0FNU",
+)
 
 
 def sites(draft: Draft, _: Vocabulary) -> Iterator[Site]:
