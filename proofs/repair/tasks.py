@@ -1,12 +1,13 @@
 """What a worker is asked to do for `--repair` and `--generalize`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from proofs.kernel.answers import Undecided
-from proofs.repair.advice import REQUIRE, Generalization, Lead, Repair
+from proofs.repair.advice import Generalization, Lead, Repair
 from proofs.repair.generalizing import generalized
+from proofs.repair.reviewing import advice_on
 from proofs.repair.search import Search
 from proofs.repair.trials import Trials
 from proofs.run.options import Options
@@ -17,7 +18,6 @@ from rewrites.edits.literals import across_widths
 from rewrites.files.claims import claims_in_file, claims_in_text
 from rewrites.text import InputError, Source
 from semantics.errors import Unsupported
-from semantics.ir import walk
 
 GENERALIZED = " (generalized)"  # ends the name of the "file" that holds the general pair
 
@@ -66,36 +66,10 @@ def _general_claims(claim: Claim, settings: Settings) -> Iterator[Found]:
 
 
 def generalizations(text: str, settings: Settings, seconds: float) -> Iterator[Generalization]:
-    """Of a test that is proved. There is at most one, and none for a mere fold of constants."""
+    """Of a test that is proved. There is at most one."""
     with suppress(InputError, Unsupported, Undecided):
-        draft, trials = draft_of(text, settings), Trials(settings, seconds)
-        if not _uses_an_argument(draft) or not (pattern := generalized(draft, trials)):
-            return
-        general, tested = pattern.draft, pattern.tested
-        verdict = trials.verdict(general.pair(), trials.deadline.within(seconds / 3))
-        found, advice = [], ""
-        if verdict is Verdict.REFUTED:
-            search = Search(general, {"": verdict}, trials)
-            found = list(search.for_a_reviewer(tested))
-            advice = f"sound as tested, but {_advice(found, search.unproved)}"
-        yield Generalization(general.text, pattern.constants, verdict, tuple(found), advice)
-
-
-def _uses_an_argument(draft: Draft) -> bool:
-    body = draft.sides[0].function.body
-    return any(not {*op.operands}.isdisjoint(body[0].arguments) for op in walk(body))
-
-
-def _advice(found: Sequence[Repair], unproved: Sequence[Repair]) -> str:
-    """A precondition is called necessary only when its strength is proved."""
-    proved = [repair for repair in found if repair.cpp]
-    if not (candidates := proved or unproved):
-        return "not for all constants: check what the C++ tests"
-    condition = candidates[-1].words.removeprefix(REQUIRE)
-    if candidates[-1].remark:
-        return f"only if {condition}: check that the C++ tests this"
-    enough = "it is enough" if proved else "it seems enough, without a proof,"
-    return f"not for all constants; {enough} that {condition}: check what the C++ tests"
+        if found := advice_on(draft_of(text, settings), Trials(settings, seconds)):
+            yield found
 
 
 def draft_of(text: str, settings: Settings) -> Draft:

@@ -62,6 +62,11 @@ def test_a_sound_test_of_a_pattern_that_needs_a_check():
     )
 
 
+def test_two_flags_are_also_tried_alone():
+    [found] = advice_on(literal_addends(flag="overflow<nsw, nuw>"))
+    assert found.advice.startswith("sound as tested, but with nsw alone only if %c0 + %c1 does not")
+
+
 def test_a_pattern_that_holds_for_all_constants_needs_no_advice():
     [found] = advice_on(literal_addends(flag=""))
     assert (found.verdict, found.advice) == ("proved", "")
