@@ -1,0 +1,166 @@
+"""Ids, `gpu.launch` and `gpu.warp_execute_on_lane_0`."""
+
+import pytest
+
+from tests.pairs import verdict
+from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, table, text_of
+
+QUAD = {"subgroup_sizes": (4,)}
+TRUE = "return %true"
+X = "%x = gpu.thread_id x;"
+
+
+def nvvm(register):
+    return f"%n = nvvm.read.ptx.sreg.{register} : i32; index_cast %n : i32 to index"
+
+
+test_bounds_of_ids = table(
+    "() -> i1",
+    (f"{X} %n = gpu.block_dim x; cmpi ult, %x, %n : index", SAME, TRUE),
+    (f"{X} %n = gpu.block_dim y; cmpi ult, %x, %n : index", DIFFERS, TRUE),
+    ("%x = gpu.block_id z; %n = gpu.grid_dim z; cmpi ult, %x, %n : index", SAME, TRUE),
+    (f"{X} cmpi ult, %x, %c4294967294 : index", DIFFERS, TRUE),
+    ("%x = gpu.thread_id x upper_bound 8; cmpi ult, %x, %c8 : index", NARROWS_TO, TRUE),
+    ("%x = gpu.thread_id x upper_bound 8; cmpi ult, %x, %c7 : index", "refuted", TRUE),
+    ("%x = gpu.block_dim x upper_bound 8; cmpi ule, %x, %c8 : index", NARROWS_TO, TRUE),
+    ("%x = gpu.block_dim x upper_bound 8; cmpi ult, %x, %c8 : index", "refuted", TRUE),
+    ("%x = nvvm.read.ptx.sreg.ntid.x : i32; cmpi ule, %x, 1024 : i32", SAME, TRUE),
+    ("%x = nvvm.read.ptx.sreg.ntid.x : i32; cmpi ult, %x, 1024 : i32", DIFFERS, TRUE),
+)
+test_registers_hold_the_ids = table(
+    "() -> index",
+    ("gpu.thread_id y", SAME, nvvm("tid.y")),
+    ("gpu.thread_id y", DIFFERS, nvvm("tid.x")),
+    ("gpu.grid_dim x", SAME, nvvm("nctaid.x")),
+    ("gpu.thread_id x", "refuted", nvvm("tid.x range <i32, 0, 1023>")),
+)
+
+
+def with_attributes(source, target, old, new, **settings):
+    text = text_of("() -> index", source, target)
+    for name, attributes in ("src", old), ("tgt", new):
+        head = f"@{name}() -> index"
+        text = text.replace(head, f"{head} attributes {{{attributes}}}")
+    return verdict(text, **settings)
+
+
+def block(x, y=1):
+    return f"gpu.known_block_size = array<i32: {x}, {y}, 1>"
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        (block(8, 2), "proved"),
+        (block(8, 3), "refuted"),
+        ("nvvm.reqntid = array<i32: 8, 2>", "proved"),
+        ("nvvm.reqntid = array<i32: 8>", "refuted"),
+        ("nvvm.maxntid = array<i32: 16>", "proved"),
+        ("nvvm.maxntid = array<i32: 15>", "refuted"),
+        ('rocdl.flat_work_group_size = "16,16"', "proved"),
+        ('rocdl.flat_work_group_size = "17,32"', "refuted"),
+        ('rocdl.flat_work_group_size = "1,15"', "refuted"),
+        ('rocdl.flat_work_group_size = "many"', "unsupported"),
+        ("spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 2, 1]>", "proved"),
+        ("spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [2, 8, 1]>", "refuted"),
+        ("gpu.known_grid_size = array<i32: 1, 1, 1>", "refuted"),
+    ],
+)
+def test_the_target_may_state_only_sizes_that_follow_from_the_source(stated, expected):
+    source = "return %c8"
+    assert with_attributes(source, "gpu.block_dim x", block(8, 2), stated) == expected
+
+
+@pytest.mark.parametrize(("width", "expected"), [(8, "proved"), (6, "refuted")])
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [("gpu.lane_id", f"{X} remui %x, %c4"), ("gpu.num_subgroups : index", "return %c4")],
+    ids=["lane", "count"],
+)
+def test_threads_fill_subgroups_in_order(source, target, width, expected):
+    assert with_attributes(source, target, block(width, 2), "", **QUAD) == expected
+
+
+FIRST = "gpu.subgroup_broadcast {}, first_active_lane : index".format
+test_what_the_lanes_share = table(
+    "() -> index",
+    ("gpu.block_id x", SAME, f"%b = gpu.block_id x; {FIRST('%b')}"),
+    ("gpu.subgroup_id : index", SAME, f"%s = gpu.subgroup_id : index; {FIRST('%s')}"),
+    ("gpu.thread_id y", DIFFERS, f"%y = gpu.thread_id y; {FIRST('%y')}"),
+    ("gpu.subgroup_id upper_bound 1 : index", NARROWS_TO, "return %c0"),
+    ("gpu.subgroup_id upper_bound 2 : index", "refuted", "return %c0"),
+    **QUAD,
+)
+
+
+def launch(body, blocks="%c2", threads="%c8"):
+    grid = f"blocks(%bx, %by, %bz) in (%gx = {blocks}, %gy = %c1, %gz = %c1)"
+    sizes = f"threads(%tx, %ty, %tz) in (%nx = {threads}, %ny = %c1, %nz = %c1)"
+    return f"gpu.launch {grid} {sizes} {{; {body}; gpu.terminator; }}; return"
+
+
+def use(value):
+    return f'"test.use"({value}) : (index) -> ()'
+
+
+def total(uniform=""):
+    return f'%t = gpu.subgroup_reduce add %c1_i32 {uniform} : (i32) -> i32; "a.b"(%t) : (i32) -> ()'
+
+
+FOUR = '"a.b"(%c4_i32) : (i32) -> ()'
+test_launches = table(
+    "(%a: index {llvm.noundef})",
+    (launch(use("%tx")), SAME, launch(f"{X} {use('%x')}")),
+    (launch(use("%tx")), DIFFERS, launch(use("%bx"))),
+    (launch(use("%nx")), SAME, launch(use("%c8"))),
+    (launch(use("%gx")), SAME, launch(use("%c2"))),
+    (launch(use("%ty")), SAME, launch(use("%c0"))),
+    (launch(use("%a")), DIFFERS, launch(use("%a"), threads="%c7")),
+    (launch(use("%a")), DIFFERS, launch(use("%a"), blocks="%c3")),
+    (launch(use("%a")), DIFFERS, use("%a") + "; return"),
+    (launch(use("%a"), blocks="%c4294967296"), "vacuous", "return"),
+    (launch(f"%f = {FIRST('%a')}; {use('%f')}"), SAME, launch(use("%a"))),
+    (launch(total()), SAME, launch(FOUR)),
+    (launch(total(), threads="%c6"), DIFFERS, launch(FOUR, threads="%c6")),
+    (launch(total(), threads="%c6"), SAME, launch(total("uniform"), threads="%c6")),
+    **QUAD,
+)
+STORE = launch("memref.store %tx, %m[%tx] : memref<8xindex>").removesuffix("return")
+test_what_all_threads_stored_is_unknown_to_the_host = table(
+    "(%m: memref<8xindex>) -> index",
+    (f"{STORE} memref.load %m[%c0] : memref<8xindex>", "unsupported", POISON + " : index"),
+)
+
+
+def on_lane_0(body, type, id="%id", arguments=""):
+    op = f"gpu.warp_execute_on_lane_0({id})[4] {arguments} -> ({type})"
+    return f"%id = gpu.lane_id; %w = {op} {{; {body}; }}"
+
+
+def numbered(shape, piece):
+    numbers = "%n = vector.step : vector<4xindex>"
+    whole = f"{numbers}; %v = vector.shape_cast %n : vector<4xindex> to vector<{shape}xindex>"
+    taken = f"vector.extract %w[0, 0] : index from vector<{piece}xindex>"
+    body = f"{whole}; gpu.yield %v : vector<{shape}xindex>"
+    return f"{on_lane_0(body, f'vector<{piece}xindex>')}; {taken}"
+
+
+CAPTURE = on_lane_0("gpu.yield %a : index", "index") + "; return %w"
+PASS = on_lane_0("^bb0(%p: index):; gpu.yield %p : index", "index", arguments="args(%a : index)")
+test_lane_0_computes_for_all = table(
+    "(%a: index) -> index",
+    (CAPTURE, NARROWS_TO, FIRST("%a")),
+    (CAPTURE, DIFFERS, "return %a"),
+    (CAPTURE, SAME, f"{PASS}; return %w"),
+    (numbered("1x4", "1x1"), NARROWS_TO, "gpu.lane_id"),
+    (numbered("2x2", "1x1"), NARROWS_TO, "gpu.lane_id"),
+    (on_lane_0("gpu.yield %a : index", "index", id="%c0") + "; return %w", "vacuous", "return %a"),
+    **QUAD,
+)
+test_captures_can_be_taken_for_uniform = table(
+    "(%a: index) -> index",
+    (CAPTURE, NARROWS_TO, "return %a"),
+    (f"{PASS}; return %w", NARROWS_TO, "return %a"),
+    switches=["uniform-captures"],
+    **QUAD,
+)
