@@ -8,6 +8,7 @@ from semantics.execution.calls import call
 from semantics.execution.conversion import converted
 from semantics.execution.frame import Frame
 from semantics.execution.inputs import Inputs
+from semantics.execution.launches import check_launches, launches_in
 from semantics.execution.layout import Layout, is_index_list
 from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Outcome
@@ -59,8 +60,9 @@ def execute(
     old, new = source.entry, target.entry
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)
     try:
+        check_launches(source, target)
         # Code that launches kernels runs once, so every lane runs it alike.
-        is_host = any(op.name == "gpu.launch" for op in source.ops())
+        is_host = bool(launches_in(source))
         mask = (TRUE,) * settings.lanes if is_host else _entry_mask(inputs)
         arguments = _arguments(inputs, old, is_host)
         passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))

@@ -68,7 +68,8 @@ def test_a_chipset_sets_its_readings(chipset, readings):
 
 def test_the_report_names_the_size_and_the_lanes_that_were_read(tmp_path):
     constants = "%one = arith.constant 1 : i32; %all = arith.constant -1 : i32"
-    shuffle = f"{constants}; %r = nvvm.shfl.sync {{}} %all, %a, %one, %all : i32 -> i32".format
+    constants += "; %last = arith.constant 31 : i32"
+    shuffle = f"{constants}; %r = nvvm.shfl.sync {{}} %all, %a, %one, %last : i32 -> i32".format
     rotate = "%r, %valid = gpu.rotate %a, 1, 32 : i32"
     path = tmp_path / "rotate.mlir"
     path.write_text(pair(SIGNATURE, rotate, shuffle("bfly")))

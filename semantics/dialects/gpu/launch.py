@@ -4,16 +4,23 @@ Both sides follow the same threads, so a launch that gains or loses one is seen 
 """
 
 from semantics.dialects import scf
-from semantics.dialects.gpu.grid import GRID, ID_BITS, THREAD_ORDER, Grid, Launches, any_ids
+from semantics.dialects.gpu.grid import ID_BITS, THREAD_ORDER, Grid, Launches, any_ids
 from semantics.dialects.gpu.lanes import integers
 from semantics.errors import Unsupported
 from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
 from semantics.ir import Attribute, Op, walk
-from semantics.ir.types import NamedType
+from semantics.ir.types import MemRefType, NamedType, PointerType
+from semantics.readings import Assumption
 from semantics.terms import TRUE, Term
 from semantics.values import Int, Lanes
+
+SAME_THREADS = Assumption(
+    "same-threads",
+    "Each thread of a gpu.launch must do the same on both sides, with no other subgroup running. A "
+    "size over 32 bits is UB.",
+)
 
 _SIZES = 6  # of the grid, then of a block
 
@@ -33,7 +40,7 @@ def launch(
     if len(operands) != _SIZES or len(body[0].arguments) != 2 * _SIZES or run.op.results:
         raise Unsupported("op", "gpu.launch with tokens, clusters or memory of its own")
     _require_plain_host(frame)
-    run.assume(GRID)
+    run.assume(SAME_THREADS)
     if lanes > 1:
         run.assume(THREAD_ORDER)
     sizes = tuple(_size(run, integers(operand)[0]) for operand in operands)
@@ -62,7 +69,7 @@ def _require_plain_host(frame: Frame) -> None:
     if run.state(Launches).innermost or not is_whole:
         raise Unsupported("op", "gpu.launch in code that runs on the device")
     inside = list(walk(run.op.regions[0]))
-    if not any(map(_may_use_memory, inside)):
+    if not (run.layout.memory and any(map(_may_use_memory, inside))):
         return
     ops = list(walk(run.function.body))
     end = next(number for number, op in enumerate(ops) if op is run.op) + len(inside)
@@ -72,5 +79,6 @@ def _require_plain_host(frame: Frame) -> None:
 
 
 def _may_use_memory(op: Op) -> bool:
-    is_opaque = any(isinstance(value.type, NamedType) for value in op.operands)
-    return "callee" in op.attributes or (is_opaque and not op.name.endswith("dealloc"))
+    has_address = any(isinstance(x.type, MemRefType | PointerType | NamedType) for x in op.operands)
+    is_unknown = "callee" in op.attributes or not (op.registered or op.name.startswith("refine."))
+    return is_unknown or (has_address and not op.name.endswith("dealloc"))

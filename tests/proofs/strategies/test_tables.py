@@ -63,7 +63,7 @@ def test_a_formula_with_a_model_is_never_called_unsatisfiable(seed):
 @pytest.mark.parametrize("how", [*READS][:4])
 def test_reads_of_one_table_agree_if_their_indices_do(how):
     differ = READS["plain"](I).ne(READS[how]((I + 1) - 1))
-    assert answer(FLAG & differ) == Unsat("tables")
+    assert answer(FLAG & (differ | (I.ne(I + 0) & X.eq(1)))) == Unsat("tables")
 
 
 @pytest.mark.parametrize("how", [*READS][3:])

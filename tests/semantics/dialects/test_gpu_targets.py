@@ -137,8 +137,8 @@ test_a_tree_of_dpp_reads_is_one_order_of_a_float_sum = table(
 )
 
 
-def group(name, operands, types="i32, i32", scope="Subgroup"):
-    return f"spirv.GroupNonUniform{name} <{scope}> {operands} : {types}"
+def group(name, operands, types="i32, i32"):
+    return f"spirv.GroupNonUniform{name} <Subgroup> {operands} : {types}"
 
 
 test_spirv = table(
@@ -147,7 +147,7 @@ test_spirv = table(
     (f"{BAD} {group('Shuffle', '%a, %bad')}", SAME, POISON),
     (POISON, NARROWS_TO, group("Shuffle", "%a, %c4_i32")),
     (group("Shuffle", "%a, %c4_i32"), NARROWS_TO, "7"),
-    (group("Shuffle", "%a, %b", scope="Workgroup"), "unsupported", POISON),
+    ("spirv.GroupIAdd <Workgroup> <Reduce> %a : i32", "unsupported", POISON),
     ("spirv.GroupIAdd <Subgroup> <ClusteredReduce> %a : i32", "vacuous", POISON),
     (SUM, "refuted", "spirv.GroupIAdd <Subgroup> <Reduce> %a : i32"),
     (SUM, SAME, group("IAdd", "<Reduce> %a", "i32 -> i32")),
