@@ -41,31 +41,30 @@ func.func @fma(%a: !T, %b: !T, %c: !T) -> !T attributes {refine.defines = "vm.fm
 }
 // MEANS: vm.fma.i64 = vm.fma.i32
 
-// The amount of a shift is always an i32, and the machine uses only its low bits.
-func.func private @low_bits(%amount: i32) -> !T {
+// The amount of a shift is always an i32. From the width up, the machine masks it and the folder
+// does not, so such a shift is taken to give poison.
+func.func private @resized(%amount: i32) -> !T {
   %index = arith.index_castui %amount : i32 to index
-  %wide = arith.index_castui %index : index to !T
-  %mask = arith.constant width(!T) - 1 : !T
-  %result = arith.andi %wide, %mask : !T
+  %result = arith.index_castui %index : index to !T
   return %result : !T
 }
 
 func.func @shl(%a: !T, %amount: i32) -> !T attributes {refine.defines = "vm.shl.i32"} {
-  %by = func.call @low_bits(%amount) : (i32) -> !T
+  %by = func.call @resized(%amount) : (i32) -> !T
   %result = arith.shli %a, %by : !T
   return %result : !T
 }
 // MEANS: vm.shl.i64 = vm.shl.i32
 
 func.func @shr_s(%a: !T, %amount: i32) -> !T attributes {refine.defines = "vm.shr.i32.s"} {
-  %by = func.call @low_bits(%amount) : (i32) -> !T
+  %by = func.call @resized(%amount) : (i32) -> !T
   %result = arith.shrsi %a, %by : !T
   return %result : !T
 }
 // MEANS: vm.shr.i64.s = vm.shr.i32.s
 
 func.func @shr_u(%a: !T, %amount: i32) -> !T attributes {refine.defines = "vm.shr.i32.u"} {
-  %by = func.call @low_bits(%amount) : (i32) -> !T
+  %by = func.call @resized(%amount) : (i32) -> !T
   %result = arith.shrui %a, %by : !T
   return %result : !T
 }

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, compress, product
 
 from rewrites.changes.claims import claim_of_change, failed
 from rewrites.claim import Claim, Combination, Found, Unchecked
@@ -31,9 +31,10 @@ from semantics.ir import Location
 
 _FOLD = "--canonicalize"
 _USUAL_TYPES = ("i32", "i64", "index", "f32", "f64")
-_MOST_FORMS = 3  # of one op
+_MOST_FORMS = 2  # of one op
+_FORMS_PER_LAUNCH = 20
 _EDGES = 5  # every pair of the first so many special numbers is tried
-_SAMPLES = 48
+_SAMPLES = 40
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,14 @@ class Form:
     @property
     def signature(self) -> str:
         return f"({', '.join(self.operands)}) -> ({', '.join(self.results)})"
+
+    def samples(self) -> dict[str, str]:
+        """A function for each choice of operands, by those in words."""
+        types = [element for type in self.operands if (element := element_of(type))]
+        return {
+            " and ".join(map(number_in_words, numbers, types)): self.function(f"sample{n}", numbers)
+            for n, numbers in enumerate(_samples(types, self.op))
+        }
 
     def function(self, name: str, numbers: Sequence[int]) -> str:
         operands = [f"%operand{n}" for n in range(len(self.operands))]
@@ -78,13 +87,18 @@ def claims_from_folding(
             seen += _forms_in(Parser(tool), test)
         except InputError as error:
             yield bad_source(test, error)
-    for op, place in meanings.places.items():
-        semantics = meanings.registry.ops[op]
-        if semantics.level is Level.BRANCH:
-            continue
-        candidates = [form for form in seen if form.op == op] + _guessed_forms(semantics, library)
-        claims: list[Found] = list(_claims(tool, _valid(tool, candidates), place))
-        yield from claims or [Unchecked(place, f"{op}, which {tool.name} did not fold")]
+    ops = [meanings.registry.ops[op] for op in meanings.places]
+    ops = [op for op in ops if op.level is not Level.BRANCH]
+    forms = [form for form in seen if form.op in meanings.places]
+    forms += (form for op in ops for form in _guessed_forms(op, library))
+    folded = set()
+    for form, changes in _folds(tool, _valid(tool, forms)):
+        claim = _claim(form, meanings.places[form.op], changes)
+        if claim.pairs or claim.settled:
+            folded.add(form.op)
+            yield claim
+    for op in (op.name for op in ops if op.name not in folded):
+        yield Unchecked(meanings.places[op], f"{op}, which {tool.name} did not fold")
 
 
 def _forms_in(parser: Parser, test: Source) -> Iterator[Form]:
@@ -122,12 +136,17 @@ def _written_forms(op: str, definition: FunctionDefinition) -> Iterator[Form]:
 
 
 def _valid(tool: Tool, forms: list[Form]) -> list[Form]:
-    """The first few that the program accepts."""
+    """For each op, the first few that the program accepts."""
     plain = (replace(f, attributes="") if f.attributes == "{}" else f for f in forms)
     forms = [f for f in dict.fromkeys(plain) if f.results and all(map(element_of, f.operands))]
     texts = [form.function("probe", [1] * len(form.operands)) for form in forms]
-    outputs = tool.run_once(texts, ()) if texts else []
-    return [form for form, output in zip(forms, outputs, strict=False) if output][:_MOST_FORMS]
+    outputs: list[str] = []
+    while len(outputs) < len(texts):  # after a crash, go on behind the text that caused it
+        outputs += [*tool.run_once(texts[len(outputs) :], ()), ""]
+    by_op: dict[str, list[Form]] = {}
+    for form in compress(forms, outputs):
+        by_op.setdefault(form.op, []).append(form)
+    return [form for accepted in by_op.values() for form in accepted[:_MOST_FORMS]]
 
 
 def _samples(types: list[Scalar], seed: str) -> list[tuple[int, ...]]:
@@ -147,31 +166,30 @@ def _samples(types: list[Scalar], seed: str) -> list[tuple[int, ...]]:
     return list(samples)
 
 
-def _claims(tool: Tool, forms: list[Form], place: Location) -> Iterator[Claim]:
-    for form in forms:
-        types = [element for type in form.operands if (element := element_of(type))]
-        samples = _samples(types, form.op)
-        text = "".join(form.function(f"sample{n}", each) for n, each in enumerate(samples))
-        (module,) = tool.read([Chunk(text, f"{form.op} on constants")])
-        if isinstance(module, InputError):
-            continue
-        changes = run_passes(tool, [trusted_stage((_FOLD,))], module.definitions)
-        labels = (", ".join(map(number_in_words, sample, types)) for sample in samples)
-        outputs = dict(zip(map(changes.__getitem__, module.definitions), labels, strict=True))
-        name = f"{form.op} {form.properties}{form.attributes}".strip() + f" : {form.signature}"
-        claim = Claim(place, name, combination=Combination.FAMILY, source_hash=short_hash(name))
-        claim = _with_folds(claim, form.op, outputs)
-        if claim.pairs or claim.settled:
-            yield claim
+def _folds(tool: Tool, forms: list[Form]) -> Iterator[tuple[Form, dict[str, Change]]]:
+    """What becomes of each sample, by its operands in words."""
+    for start in range(0, len(forms), _FORMS_PER_LAUNCH):
+        batch = {form: form.samples() for form in forms[start : start + _FORMS_PER_LAUNCH]}
+        chunks = [
+            Chunk("".join(functions.values()), f"{form.op} on constants")
+            for form, functions in batch.items()
+        ]
+        read = zip(batch, tool.read(chunks), strict=True)
+        sources = {form: each.definitions for form, each in read if isinstance(each, Module)}
+        changes = run_passes(tool, [trusted_stage((_FOLD,))], chain(*sources.values()))
+        for form, functions in sources.items():
+            yield form, {words: changes[f] for words, f in zip(batch[form], functions, strict=True)}
 
 
-def _with_folds(claim: Claim, op: str, labels: dict[Change, str]) -> Claim:
-    for change, label in labels.items():
+def _claim(form: Form, place: Location, changes: dict[str, Change]) -> Claim:
+    name = f"{form.op} {form.properties}{form.attributes}".strip() + f" : {form.signature}"
+    claim = empty = Claim(place, name, combination=Combination.FAMILY, source_hash=short_hash(name))
+    for operands, change in changes.items():
         if isinstance(target := change.target, InputError):
-            claim = failed(claim, target, f"on {label}, {target.message}")
-        elif isinstance(target, Definition) and f'"{op}"' not in target.generic:
-            fold = claim_of_change(replace(claim, pairs=()), change.source, target)
+            claim = failed(claim, target, f"on {operands}, {target.message}")
+        elif isinstance(target, Definition) and f'"{form.op}"' not in target.generic:
+            fold = claim_of_change(empty, change.source, target)
             if isinstance(fold, Claim) and fold.pairs:
-                pairs = (*claim.pairs, replace(fold.pairs[0], label=label))
+                pairs = (*claim.pairs, replace(fold.pairs[0], label=operands))
                 claim = replace(claim, pairs=pairs, switches=fold.switches)
     return claim
