@@ -24,9 +24,15 @@ _ON_FUNCTIONS = {
     *("workgroup_attributions", "spirv.entry_point_abi", "spirv.target_env"),
     *("convergent", "inlining_policy", "tied_operands"),
 }
+# LLVM's own names for the like, in a `passthrough` list.
+_PASSED_THROUGH = (
+    *("noinline", "alwaysinline", "inlinehint", "optnone", "optsize", "minsize", "cold", "hot"),
+    *("frame-pointer", "target-cpu", "tune-cpu", "target-features", "prefer-vector-width"),
+)
 # To break one of these is UB. Ignoring that is safe as long as the target makes no new promise.
-_PROMISES = {"llvm.readnone", "memory_effects", "no_unwind", "will_return"}
 NO_MEMORY = "llvm.readnone"
+_ON_CALLS_TOO = {"no_unwind", "will_return"}
+_PROMISES = {NO_MEMORY, "memory_effects", *_ON_CALLS_TOO}
 _MUST_PROGRESS = "mustProgress"
 
 
@@ -39,14 +45,18 @@ def is_hint(name: str, value: object) -> bool:
     if isinstance(value, OpaqueAttribute) and "parallelAccesses" in value.spelling:
         return False  # it promises that a loop's iterations are independent
     plain = name.removeprefix(DISCARDABLE)
-    return bool(_HINT.fullmatch(plain) or (plain != name and is_marker(plain)))
+    is_marked = plain != name and is_marker(plain)
+    return is_marked or name in _ON_CALLS_TOO or bool(_HINT.fullmatch(plain))
 
 
 def is_marker(name: str) -> bool:
     return bool(_MARKER.fullmatch(name))
 
 
-def describes_function(name: str) -> bool:
+def describes_function(name: str, value: Attribute) -> bool:
+    if name == "passthrough" and isinstance(value, tuple):
+        keys = (entry[0] if isinstance(entry, tuple) and entry else entry for entry in value)
+        return all(key in _PASSED_THROUGH for key in keys)
     return name in _ON_FUNCTIONS or name in _PROMISES or bool(_HINT.fullmatch(name))
 
 
@@ -57,6 +67,7 @@ def promises_of(function: Function) -> set[str]:
         accesses = set(re.findall(r"= (\w+)", effects))
         if accesses != {"readwrite"}:
             promises.add(NO_MEMORY if accesses == {"none"} else effects)
+    promises.update(*(_ON_CALLS_TOO & op.attributes.keys() for op in walk(function.body)))
     values = (value for op in walk(function.body) for value in op.attributes.values())
     if any(f"{_MUST_PROGRESS} = true" in _spelling(value) for value in values):
         promises.add(_MUST_PROGRESS)

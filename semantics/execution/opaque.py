@@ -109,7 +109,7 @@ def any_value(run: Run, type: Type) -> Value:
         bits = run.choose("opaque", run.layout.width_of(type), universal=True)
         return run.layout.scalar(type, bits, run.choose("poison", 1, universal=True).bit(0))
 
-    if is_handle(type) or _has_open_size(type):
+    if is_handle(type) or _has_open_size(type) or run.layout.is_indexed(type):
         forbid_refutation(run)
         return run.inputs.zero(type)
     return run.layout.build(type, element)

@@ -19,7 +19,9 @@ _REPLACEABLE = (frozenset({"weak"}), frozenset({"linkonce"}))
 def check_support(program: Program, registry: Registry) -> None:
     functions = (program.entry, *program.callees.values())
     for function in functions:
-        inert = filter(describes_function, function.attributes)
+        inert = (
+            name for name, value in function.attributes.items() if describes_function(name, value)
+        )
         _refuse(function, function.attributes, {*inert, *registry.function_attributes, *KERNEL})
         on_arguments = {NOUNDEF, UNIFORM, CONSTANT} if function is program.entry else {NOUNDEF}
         for attributes in function.argument_attributes:

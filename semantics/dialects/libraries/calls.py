@@ -21,8 +21,15 @@ READNONE = Assumption(
     "A declaration that touches no memory is an unknown function of its arguments. It returns, "
     "unless it has UB on them.",
 )
-# Lowerings bring in calls to these. Taken for events, each would refute its lowering.
-_RUNTIME = re.compile(r"__(?:nv|ocml|ockl|spirv)_.*|printString|vprintf")
+# Lowerings bring in calls to these. Taken for plain events, each would refute its lowering.
+_DEVICE_RUNTIME = re.compile(
+    r"__(?:nv|ocml|ockl|spirv)_.*|printString|vprintf"
+    r"|_Z\d+(?:__spirv_|get_|sub_group_|intel_sub_group_|barrier).*"
+)
+_HOST_RUNTIME = re.compile(
+    r"malloc|aligned_alloc|free|memrefCopy|puts|abort|_mlir_memref_to_llvm_.*"
+    r"|mgpu[A-Z].*|mlirAsyncRuntime.*"
+)
 
 
 def call_declaration(
@@ -36,14 +43,14 @@ def call_declaration(
     if is_printer(callee):
         call_printer(run, callee.name, arguments)
         return []
-    if _RUNTIME.fullmatch(callee.name):
+    if _DEVICE_RUNTIME.fullmatch(callee.name):
         raise Unsupported("call", f"to the library function @{callee.name}")
     if "convergent" in callee.attributes:
         raise Unsupported("call", f"to @{callee.name}, which is convergent")
     if NO_MEMORY in promises_of(callee) and can_be_function(run.op):
         return _call_readnone(run, f"@{callee.name}", arguments)
-    if limits_memory(callee):
-        run.approximates(f"a call to @{callee.name} may have no effect")
+    if limits_memory(callee) or _HOST_RUNTIME.fullmatch(callee.name):
+        run.approximates(f"a pass may add or drop a call to @{callee.name}")
         forbid_refutation(run)
     return perform_event(run, f"call @{callee.name}", arguments)
 

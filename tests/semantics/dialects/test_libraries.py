@@ -71,8 +71,12 @@ def test_a_fast_variant_needs_afn():
     assert (found.verdict, "afn" in found.reason) == ("unknown", True)
 
 
-def test_a_library_function_that_we_lack_refutes_nothing():
-    assert verdict(lowering("math.floor", "__nv_j0f", "f32")) == "unsupported"
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [("__nv_j0f", "unsupported"), ("_Z12get_local_idj", "unsupported"), ("mgpuFloor", "unknown")],
+)
+def test_a_runtime_function_that_we_lack_refutes_nothing(function, expected):
+    assert verdict(lowering("math.floor", function, "f32"), timeout=2) == expected
 
 
 IS_NAN = "%n = func.call @__nv_isnanf(%a) : (f32) -> i32;"

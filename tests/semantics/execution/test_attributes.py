@@ -32,6 +32,8 @@ def test_on_an_op(old, new, expected):
         ("llvm.readnone, will_return", "will_return", "proved"),
         ("", "llvm.readnone", "unsupported"),
         ("no_unwind", "will_return", "unsupported"),
+        ("", 'passthrough = ["noinline", ["target-cpu", "x"]]', "proved"),
+        ("", 'passthrough = ["noinline", ["denormal-fp-math", "x"]]', "unsupported"),
         ("no_nans_fp_math = true", "no_nans_fp_math = true", "unsupported"),
     ],
 )
