@@ -42,7 +42,9 @@ READS = {
         look_up(index, each(lambda x: x.resized(2))),
     ),
     "widened": lambda index: look_up(index, each(lambda x: x.resized(8))).resized(4),
-    "if the flag is set": lambda index: look_up(index, each(lambda x: ite(FLAG, x, 0))),
+    "if the flag is set": lambda index: look_up(
+        index, each(lambda x: x & ite(FLAG, x.like(-1), 0))
+    ),
     "from other lanes": lambda index: look_up(index, LANES[1:] + LANES[:1]),
     "of other values": lambda index: look_up(index, each(lambda x: x + 1)),
     "of mixed ops": lambda index: look_up(index, [*LANES[:15], X * 33 - 15]),

@@ -120,7 +120,7 @@ test_launches = table(
     (launch(use("%a")), ("unsupported",) * 2, use("%a") + "; return"),
     (launch("%x = arith.addi %tx, %a : index"), "vacuous", "return"),
     (launch("scf.forall (%i) in (8) {}"), "unsupported", launch(use("%a"))),
-    (launch(use("%a"), blocks="%c4294967296"), "vacuous", "return"),
+    (launch(use("%a"), blocks="%c4294967296"), "vacuous", launch(use("%tx"))),
     (launch(f"%f = {FIRST('%a')}; {use('%f')}"), SAME, launch(use("%a"))),
     (launch(total()), SAME, launch(FOUR)),
     (launch(total(), threads="%c6"), DIFFERS, launch(FOUR, threads="%c6")),
