@@ -18,11 +18,12 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# ALIVE_TV names Alive2's alive-tv, and LIT_TESTS a folder of lit tests; both are optional.
+# ALIVE_TV names Alive2's alive-tv, LIT_TESTS a folder of lit tests, and EXPLORE one test of
+# --canonicalize. All are optional.
 benchmark: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python -m benchmarks $(if $(ALIVE_TV),--alive-tv '$(ALIVE_TV)') \
-		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)')
+		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)') $(if $(EXPLORE),--explore '$(EXPLORE)')
 
 mutation: .venv/installed-dev
 	$(BIN)/python -m tests.mutation $(OPTIONS)

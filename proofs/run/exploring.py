@@ -57,7 +57,9 @@ def with_exploration(report: Report, subjects: list[Subject]) -> Report:
     crashes: dict[Hashable, Crash] = {}
     for crash in (crash for subject in subjects for crash in subject.crashes):
         crashes.setdefault((crash.location.file, crash.pass_flags, crash.reason), crash)
-    stopped = [(each.explorable.claim, each.stopped) for each in subjects if each.stopped]
+    # One that was cut short is more of a surprise than one that never began, so it comes first.
+    by_progress = sorted(subjects, key=lambda subject: not subject.variants)
+    stopped = [(each.explorable.claim, each.stopped) for each in by_progress if each.stopped]
     exploration = Exploration(
         functions=sum(subject.variants > 0 for subject in subjects),
         variants=sum(subject.variants for subject in subjects),

@@ -77,7 +77,7 @@ def _drop_last(id: str, draft: Draft) -> str:
 def _append(id: str, type: str, draft: Draft) -> str:
     op = draft.op(id)
     op.operands.append(draft.add_argument(f"{id}_argument{len(op.operands)}", type))
-    return f"one more operand for {draft.op_in_words(op)}"
+    return f"one more {type} operand for {draft.op_in_words(op)}"
 
 
 def _use_again(id: str, value: str, draft: Draft) -> str:

@@ -129,6 +129,7 @@ def _repeat(id: str, position: int | None, draft: Draft) -> str:
         again.results = [draft.new_value(again.id, draft.types[op.results[0]])]
         draft.replace_uses(op.results[0], again.results[0])
         again.operands[position] = op.results[0]
+        words += f", through operand {position}" * (len(op.operands) > 1)
     block.ops.insert(index + 1, again)
     return words
 
