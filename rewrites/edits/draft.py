@@ -21,7 +21,7 @@ from rewrites.files.directives import Directive, find_directives
 from rewrites.files.pairs import Sides, find_sides
 from rewrites.files.templates import Template
 from rewrites.mlir import bundled
-from rewrites.mlir.lexing import without_comments
+from rewrites.mlir.lexing import comments, without_comments
 from rewrites.mlir.parsers import Parser
 from rewrites.text import Chunk, InputError
 
@@ -38,12 +38,13 @@ class Draft:
 
     @classmethod
     def of(cls, text: str) -> Draft:
-        found = find_directives(Chunk(text, _FILE))
+        """From text that we wrote, in which a comment can only be a directive or a hint."""
+        found = [comment[0].removeprefix("//").strip() for comment in comments(text)]
         code = re.sub(r"(?m) +$", "", without_comments(text)).strip() + "\n"
         if not found and _GENERIC_OP.search(code):  # the edits know custom form best
             with suppress(InputError):
                 code = bundled.custom_form(code)
-        return cls(tuple(f"{each.keyword}: {each.value}" for each in found), code)
+        return cls(tuple(found), code)
 
     @property
     def text(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from rewrites.definitions.instances import DEFINES
 from rewrites.edits.draft import Draft
 from rewrites.edits.places import Splice, new_line_at, start_of, unused_name
 from rewrites.edits.values import with_arguments
@@ -117,7 +118,7 @@ def _written_type(literal: Literal, draft: Draft) -> str:
 def across_widths(draft: Draft) -> Draft:
     """A family over the usual widths, if the pair has one or two integer types besides i1."""
     widths = tuple(sorted({int(width) for width in _INTEGER_TYPE.findall(draft.code)}))
-    if draft.axes or len(widths) not in _USUAL_WIDTHS:
+    if draft.axes or len(widths) not in _USUAL_WIDTHS or DEFINES in draft.code:
         return draft
     names = ("!T",) if len(widths) == 1 else ("!Narrow", "!Wide")
     aliases = {

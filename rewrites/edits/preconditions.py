@@ -10,7 +10,7 @@ from rewrites.mlir.module import Definition
 from rewrites.text import InputError
 from semantics.execution.support import CONSTANT
 from semantics.ir import Function, Variable
-from semantics.ir.types import IndexType, ShapedType
+from semantics.ir.types import IndexType, IntType, ShapedType
 
 
 def symbolic_constants(function: Function) -> list[Variable]:
@@ -24,7 +24,10 @@ def assumption_lines(
     prefix = unused_name(prefix, source.code)
     named = [a for a in source.function.body[0].arguments if a.name in names_in(condition)]
     unpacking = Lowering({}, {}, f"{prefix}element")
-    values = {argument.name: _scalar(argument, source.function, unpacking) for argument in named}
+    values = {
+        argument.name: _signless(_scalar(argument, source.function, unpacking), unpacking)
+        for argument in named
+    }
     lowering = Lowering(values, bindings, prefix)
     holds = lowering.condition(condition)
     if holds.type != BOOLEAN:
@@ -45,6 +48,15 @@ def _scalar(argument: Variable, function: Function, lowering: Lowering) -> Typed
         place = ", ".join(lowering.constant(0, IndexType()).name for _ in type.shape)
         text = f"tensor.extract {name}[{place}] : {type}"
     return lowering.emit(text, type.element)
+
+
+def _signless(value: Typed, lowering: Lowering) -> Typed:
+    """SPIR-V has `si32` and `ui32`, which `arith` does not take."""
+    if not isinstance(value.type, IntType) or not value.type.signedness:
+        return value
+    plain = IntType(value.type.width)
+    cast = f"builtin.unrealized_conversion_cast {value.name} : {value.type} to {plain}"
+    return lowering.emit(cast, plain)
 
 
 def with_first_ops(function: Definition, lines: Sequence[str], separator: str) -> str:
