@@ -90,7 +90,7 @@ class Judge:
         return Verdict.VACUOUS if is_empty else verdict
 
     def _ever_gives_a_value(self, pair: Pair) -> bool:
-        settings = self._trials.execution_settings(pair)
+        pair, settings = self._trials.runnable(pair)
         for summarises in True, False:
             with suppress(NeedsEveryElement, Unsupported):
                 query = query_for(pair, replace(settings, summarises=summarises))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rewrites.edits import values
 from rewrites.edits.draft import Draft
 from rewrites.edits.flags import FlagList, flag_lists
+from rewrites.text import InputError
 from semantics.execution.registry import Registry
 from semantics.execution.support import CONSTANT, NOUNDEF, UNIFORM
 
@@ -71,7 +72,16 @@ def freezes(draft: Draft) -> list[Change]:
         target.function.body[0].arguments, source.function.argument_attributes, strict=False
     )
     defined = {each.name for each, stated in arguments if NOUNDEF in stated or CONSTANT in stated}
-    return [Freeze(value) for value in values.entry_values(target) if value.name not in defined]
+    found = (Freeze(value) for value in values.entry_values(target) if value.name not in defined)
+    return [freeze for freeze in found if _is_valid(applied(draft, [freeze]))]
+
+
+def _is_valid(draft: Draft) -> bool:
+    """`llvm.freeze` takes only the types of LLVM."""
+    try:
+        return bool(draft.sides)
+    except InputError:
+        return False
 
 
 def demands(draft: Draft, *, has_lanes: bool) -> Iterator[Change]:

@@ -43,7 +43,7 @@ class Examples:
 
     def __init__(self, pair: Pair, trials: Trials) -> None:
         self._trials = trials
-        self.settings = trials.execution_settings(pair)
+        pair, self.settings = trials.runnable(pair)
         try:
             obligation = Obligation(query_for(pair, self.settings))
         except NeedsEveryElement:

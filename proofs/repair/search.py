@@ -39,7 +39,7 @@ class Search:
         self._judge = Judge(draft, verdicts, trials)
         self._pair = draft.pair(self._judge.focus)
         self._has_constants = bool(symbolic_constants(self._pair.source.entry))
-        settings = trials.execution_settings(self._pair)
+        _, settings = trials.runnable(self._pair)
         self._drops = edits.flags_to_drop(draft, settings.registry)
         self._freezes = edits.freezes(draft)
         self._demands = list(edits.demands(draft, has_lanes=bool(settings.subgroup_size)))

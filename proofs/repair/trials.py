@@ -51,16 +51,19 @@ class Trials:
     def effort(self, seconds: float = SCREENING_SECONDS) -> Effort:
         return effort_for(replace(self.settings, timeout=seconds))
 
-    def execution_settings(self, pair: Pair) -> ExecutionSettings:
+    def runnable(self, pair: Pair) -> tuple[Pair, ExecutionSettings]:
         """For a query that only steers the search, and so can do with a small subgroup."""
-        sizes = subgroup_sizes_of(pair, self.plain_settings, [FEW_LANES])
-        return replace(self.plain_settings, subgroup_size=min(sizes, default=None))
+        bound = bind(pair, self.settings.definitions)
+        settings = replace(self.plain_settings, registry=bound.registry)
+        sizes = subgroup_sizes_of(bound.pair, settings, [FEW_LANES])
+        return bound.pair, replace(settings, subgroup_size=min(sizes, default=None))
 
     def _is_quickly_refuted(self, pair: Pair) -> bool:
         """Most candidates are, and need no counterexample that is fit to be shown."""
         with suppress(Undecided, Unsupported, NeedsEveryElement):
             pair = bind(pair, self.settings.definitions).pair
-            if not (settings := self.execution_settings(pair)).subgroup_size:
+            pair, settings = self.runnable(pair)
+            if not settings.subgroup_size:
                 query = query_for(pair, settings)
                 effort = self.effort().on(query)
                 return refute(pair, Obligation(query), effort, polish=False) is not None

@@ -24,7 +24,7 @@ _HEADER = re.compile(rf"{_FUNCTION_OP}[\s\w]*({SYMBOL})")
 _ALIAS_DEFINITION = re.compile(rf"(?m)^[ \t]*({ALIAS})\s*=")
 _ALIAS_USE = re.compile(ALIAS)
 _STATEMENT_TOKEN = re.compile(
-    rf'(?P<function>"?{_FUNCTION_OP})|{ANY_STRING}|(?P<open>[(\[{{])|(?P<close>[)\]}}])'
+    rf'(?P<function>"{_FUNCTION_OP}"|{_FUNCTION_OP})|{ANY_STRING}|(?P<open>[(\[{{])|(?P<close>[)\]}}])'
     rf'|(?P<next>\n(?=[ \t]*+(?:module\b|\w+\.[a-zA-Z]|{ALIAS}\s*=|"\w+\.|%|{{-#)))'
 )
 _RESULT = rf"({SSA_NAME})(?:\s*:\s*(\d{{1,5}})\b)?"

@@ -13,7 +13,7 @@ def rewrite(arguments, source, target, type="i4", result=None):
         return f"%{name}: {own or type}" + " {refine.constant}" * name.startswith("c")
 
     def body(ops):
-        lines = (re.sub(r"^(%\w+) = (?!\w+\.)", r"\1 = arith.", op) for op in ops.split("; "))
+        lines = (re.sub(r'^(%\w+) = (?!"?\w+\.)', r"\1 = arith.", op) for op in ops.split("; "))
         is_complete = re.compile(r" : |^return|false$").search
         return "; ".join(line if is_complete(line) else f"{line} : {type}" for line in lines)
 

@@ -89,6 +89,29 @@ def test_a_poison_divisor_is_frozen_or_ruled_out():
     assert list(repairs_of(text)) == ["freeze %m in the target", "require that %m is not poison"]
 
 
+def test_a_function_in_generic_form_is_repaired():
+    text = """"func.func"() <{function_type = (i4, i4) -> i4, sym_name = "src"}> ({
+    ^bb0(%x: i4, %n: i4):
+      %t = "arith.shli"(%x, %n) : (i4, i4) -> i4
+      %r = "arith.shrsi"(%t, %n) : (i4, i4) -> i4
+      "func.return"(%r) : (i4) -> ()
+    }) : () -> ()
+    func.func @tgt(%x: i4, %n: i4) -> i4 { return %x : i4 }
+    """
+    assert list(repairs_of(text)) == ["require nsw on the source's arith.shli (%0)"]
+
+
+def test_a_repair_carries_the_definitions_of_its_ops():
+    source = '%r = "my.shl"(%x, %c) : (i4, i4) -> i4'
+    text = "// MEANS: my.shl = arith.shli\n" + rewrite("x, c", source, SAME)
+    assert "require that %c is 0" in repairs_of(text)
+
+
+def test_a_constant_may_have_a_signed_type():
+    text = rewrite("x, c", "%r = spirv.BitwiseAnd %x, %c", SAME, "si8")
+    assert repairs_of(text)["require that %c is -1 (all ones)"].weakest
+
+
 def test_an_operand_that_crosses_lanes_must_be_uniform():
     source = "%r = gpu.subgroup_broadcast %x, first_active_lane : i32"
     found = repairs_of(pair("(%x: i32 {llvm.noundef}) -> i32", source, SAME), subgroup_sizes=[2])
