@@ -106,8 +106,11 @@ def perform_event(
         run.assume(reading)
     operands = publish(run, operands, run.mask)
     memory = hand_over(run, only_shows=kind.startswith(("refine.", "printing ")))
-    rows = []
+    rows: list[list[Value]] = []
     for lane, guard in enumerate(run.mask):
+        if guard is FALSE and rows:  # an inactive lane's results are never read
+            rows.append(rows[0])
+            continue
         position = _position(run, lane)
         places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
         _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands), memory)
