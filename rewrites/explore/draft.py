@@ -80,12 +80,13 @@ class Draft:
     types: dict[str, str]  # of each value
     written_names: dict[str, str]  # what the test calls each value
     argument_attributes: dict[str, str]  # an entry for each argument, in order
+    result_types: str  # as declared, for a function that never returns
 
     @staticmethod
     def of(definition: Definition) -> Draft:
         raw, lifted = definition.op, definition.function
         function = Node("", raw.name, [], [], entries(raw.properties), entries(raw.attributes))
-        draft = Draft(function, {}, {}, {})
+        draft = Draft(function, {}, {}, {}, ", ".join(map(str, lifted.result_types)))
         function.regions = [draft._region(raw.regions[0], lifted.body, "op")]
         # Its callers are left behind, and a pass may take a private function without any for dead.
         function.properties.pop("sym_visibility", None)
@@ -116,7 +117,7 @@ class Draft:
             for number, region in enumerate(zip(raw.regions, op.regions, strict=True))
         ]
         attributes = entries(raw.properties), entries(raw.attributes)
-        return Node(id, op.name, *values, *attributes, regions, raw.successors, op.registered)
+        return Node(id, raw.name, *values, *attributes, regions, raw.successors, op.registered)
 
     def _values(self, variables: Sequence[ir.Variable]) -> list[str]:
         names = [f"%v{variable.id}" for variable in variables]
@@ -146,7 +147,8 @@ class Draft:
 
     @property
     def returns(self) -> list[Node]:
-        return [op for op in self.function.descendants() if op.name in RETURNS]
+        own = f"{self.function.dialect}.return"  # a downstream function ends in its own op
+        return [op for op in self.function.descendants() if op.name in RETURNS or op.name == own]
 
     def op(self, id: str) -> Node:
         block, index = self.place(id)
@@ -216,7 +218,8 @@ class Draft:
     def _signature(self) -> dict[str, str]:
         """The function's type follows from its arguments and what it returns."""
         arguments = self._types(self.arguments)
-        results = self._types(next((op.operands for op in self.returns), []))
+        returns = self.returns
+        results = self._types(returns[0].operands) if returns else self.result_types
         type = f"({arguments}) -> ({results})"
         if self.function.name == "llvm.func":
             type = f"!llvm.func<{results or 'void'} ({arguments})>"
