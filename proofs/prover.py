@@ -65,6 +65,8 @@ def _decide(pair: Pair, settings: Settings, registry: Registry | None) -> Decisi
         counterexample = explain(pair, found, effort.normalise)
         if found.rests_on_choices:
             notes.append("no choice open to the source matches; one is shown")
+        if vscale := found.query.execution.settings.vscale:
+            notes.append(f"vscale is {vscale}")
         notes += notes_on_switches(pair, found, sizes, effort)
     if sizes and settings.size_origin:
         notes.append(f"the subgroup size, {sizes[0]}, follows from {settings.size_origin}")

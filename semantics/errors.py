@@ -14,3 +14,7 @@ class Unsupported(Exception):
 
 class NeedsEveryElement(Exception):
     """One element cannot stand for a whole vector or tensor here: run again with all of them."""
+
+
+class NeedsVscale(Unsupported):
+    """No one run speaks for every `vscale` here: run again with some."""

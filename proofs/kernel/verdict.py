@@ -1,6 +1,7 @@
 """From a pair to its verdict. No other code says `proved`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -12,7 +13,7 @@ from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query, query_for
 from proofs.kernel.replay import Refutation, Replay
 from rewrites.claim import Pair, Verdict
-from semantics.errors import NeedsEveryElement
+from semantics.errors import NeedsEveryElement, NeedsVscale
 from semantics.execution.opaque import change_of_opaque_ops
 from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import check_interface, check_support, sees_lanes
@@ -25,6 +26,7 @@ INDUCTION = "induction"
 DOES_IT_RUN_LONGER = "Does some input run past the bound on loops?"
 SHARE_OF_TIME = 0.6  # a size that is hard to prove must leave time to refute the next
 GLANCE_SECONDS = 0.5
+VSCALES = (1, 2)
 SHARE_FOR_INDUCTION = 0.35
 FEW_TRIPS = 2
 LITTLE_WORK = 1_500
@@ -83,11 +85,30 @@ def judge(
         replace(settings, subgroup_size=size)
         for size in subgroup_sizes_of(pair, settings, sizes) or [None]
     ]
-    try:
+    with suppress(NeedsEveryElement, NeedsVscale):
         return _at_each_size(pair, each_size, solver, search)
-    except NeedsEveryElement:
-        each_size = [replace(at_size, summarises=False) for at_size in each_size]
+    each_size = [replace(at_size, summarises=False) for at_size in each_size]
+    with suppress(NeedsVscale):
         return _at_each_size(pair, each_size, solver, search)
+    return _at_small_vscales(pair, each_size, solver, search)
+
+
+def _at_small_vscales(
+    pair: Pair, each_size: Sequence[ExecutionSettings], solver: Solver, search: Search
+) -> Judgement:
+    """Any of them can refute, but together they prove nothing."""
+    judgements = []
+    for vscale in VSCALES:
+        share = 1 if vscale == VSCALES[-1] else SHARE_OF_TIME
+        scaled = [replace(at_size, vscale=vscale) for at_size in each_size]
+        judged = _at_each_size(pair, scaled, solver.within(share * solver.deadline.left), search)
+        if judged.verdict is Verdict.REFUTED or judged.strategy == IDENTICAL:
+            return judged
+        judgements.append(judged)
+    unknown = (judged for judged in judgements if judged.verdict is Verdict.UNKNOWN)
+    reason = f"scalable vectors were tried only at vscale {' and '.join(map(str, VSCALES))}"
+    reason = "; ".join(filter(None, (reason, judged.reason)))
+    return next(unknown, replace(judged, verdict=Verdict.BOUNDED, reason=reason))
 
 
 def _at_each_size(

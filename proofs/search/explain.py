@@ -107,8 +107,8 @@ class _Explainer:
         first = next(value for value in active if value is not None)
         shape = None
         if isinstance(first, Shaped) and isinstance(variable.type, ShapedType):
-            stated = tuple(size or 0 for size in variable.type.shape or ())
-            shape = tuple(map(self._evaluate, first.sizes)) if first.is_summary else stated
+            sizes = self._execution.inputs.layout.sizes_of(first, variable.type)
+            shape = tuple(map(self._evaluate, sizes))
         elif isinstance(first, Tensor):
             shape = tuple(map(self._evaluate, first.sizes))
         return Shown(variable.name, str(variable.type), op, location, lanes, shape, iteration)

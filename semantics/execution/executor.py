@@ -55,7 +55,7 @@ def execute(
     indexes_tensors = not settings.summarises and any(
         map(_addresses_a_tensor, (*source.ops(), *target.ops()))
     )
-    layout = Layout(readings, settings.summarises, has_shape_ops, indexes_tensors)
+    layout = Layout(readings, settings.summarises, has_shape_ops, indexes_tensors, settings.vscale)
     layout = replace(layout, memory=footprint_of((source, target), lambda: layout.index_width))
     old, new = source.entry, target.entry
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import cast
 
-from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.errors import NeedsEveryElement, NeedsVscale, Unsupported
 from semantics.execution.names import Name
 from semantics.floats.formats import FloatFormat
 from semantics.ir.types import AggregateType, IndexType, IntType, ShapedType, Type
@@ -17,10 +17,6 @@ from semantics.values.tensor import SIZE_BITS, Tensor
 
 MAX_ELEMENTS = 16_384
 MAX_LISTED = 64  # elements of a tensor, where a larger one can be a function of the index
-
-
-class NeedsVscale(Unsupported):
-    """No one run speaks for every `vscale` here: run again with some."""
 
 
 def is_index_list(type: Type) -> bool:
@@ -38,8 +34,8 @@ class Layout:
     summarises: bool = True  # one element stands for each vector and tensor
     has_extent_tensors: bool = False  # `shape` ops are in play, which need every extent
     indexes_tensors: bool = False  # some op addresses a tensor's elements
-    memory: Footprint | None = None  # None without memrefs
     vscale: int | None = None  # without it, one element stands for each scalable vector
+    memory: Footprint | None = None  # None without memrefs
 
     @property
     def index_width(self) -> int:
@@ -76,7 +72,7 @@ class Layout:
 
     def known_vscale(self, user: str) -> int:
         if self.vscale is None:
-            raise NeedsVscale("op", f"{user} for every vscale")
+            raise NeedsVscale("the vscale of", user)
         return self.vscale
 
     def shape_of(self, type: Type) -> tuple[int, ...]:

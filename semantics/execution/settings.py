@@ -35,6 +35,7 @@ class ExecutionSettings:
     max_work: int = 30_000  # ops, up to which a loop that is certain to go on runs past `unroll`
     cuts: Cuts | None = None  # if given, loops are cut open and not unrolled
     summarises: bool = True  # one element stands for each vector and tensor
+    vscale: int | None = None  # None unless ops tell apart the elements of scalable vectors
     goal: Goal = Goal.PROOF
 
     @property

@@ -65,7 +65,6 @@ FIRST_LINE = "%r = arith.addi %a, %a : i32;"
         ("%x = llvm.intr.vector.extract %v[1] : vector<2xi8> from vector<4xi8>", "pos 1"),
         ("%x = shape.shape_of %s : vector<[4]xi8> -> tensor<?xindex>", "vector<[4]xi8>"),
         ("%x = spirv.GL.Cross %w, %w : vector<2xf32>", "vector<2xf32>"),
-        ("%x = vector.extract %s[0] : i8 from vector<[4]xi8>", "vector<[4]xi8>"),
     ],
 )
 @pytest.mark.parametrize("in_target", [False, True])
