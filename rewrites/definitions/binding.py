@@ -1,5 +1,6 @@
 """Gives each defined op of a pair its body, so that the prover needs only the IR and a registry."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -51,29 +52,33 @@ class _Binder:
         if not (self._places or self._library.inert):
             return program
         self._bodies = {}
-        callees = {name: self._function(callee) for name, callee in program.callees.items()}
-        entry = self._function(program.entry)
+        callees = {name: self._function(callee, {}) for name, callee in program.callees.items()}
+        entry = self._function(program.entry, {})
+        for name in callees.keys() & self._bodies.keys():
+            if callees[name] != self._bodies[name]:
+                clash = f"@{name}, which a definition declares differently"
+                raise Unsupported("function", clash, callees[name].location)
         return replace(program, entry=entry, callees=callees | self._bodies)
 
-    def _function(self, function: Function, prefix: str = "") -> Function:
-        """`prefix` keeps the helpers of a definition apart from the pair's own callees."""
+    def _function(self, function: Function, renamed: Mapping[str, str]) -> Function:
+        """The helpers of a definition are `renamed`, to keep them apart from the pair's callees."""
         effective = partial(self._effective, owner=function.kind)
         return replace(
             function,
             attributes=effective(function.attributes),
             argument_attributes=tuple(map(effective, function.argument_attributes)),
             result_attributes=tuple(map(effective, function.result_attributes)),
-            body=self._region(function.body, prefix),
+            body=self._region(function.body, renamed),
         )
 
-    def _region(self, region: Region, prefix: str) -> Region:
-        return tuple(replace(b, ops=tuple(self._op(op, prefix) for op in b.ops)) for b in region)
+    def _region(self, region: Region, renamed: Mapping[str, str]) -> Region:
+        return tuple(replace(b, ops=tuple(self._op(op, renamed) for op in b.ops)) for b in region)
 
-    def _op(self, op: Op, prefix: str) -> Op:
+    def _op(self, op: Op, renamed: Mapping[str, str]) -> Op:
         attributes = self._effective(op.attributes, op.name)
-        if prefix and op.name in CALLS:
-            attributes = {**attributes, "callee": f"{prefix}{attributes.get('callee')}"}
-        regions = tuple(self._region(region, prefix) for region in op.regions)
+        if op.name in CALLS and (callee := renamed.get(str(attributes.get("callee")))):
+            attributes = {**attributes, "callee": callee}
+        regions = tuple(self._region(region, renamed) for region in op.regions)
         op = replace(op, attributes=attributes, regions=regions)
         if op.name not in self._places:
             return op
@@ -103,9 +108,12 @@ class _Binder:
         if body.globals:
             raise Unsupported("op", f"{op.name}, whose definition uses a global", op.location)
         if (name := body_name(op)) not in self._bodies:
+            # A declaration keeps its name, which says what it is.
+            renamed = {old: f"{name} {old}" for old, callee in body.callees.items() if callee.body}
+            renamed[body.entry.name] = name
             for helper in (body.entry, *body.callees.values()):
-                own_name = name if helper is body.entry else f"{name} {helper.name}"
-                self._bodies[own_name] = replace(self._function(helper, f"{name} "), name=own_name)
+                new = renamed.get(helper.name, helper.name)
+                self._bodies[new] = replace(self._function(helper, renamed), name=new)
         return op
 
     def _effective(self, attributes: Attributes, owner: str) -> Attributes:

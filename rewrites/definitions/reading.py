@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rewrites.definitions.instances import (
     ATTRIBUTE,
@@ -27,7 +26,7 @@ from rewrites.mlir.building import attribute_text
 from rewrites.mlir.lexing import ALIAS, SYMBOL, closing, split_commas, token_pattern
 from rewrites.mlir.module import Definition, Module, short_hash
 from rewrites.text import Chunk, InputError
-from semantics.ir import Attributes, Dense, FloatBits, Function, Location, walk
+from semantics.ir import Attributes, Function, Location
 from semantics.ir.types import IntType, ShapedType
 
 _SHORT_FORM = re.compile(r"//+\s*(MEANS|PURE|INERT)\s*:(.*)")
@@ -38,6 +37,7 @@ _GRAMMARS = {
     "PURE": (rf"({_OP_NAMES})()", "my.hash, my.size"),
     "INERT": (rf"([\w$.]+(?:\s*,\s*[\w$.]+)*)(?:\s+of\s+({_OP_NAME}))?", "hint of my.add"),
 }
+_NUMBER = re.compile(r"(?<![\w%.#^@$])\d[\w.]*")
 _ANY_TYPE = "!refine_any"
 
 
@@ -89,7 +89,7 @@ def _function(written: Definition) -> FunctionDefinition:
     if any(each in each.reachable for each in read.with_callees):
         raise BadDefinition(place, "a definition cannot be recursive")
     fingerprint = short_hash("".join(each.generic for each in read.with_callees))
-    if not re.search(ALIAS, code) and (only := _sole_type(read)):
+    if not re.search(ALIAS, code) and (only := _sole_type(read, code)):
         aliases, code = (f"{_ANY_TYPE} = {only}",), token_pattern([only]).sub(_ANY_TYPE, code)
     parameters, results = _written_signature(code)
     marks = zip(parameters, function.argument_attributes, strict=True)
@@ -123,24 +123,14 @@ def _check_marks(function: Function, place: Location) -> None:
         raise BadDefinition(place, "an elementwise definition is written on scalars")
 
 
-def _sole_type(read: Definition) -> str | None:
-    """The one type that it uses besides i1, if nothing in it is particular to that type's width."""
+def _sole_type(read: Definition, code: str) -> str | None:
+    """The one type that it uses besides i1, if no number in it is particular to that width."""
     program = read.program
     values = [*program.entry.body[0].arguments, *(v for op in program.ops() for v in op.results)]
     types = {value.type for value in values} - {IntType(1)}
     if len(types) != 1 or program.callees or isinstance(type := types.pop(), ShapedType):
         return None
-    for op in walk(program.entry.body):
-        if not _suits_any_width(op.attributes.get("value", 0)) or op.name.endswith("switch"):
-            return None
-    return str(type)
-
-
-def _suits_any_width(constant: object) -> bool:
-    if isinstance(constant, FloatBits):
-        magnitude = replace(constant, bits=constant.bits & constant.format.magnitude_mask)
-        return magnitude.bits in (0, constant.format.encode(1, 0))
-    return not isinstance(constant, Dense) and (not isinstance(constant, int) or abs(constant) < 2)
+    return str(type) if set(_NUMBER.findall(code)) <= {"0", "1", "0.0", "1.0"} else None
 
 
 def _written_signature(code: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -1,5 +1,6 @@
 """`--define`, plugins, and the example for IREE."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ from rewrites.definitions.folding import claims_from_folding
 from rewrites.definitions.loading import load
 from rewrites.definitions.meanings import meanings_of
 from rewrites.definitions.plugins import installed_plugins
+from rewrites.explore.draft import Draft
+from rewrites.mlir import bundled
+from rewrites.text import Chunk
 from tests.pairs import pair, read_claim, verdict
 
 IREE = Path(__file__).parents[3] / "examples" / "iree"
@@ -79,6 +83,30 @@ def test_a_bad_file_is_an_error_at_its_line(tmp_path, files, message):
         (tmp_path / name).write_text(text)
     with pytest.raises(ValueError, match=message):
         load([tmp_path])
+
+
+def test_the_examples_in_the_docs(tmp_path):
+    page = (IREE.parents[1] / "docs" / "dialects.md").read_text()
+    for number, (kind, code) in enumerate(re.findall(r"```(mlir|python)\n(.*?)```", page, re.S)):
+        (tmp_path / f"{number}.{kind.replace('python', 'py')}").write_text(code)
+    source = """
+      %r = "my.scope"() ({
+        %n = "my.lane"() : () -> i8
+        %d = "my.double"(%n) {my.schedule} : (i8) -> i8
+        %s = "my.sign"(%a) : (i8) -> i8
+        %t = "my.sum"(%d, %s) : (i8, i8) -> i8
+        "my.yield"(%t) : (i8) -> ()
+      }) : () -> i8"""
+    target = """
+      %id = gpu.lane_id; %n = arith.index_cast %id : index to i8; %d = arith.addi %n, %n : i8
+      %k = arith.constant 7 : i8; %s = arith.shrui %a, %k : i8; %r = arith.addi %s, %d : i8"""
+    assert decided(pair("(%a: i8) -> i8", source, target), tmp_path) == "proved"
+
+
+def test_a_variant_keeps_its_dialects_return():
+    function = "util.func @f(%a: i8) -> i8 { util.return %a : i8 }"
+    draft = Draft.of(bundled.read(Chunk(function, "f.mlir")).definitions[0])
+    assert bundled.read(Chunk(draft.text, "f.mlir")).definitions[0].function.result_types
 
 
 def align(value, by):

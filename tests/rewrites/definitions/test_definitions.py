@@ -70,6 +70,10 @@ CASES = {
     "an alias is any type": (SIGN + use("my.sign", "i32", SHIFT(31)), "proved"),
     "whose width it follows": (SIGN + use("my.sign", "i32", SHIFT(7)), "refuted"),
     "a literal ties it to a type": (SIGN_OF_I8 + use("my.sign", "i32", SHIFT(7)), "unsupported"),
+    "even one that looks like -1": (
+        SIGN_OF_I8.replace("7", "255").replace("shrui", "xori") + use("my.sign", "i32", TWICE),
+        "unsupported",
+    ),
     "an attribute": (SCALE + use("my.scale", "i8", "return %a", "{by = 1 : i8}"), "proved"),
     "another value of it": (SCALE + use("my.scale", "i8", TWICE, "{by = 3 : i8}"), "refuted"),
     "its default": (SCALE + use("my.scale", "i8", TWICE), "proved"),
@@ -97,6 +101,12 @@ CASES = {
     ),
     "one uses another": (
         DOUBLE + QUADRUPLE + use("my.quad", "i8", SHIFT(2).replace("shrui", "shli")),
+        "proved",
+    ),
+    "a call to a library": (
+        "func.func private @floorf(f32) -> f32\n"
+        + define("my.floor", "(%x: f32) -> f32", "%r = func.call @floorf(%x) : (f32) -> f32")
+        + use("my.floor", "f32", "%r = math.floor %a : $"),
         "proved",
     ),
     "a synonym": (MEANS + use("my.plus", "i8", SWAPPED, operands=BOTH), "proved"),
