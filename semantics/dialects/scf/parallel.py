@@ -11,13 +11,14 @@ from functools import partial
 
 from semantics.dialects.scf.loops import Range, count_through
 from semantics.dialects.scf.regions import leave_region
+from semantics.dialects.tensor.parallel import filled_in
 from semantics.errors import Unsupported
 from semantics.execution.conjecture import NoInduction
 from semantics.execution.frame import Edge, Frame
 from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
 from semantics.execution.settings import Polarity
-from semantics.ir import Attribute, Region
+from semantics.ir import Attribute, Block, Region
 from semantics.memory.races import race_among
 from semantics.memory.state import Access, Memory
 from semantics.readings import Assumption
@@ -63,13 +64,14 @@ class _Nest:
     frame: Frame
     ranges: Sequence[Range]
     reductions: Sequence[Reduction]
+    shared: Sequence[Lanes]  # what every iteration gets after its indices
     iterations: list[_Iteration] = field(default_factory=list)
 
     def run(self, point: list[Lanes], totals: list[Lanes], mask: Mask) -> list[Lanes]:
         if len(point) == len(self.ranges):
             return self._iterate(point, totals, mask)
         range = replace(self.ranges[len(point)], dimension=(len(point), len(self.ranges)))
-        types = [result.type for result in self.frame.run.op.results]
+        types = [result.type for result in self.frame.run.op.results[: len(totals)]]
 
         def inner(counter: Lanes, totals: list[Lanes], mask: Mask) -> list[Lanes]:
             return self.run([*point, counter], totals, mask)
@@ -80,7 +82,7 @@ class _Nest:
         run = self.frame.run
         memory, events = run.state(Memory), len(run.outcome.events)
         start, frees, older = len(memory.accesses), len(memory.frees), len(memory.allocations)
-        yielded = self.frame.run_trip(run.op.regions[0], point, mask)
+        yielded = self.frame.run_trip(run.op.regions[0], [*point, *self.shared], mask)
         own, accesses = memory.allocations[older:], memory.accesses[start:]
         shows_order = (
             len(run.outcome.events) > events
@@ -93,13 +95,16 @@ class _Nest:
 
 
 def run_parallel(
-    frame: Frame, ranges: Sequence[Range], reductions: Sequence[Reduction]
+    frame: Frame,
+    ranges: Sequence[Range],
+    reductions: Sequence[Reduction],
+    shared: Sequence[Lanes] = (),
 ) -> list[Lanes]:
     run = frame.run
     if run.settings.lanes > 1:
         raise Unsupported("op", f"{run.op.name} in a function with subgroup ops")
     run.assume(PARALLEL)
-    nest, was_running = _Nest(frame, ranges, reductions), ~run.outcome.stopped
+    nest, was_running = _Nest(frame, ranges, reductions, shared), ~run.outcome.stopped
     totals = nest.run([], [reduction.initial for reduction in reductions], run.mask)
     iterations = nest.iterations
     if run.settings.cuts:  # the kernel sees to the order and the races, but not to reductions
@@ -185,6 +190,11 @@ def _only_op(region: Region) -> str:
 
 @branch("scf.forall.in_parallel")
 def leave_thread(frame: Frame) -> list[Edge]:
+    """Its region holds the insertions into shared outputs, and has no terminator of its own."""
+    op = frame.run.op
+    for block in (block for block in op.regions[0] if block.ops):
+        end = replace(op, name="scf.yield", regions=())
+        frame.run_region((Block((), (*block.ops, end)),), [], frame.run.mask)
     return leave_region(frame)
 
 
@@ -198,14 +208,17 @@ def for_all(
     mapping: Attribute = (),
 ) -> list[Lanes]:
     run, pending = frame.run, iter(operands)
-    if run.op.results:
-        raise Unsupported("op", "scf.forall with shared outputs")
+    if run.op.results and run.settings.cuts:
+        raise NoInduction  # no invariant says which elements have been inserted
 
     def listed(static: Sequence[int]) -> list[Lanes]:
         width, lanes = run.layout.index_width, len(run.mask)
         return [next(pending) if n == DYNAMIC else (Int.of(n, width),) * lanes for n in static]
 
     bounds = map(listed, (static_lower_bound, static_upper_bound, static_step))
-    return run_parallel(
-        frame, [Range.checked(run, *each) for each in zip(*bounds, strict=True)], []
-    )
+    ranges = [Range.checked(run, *each) for each in zip(*bounds, strict=True)]
+    shared = list(pending)
+    run_parallel(frame, ranges, [], shared)
+    outputs = run.op.regions[0][0].arguments[len(ranges) :]
+    pairs = enumerate(zip(outputs, shared, strict=True), len(operands) - len(shared))
+    return [(filled_in(run, output, position, value[0]),) for position, (output, value) in pairs]

@@ -83,6 +83,28 @@ class Slice:
         return tuple(found[axis] for axis in self.kept), is_held
 
 
+@dataclass(frozen=True)
+class Insertion:
+    """The op's first operand, and the slice of another tensor that it replaces."""
+
+    part: Tensor
+    slice: Slice
+    poison: Term
+    invalid: Term
+
+    @staticmethod
+    def of(
+        run: Run, source: Value, whole: Tensor, dynamic: Sequence[Int], *static: Static
+    ) -> "Insertion":
+        part, slice = (
+            operand(run, 0, source),
+            Slice.of(run, run.op.operands[0].type, dynamic, *static),
+        )
+        differs = any_of(map(Term.ne, part.sizes, slice.part_sizes))
+        invalid = slice.is_invalid_in(run, whole) | slice.is_ambiguous() | differs
+        return Insertion(part, slice, part.shapeless | slice.poison, invalid)
+
+
 def _fits(offset: Term, size: Term, stride: Term, bound: Term) -> Term:
     """Whether the first and last of a positive number of elements are in bounds."""
     if stride is stride.like(1):
@@ -124,17 +146,12 @@ def insert_slice(
     static_sizes: Static = (),
     static_strides: Static = (),
 ) -> Value:
-    part, whole = operand(run, 0, source), operand(run, 1, destination)
-    type = run.op.operands[0].type
-    slice = Slice.of(run, type, dynamic, static_offsets, static_sizes, static_strides)
+    whole, static = operand(run, 1, destination), (static_offsets, static_sizes, static_strides)
+    insertion = Insertion.of(run, source, whole, dynamic, *static)
 
     def element(index: Point) -> Scalar:
-        inner, is_held = slice.in_part(index)
-        chosen: Scalar = whole[index] if is_held is FALSE else part[inner]
+        inner, is_held = insertion.slice.in_part(index)
+        chosen: Scalar = whole[index] if is_held is FALSE else insertion.part[inner]
         return chosen if is_held.is_constant else where(is_held, chosen, whole[index])
 
-    differs = any_of(map(Term.ne, part.sizes, slice.part_sizes))
-    invalid = slice.is_invalid_in(run, whole) | slice.is_ambiguous() | differs
-    return result(
-        run, whole.sizes, element, part.shapeless | whole.shapeless | slice.poison, invalid
-    )
+    return result(run, whole.sizes, element, whole.shapeless | insertion.poison, insertion.invalid)

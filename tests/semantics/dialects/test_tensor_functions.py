@@ -285,3 +285,37 @@ def test_a_counterexample_shows_the_elements_and_the_one_that_differs():
     (shown,) = found.inputs
     assert (shown.shape, found.difference.element) == ((2, 3), 5)
     assert (found.difference.source, found.difference.target) == (shown.lanes[0][5], KnownInt(8, 0))
+
+
+def forall(count, offset, type=T):
+    """Iteration i copies the two elements from 2i on, and puts them at the offset."""
+    return (
+        f"%r = scf.forall (%i) in ({count}) shared_outs(%o = %t) -> ({type}) {{"
+        " %twice = arith.muli %i, %c2 : index %back = arith.subi %c2, %twice : index"
+        f" %p = tensor.extract_slice %o[%twice] [2] [1] : {type} to tensor<2xi8>"
+        f" scf.forall.in_parallel {{ tensor.parallel_insert_slice %p into %o[{offset}] [2] [1] :"
+        f" tensor<2xi8> into {type} }} }}"
+    )
+
+
+FOUR = "tensor<4xi8>"
+SMALL = f"%t = constant [1, 2, 3, 4] : {FOUR};"
+
+test_shared_outputs = table(
+    f"() -> {FOUR}",
+    (SMALL + forall(2, "%back", FOUR), SAME, "[3, 4, 1, 2]"),
+    (SMALL + forall(1, "%back", FOUR), SAME, "[1, 2, 1, 2]"),
+    (SMALL + forall(2, "%c3", FOUR), SAME, POISON),
+    # Either iteration may write last.
+    (SMALL + forall(2, "%c0", FOUR), ("proved", "unknown"), "[3, 4, 3, 4]"),
+    (SMALL + forall(2, "%c0", FOUR), "unknown", "[1, 2, 3, 4]"),
+    (SMALL + forall(2, "%c0", FOUR), "refuted", "[3, 4, 0, 4]"),
+)
+
+test_shared_outputs_of_dynamic_size = table(
+    f"(%t: {T}, %n: index) -> {T}",
+    (forall(3, "%twice"), "proved", "return %t"),
+    (forall("%n", "%twice"), "bounded", "return %t"),
+    (forall(2, "%back"), DIFFERS, "return %t"),
+    **DEFINED,
+)

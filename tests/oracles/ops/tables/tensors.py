@@ -142,6 +142,20 @@ TENSORS = [
         f"%u = tensor.concat dim(1) %t, %p, %t : ({MATRIX}, {MATRIX}, {MATRIX}) -> {MATRIX}",
         made=MATRIX,
     ),
+    replace(
+        on_tensor(
+            "tensor.parallel_insert_slice",
+            [],
+            SOURCE,
+            f"%u = scf.forall (%i) in (3) shared_outs(%o = %t) -> ({MATRIX}) {{; "
+            "%j = arith.subi %c2, %i : index; "
+            f"%p = tensor.extract_slice %t[%j, 0] [1, 4] [1, 1] : {MATRIX} to tensor<4xi8>; "
+            "scf.forall.in_parallel {; tensor.parallel_insert_slice %p into %o[%i, 0] [1, 4] [1, 1]"
+            f" : tensor<4xi8> into {MATRIX}; }}; }}",
+            made=MATRIX,
+        ),
+        reference=lambda rows: [*rows[8:], *rows[4:8], *rows[:4]],
+    ),
     on_tensor("tensor.collapse_shape", [], "vector<12xi8>", _FLAT.replace("%f", "%u"), made=LIST),
     on_tensor(
         "tensor.expand_shape",

@@ -1,0 +1,62 @@
+"""`tensor.parallel_insert_slice`: the iterations of an `scf.forall` fill in its results."""
+
+from dataclasses import replace
+
+from semantics.dialects.tensor.operands import INVALID_TENSOR, in_type, operand
+from semantics.dialects.tensor.slices import Insertion, Static
+from semantics.execution.registry import per_lane
+from semantics.execution.run import Run
+from semantics.execution.settings import Polarity
+from semantics.ir import Variable
+from semantics.readings import Assumption
+from semantics.terms import FALSE, Term, any_of
+from semantics.values import Int, Scalar, Value, where
+from semantics.values.tensor import Point
+
+SHARED_OUTPUTS = Assumption(
+    "shared-outputs",
+    "Each iteration of scf.forall reads a shared output as it was before the loop. An element that "
+    "several of them insert may get any of their values.",
+)
+
+
+class _Pending(dict[Variable, list[tuple[Term, Insertion]]]):
+    """For each shared output of a running loop, what is inserted and when."""
+
+
+@per_lane("tensor.parallel_insert_slice")
+def insert_later(
+    run: Run,
+    source: Value,
+    destination: Value,
+    *dynamic: Int,
+    static_offsets: Static = (),
+    static_sizes: Static = (),
+    static_strides: Static = (),
+) -> None:
+    static = static_offsets, static_sizes, static_strides
+    insertion = Insertion.of(run, source, operand(run, 1, destination), dynamic, *static)
+    run.assume(INVALID_TENSOR, insertion.invalid)
+    run.state(_Pending).setdefault(run.op.operands[1], []).append((run.guard, insertion))
+
+
+def filled_in(run: Run, output: Variable, position: int, initial: Value) -> Value:
+    """A shared output after the loop. `position` is that of its initial value among the operands."""
+    run.assume(SHARED_OUTPUTS)
+    whole, insertions = operand(run, position, initial), run.state(_Pending).pop(output, [])
+    if len(insertions) > 1:
+        run.approximates("two iterations may insert into one element")
+
+    def element(index: Point) -> Scalar:
+        found, once, twice = whole[index], FALSE, FALSE
+        for guard, insertion in insertions:
+            inner, is_held = insertion.slice.in_part(index)
+            if (is_held := guard & is_held) is not FALSE:
+                found = where(is_held, insertion.part[inner], found)
+                once, twice = once | is_held, twice | (once & is_held)
+        # The last value is one that the element may get, and poison covers them all.
+        return found.poisoned(twice) if run.polarity is Polarity.OVER else found
+
+    poison = any_of(guard & (each.poison | each.invalid) for guard, each in insertions)
+    filled = replace(whole, element=element, is_dynamic=True).poisoned(poison)
+    return in_type(run, filled, output.type)
