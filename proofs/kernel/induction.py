@@ -100,7 +100,7 @@ class Group:
         """It may mention the head, and values that are the same in every trip."""
         values = [*self.head.values(), *(value for loop in self.loops for value in loop.context)]
         known = {term for value in values for term in terms_of(value)}
-        return all(term.op not in ("variable", "call") for term in subterms([fact], known))
+        return _depends_only_on(fact, known)
 
 
 class Induction:
@@ -192,9 +192,13 @@ class Induction:
             known = {c.variable for c in made if not (is_single and c.name.element == EVERY)}
             known.update(variables(*choice.subject) if choice.witnesses else ())
             value = guess.get(choice.variable)
-            if value is not None and known.issuperset(variables(value)):
+            if value is not None and _depends_only_on(value, known):
                 kept[choice.variable] = value
         return kept
+
+
+def _depends_only_on(root: Term, known: Set[Term]) -> bool:
+    return all(term.op not in ("variable", "call") for term in subterms([root], known))
 
 
 def _check(group: Group, paired: Set[CutLoop]) -> None:

@@ -22,7 +22,7 @@ from semantics.memory.carried import contents_of, forget, parts_of
 from semantics.memory.parts import Part
 from semantics.memory.state import Access, Memory
 from semantics.terms import BOOL, FALSE, Term, all_of, any_of
-from semantics.values import Aggregate, Float, Int, Mismatch, Shaped, Value, scalars_of
+from semantics.values import Aggregate, Float, Int, Mismatch, Shaped, Tensor, Value, scalars_of
 
 
 class Carried(Protocol):
@@ -173,10 +173,12 @@ def _holds_numbers(value: Value) -> bool:
     """An input of such a type can be any value. One of another, as a memref, cannot."""
     if isinstance(value, Aggregate):
         return all(map(_holds_numbers, value.fields))
-    return type(value) in (Int, Float, Shaped)
+    return type(value) in (Int, Float, Shaped, Tensor)
 
 
 def _may_fuse(value: Value) -> bool:
+    if isinstance(value, Tensor):
+        value = value[value.witness(value.sizes)]
     scalars = scalars_of(value) if _holds_numbers(value) else ()
     return any(isinstance(x, Float) and (x.factors or x.unrounded) for x in scalars)
 

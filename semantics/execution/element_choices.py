@@ -64,6 +64,9 @@ class ElementChoices:
         free = read & witnesses.keys()
         choice = replace(function.choice, subject=subject)
         choice = replace(choice, options=subject if choice.options else ())
+        if function.is_universal and inputs.settings.cuts:
+            # One trip of a loop stands for all, and they may read the same element.
+            return term.like(choice.hint)
         if function.is_universal:
             is_own = bool(free) and _determines(index, free, witnesses[next(iter(free))])
             return _universal(function, choice, index, outcome, is_free=bool(free), is_own=is_own)

@@ -41,7 +41,7 @@ def insert_later(
 
 
 def filled_in(run: Run, output: Variable, position: int, initial: Value) -> Value:
-    """A shared output after the loop. `position` is that of its initial value among the operands."""
+    """A shared output after the loop. Its initial value is the operand at `position`."""
     run.assume(SHARED_OUTPUTS)
     whole, insertions = operand(run, position, initial), run.state(_Pending).pop(output, [])
     if len(insertions) > 1:

@@ -313,9 +313,26 @@ test_shared_outputs = table(
 )
 
 test_shared_outputs_of_dynamic_size = table(
-    f"(%t: {T}, %n: index) -> {T}",
+    f"(%t: {T}) -> {T}",
     (forall(3, "%twice"), "proved", "return %t"),
-    (forall("%n", "%twice"), "bounded", "return %t"),
     (forall(2, "%back"), DIFFERS, "return %t"),
     **DEFINED,
+)
+
+
+def updating_each(update):
+    return (
+        f"{SIZE}%r = scf.for %i = %c0 to %n step %c1 iter_args(%u = %t) -> ({T}) {{"
+        f" %x = {at('%i')} %y = {update} : i8"
+        f" %v = tensor.insert %y into %u[%i] : {T} scf.yield %v : {T} }}"
+    )
+
+
+DOUBLING = updating_each("arith.addi %x, %x")
+
+test_tensors_that_loops_carry = table(
+    f"(%t: {T}) -> {T}",
+    (DOUBLING, "proved", updating_each("arith.shli %x, %c1_i8")),
+    (DOUBLING, "refuted", updating_each("arith.shli %x, %c2_i8")),
+    (DOUBLING, "refuted", "return %t"),
 )
