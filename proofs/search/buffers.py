@@ -117,7 +117,7 @@ class MemoryPicture:
         execution = self.query.execution
         named = [
             (variable.name, view)
-            for variable, lanes in zip(self.arguments, execution.arguments, strict=True)
+            for variable, lanes in zip(self.arguments, execution.arguments, strict=False)
             for value, is_active in zip(lanes, execution.mask, strict=True)
             if isinstance(value, MemRef) and is_active is TRUE and value.poison is not TRUE
             for _, view in value.views

@@ -56,7 +56,7 @@ class _Explainer:
                 op = memory.last_writer() or op
         else:
             op, detail = self._differing_events(violation.lane)
-        arguments = zip(entry.body[0].arguments, execution.arguments, strict=True)
+        arguments = zip(entry.body[0].arguments, execution.arguments, strict=False)
         size = execution.settings.subgroup_size
         lanes = {v.lane for v in self._violations if v.failure is violation.failure}
         return Counterexample(

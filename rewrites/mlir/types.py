@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from rewrites.limits import MAX_AGGREGATE_MEMBERS, MAX_INTEGER_WIDTH
+from rewrites.mlir.layouts import strides_of
 from rewrites.mlir.lexing import STRING, closing, split_commas
 from rewrites.text import OverLimit
 from semantics.floats.formats import FORMATS
@@ -97,6 +98,8 @@ def _memref(text: str) -> MemRefType | None:
     if len(rest) == 1 and (layout := _STRIDED.fullmatch(rest[0])):
         strides = tuple(map(_static, split_commas(layout[1])))
         return MemRefType(text, shape, read_type(element), strides, _static(layout[2] or "0"))
+    if len(rest) == 1 and (strided := strides_of(rest[0])):
+        return MemRefType(text, shape, read_type(element), *strided)
     return None
 
 

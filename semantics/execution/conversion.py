@@ -7,7 +7,7 @@ from math import prod
 from semantics.errors import Unsupported
 from semantics.execution.layout import Layout
 from semantics.floats.formats import FloatFormat
-from semantics.ir.types import AggregateType, ShapedType, Type
+from semantics.ir.types import AggregateType, MemRefType, ShapedType, Type
 from semantics.terms import any_of, concat
 from semantics.values import Aggregate, Float, Int, Scalar, Shaped, Tensor, Value, scalars_of
 from semantics.values.tensor import Point
@@ -24,6 +24,8 @@ def converted(
         return [converted(layout, [value], [a], [b])[0] for value, a, b in triples]
     unsupported = Unsupported("conversion", f"{_spelled(old)} to {_spelled(new)}")
     match values, old, new:
+        case _, [MemRefType() as m], [MemRefType() as n] if replace(m, spelling=n.spelling) == n:
+            return list(values)  # they differ only in their memory space
         case [Shaped(is_summary=True) as summary], [ShapedType() as a], [ShapedType() as b] if (
             a.shape == b.shape and a.scalable == b.scalable
         ):

@@ -18,6 +18,7 @@ from semantics.execution.run import Run
 from semantics.ir import Block, Op, Program, Region, Variable
 from semantics.ir.graph import FlowGraph, used_from_outside
 from semantics.ir.types import Type
+from semantics.memory.lifetimes import stack_scope
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, any_of
 from semantics.values import Lanes, Mask, Shaped, where
@@ -81,11 +82,12 @@ class Frame:
         exits: list[Edge] = []
         if not is_empty(mask):
             self._bind(region[0].arguments, arguments, mask)
-            if len(region) == 1:
-                exits = self._run_block(region[0], mask)
-            else:
-                start = _Path(0, mask, self._defined, {}, {})
-                self._follow(FlowGraph(region), start, None, exits)
+            with stack_scope(run, region):
+                if len(region) == 1:
+                    exits = self._run_block(region[0], mask)
+                else:
+                    start = _Path(0, mask, self._defined, {}, {})
+                    self._follow(FlowGraph(region), start, None, exits)
         run.move_to(op, outer_mask)
         run.iteration, self._defined = iteration, defined
         return exits

@@ -100,9 +100,7 @@ def _among_lanes(run: Run, write: Store) -> Store:
 def is_aligned(run: Run, buffer: Buffer, address: Term, alignment: int) -> Term:
     if alignment > buffer.alignment:
         why = "nothing says that the buffer is so well aligned"
-        lies_at = run.unspecified(
-            f"start {buffer.alignment}", address.width, buffer.number, why=why
-        )
+        lies_at = run.unspecified("buffer address", address.width, buffer.number, why=why)
         address = address + (lies_at & -buffer.alignment)
     return (
         address.urem(alignment).eq(0)
@@ -142,6 +140,7 @@ def _element_type(run: Run, memref: MemRef) -> Type:
         element = memref.views[0][1].strided.cell.element
     else:  # it is always poison, so only the op knows its type
         element = next(v.type.element for v in run.op.operands if isinstance(v.type, MemRefType))
+    run.layout.width_of(scalar_type(element))  # refuses elements that are not numbers
     run.layout.shape_of(element)  # a vector in memory needs every element
     return element
 

@@ -5,8 +5,6 @@ The two start alike, so they can differ only where one of them has written.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
-from math import prod
 
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
@@ -114,10 +112,8 @@ def _written_places(memory: Snapshot) -> Iterator[tuple[Term, Place, bool]]:
 def _places_in(inputs: Inputs, view: View) -> Iterator[tuple[Term, Place, bool]]:
     sizes, slots = view.sizes, slots_of(view.strided.cell.element)[0]
     limit = MAX_LISTED_IN_REPLAY if inputs.are_concrete else MAX_LISTED
-    if view.strided.is_empty is TRUE:
-        return
-    if all(size.is_constant for size in sizes) and prod(size.payload for size in sizes) <= limit:
-        for indices in product(*(map(size.like, range(size.payload)) for size in sizes)):
+    if (listed := view.strided.listed(limit)) is not None:
+        for indices in listed:
             yield from ((TRUE, view.place(indices, slot), False) for slot in slots)
         return
     witness = [

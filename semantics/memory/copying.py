@@ -1,5 +1,7 @@
 """Copying all the elements of a memref, and whether two memrefs overlap."""
 
+from collections.abc import Sequence
+
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
 from semantics.memory.access import require_usable
@@ -10,7 +12,9 @@ from semantics.memory.memref import MemRef
 from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Slice, View
-from semantics.terms import FALSE, TRUE, Term, all_of
+from semantics.terms import FALSE, TRUE, Term, all_of, any_of
+
+MAX_LISTED = 8  # elements of each view, to try every pair
 
 
 def copy(run: Run, source: MemRef, target: MemRef) -> None:
@@ -66,13 +70,17 @@ def overlap(run: Run, a: View, b: View) -> Term:
     if (a.strided.is_contiguous & b.strided.is_contiguous) is TRUE:
         m, n = (product(view.sizes, one.like(view.strided.cell.bytes)) for view in (a, b))
         return same & _meet(a.strided.start, m, b.strided.start, n)
-    here, there = (
-        [run.choose("overlapping element", one.width, size) for size in view.sizes]
-        for view in (a, b)
-    )
     x, y = a.strided, b.strided
-    meet = _meet(x.address(here), one.like(x.cell.bytes), y.address(there), one.like(y.cell.bytes))
-    return same & x.holds(here) & y.holds(there) & meet
+
+    def share(here: Sequence[Term], there: Sequence[Term]) -> Term:
+        m, n = one.like(x.cell.bytes), one.like(y.cell.bytes)
+        return _meet(x.address(here), m, y.address(there), n)
+
+    few, others = x.listed(MAX_LISTED), y.listed(MAX_LISTED)
+    if few is not None and others is not None:
+        return same & any_of(share(here, there) for here in few for there in others)
+    here, there = ([run.choose("overlap", one.width, size) for size in s.sizes] for s in (x, y))
+    return same & x.holds(here) & y.holds(there) & share(here, there)
 
 
 def _meet(start: Term, length: Term, other_start: Term, other_length: Term) -> Term:

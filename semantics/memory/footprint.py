@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
+from typing import TypeGuard
 
 from semantics.errors import Unsupported
 from semantics.floats.formats import FloatFormat
@@ -18,6 +19,7 @@ class Footprint:
     cell_format: FloatFormat | None  # if it is a float, so that samples can hold round ones
     globals: tuple[str, ...]  # by `global_key`
     highest_rank: int
+    shows_metadata: bool  # an op turns offsets and strides into numbers
 
 
 def footprint_of(programs: Sequence[Program], index_width: Callable[[], int]) -> Footprint | None:
@@ -25,7 +27,7 @@ def footprint_of(programs: Sequence[Program], index_width: Callable[[], int]) ->
     types = {type for p in programs for type in _types_in(p) if isinstance(type, MemRefType)}
     if not types and not any(op.name in _VARIABLES for p in programs for op in p.ops()):
         return None
-    scalars = sorted({scalar_type(type.element) for type in types}, key=str)
+    scalars = sorted(filter(_is_number, {scalar_type(type.element) for type in types}), key=str)
     sizes = [scalar_bytes(scalar, index_width()) for scalar in scalars]
     smallest = (s for s, size in zip(scalars, sizes, strict=True) if size == min(sizes))
     entries = (program.entry for program in programs)
@@ -35,6 +37,7 @@ def footprint_of(programs: Sequence[Program], index_width: Callable[[], int]) ->
         next((scalar for scalar in smallest if isinstance(scalar, FloatFormat)), None),
         (*_global_keys(programs), *map(workgroup_name, range(extra))),
         max((len(type.shape or ()) for type in types), default=0),
+        any(op.name == "memref.extract_strided_metadata" for p in programs for op in p.ops()),
     )
 
 
@@ -63,14 +66,18 @@ def _types_in(program: Program) -> Iterator[Type]:
         yield from (result.type for result in op.results)
 
 
+def _is_number(type: Type) -> TypeGuard[IntType | IndexType | FloatFormat]:
+    return isinstance(type, IntType | IndexType | FloatFormat)
+
+
 def scalar_type(element: Type) -> Type:
     return element.element if isinstance(element, ShapedType) else element
 
 
 def scalar_bytes(type: Type, index_width: int) -> int:
     """A scalar takes a power of two of bytes, as in MLIR's default data layout."""
-    if not isinstance(type, IntType | IndexType | FloatFormat):
-        raise Unsupported("type", f"memref of {type}")
+    if not _is_number(type):
+        return 1  # no op can read or write it
     width = index_width if isinstance(type, IndexType) else type.width
     return _power_of_two(-(-width // 8))
 

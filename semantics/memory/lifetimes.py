@@ -8,14 +8,14 @@ from typing import cast
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
-from semantics.ir import Attributes, Dense, Function
+from semantics.ir import Attributes, Dense, Function, Region
 from semantics.ir.types import MemRefType
 from semantics.memory.access import cell_of
 from semantics.memory.arithmetic import plus, product, product_fits
 from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number, same_number
 from semantics.memory.footprint import global_key, workgroup_name
 from semantics.memory.memref import MemRef
-from semantics.memory.outside import MODEST_SIZE, OutsideViews, is_injective
+from semantics.memory.outside import MODEST_SIZE, OutsideViews, is_countable, is_injective
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Strided, View, row_major
 from semantics.readings import Assumption
@@ -27,6 +27,11 @@ ALLOCATION = Assumption(
     "An allocation never fails and starts as poison. Neither it nor a leak is observable.",
 )
 
+# The ops with the trait AutomaticAllocationScope, apart from functions.
+_SCOPES = {
+    *("memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel"),
+    *("affine.for", "affine.parallel", "gpu.launch"),
+}
 _FIRST_GLOBAL = 1 << 12  # its serial number, clear of the small ones that samples give to inputs
 
 
@@ -57,7 +62,7 @@ def global_view(run: Run, type: MemRefType, name: str, stated: Attributes) -> Vi
     alignment = max(cast(int, stated.get("alignment", 1)), strided.cell.scalar_bytes)
     view = _view_of(Buffer(number, size, storage, alignment, f"@{name}"), strided)
     if is_constant and values is not None:
-        if not isinstance(values, Dense) or type.strides or type.element != values.type.element:
+        if not isinstance(values, Dense) or (type.strides is not None and len(values.bits) > 1):
             raise Unsupported("global", f"@{name}, whose value is not a plain list of numbers")
         run.state(Memory).log.constants[view.buffer] = (
             strided.cell.scalar_bytes,
@@ -86,9 +91,9 @@ def release(run: Run, view: View, when: Term) -> None:
 
 
 @contextmanager
-def stack_scope(run: Run) -> Iterator[None]:
-    """What is put on the stack inside dies at the end."""
-    if run.layout.memory is None:
+def stack_scope(run: Run, region: Region | None = None) -> Iterator[None]:
+    """What is put on the stack inside dies at the end. Given a region, only if that is a scope."""
+    if run.layout.memory is None or (region and run.op.name not in _SCOPES):
         yield
         return
     memory = run.state(Memory)
@@ -151,11 +156,15 @@ def _rule_out_failure(run: Run, strided: Strided) -> None:
         return
     bytes, skipped = strided.base.like(strided.cell.bytes), ~run.guard
     if run.goal is Goal.REFUTATION:
-        run.inputs.axioms.append(skipped | product_fits(strided.sizes, bytes))
+        run.inputs.axioms.append(skipped | is_countable(strided))
         return
     if run.polarity is Polarity.UNDER:
-        fixed = [size for size in strided.sizes if size.is_constant]
+        fixed = [size for size in strided.sizes if size.is_constant and size.payload]
         each_fits = all_of(product_fits([*fixed, size], bytes) for size in dynamic)
-        run.inputs.axioms.append(skipped | strided.is_empty | each_fits)
+        # A product of more than two unknowns would cost the solver more than it helps.
+        run.inputs.axioms.append(
+            skipped
+            | (product_fits(strided.sizes, bytes) & each_fits if len(dynamic) == 2 else each_fits)
+        )
     is_modest = all_of(size.ult(MODEST_SIZE) for size in dynamic)
     run.inputs.description(OutsideViews).realisable.append(skipped | is_modest)

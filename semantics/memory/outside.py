@@ -38,7 +38,7 @@ class OutsideViews:
             for dynamic in (size for size in strided.sizes if not size.is_constant):
                 fits = product_fits([*fixed, dynamic], size.like(strided.cell.bytes))
                 self._inputs.axioms.append(fits)
-            self._for_replays(_is_countable(strided), implied_by=_is_modest(strided))
+            self._for_replays(is_countable(strided), implied_by=_is_modest(strided))
             self._for_replays(is_injective(strided) if view.root else TRUE)
             self._for_replays(~exists | strided.lies_within(size))
             self._if_ends_matter(~exists | strided.lies_within(size))
@@ -72,7 +72,8 @@ class OutsideViews:
             self.realisable.append(condition if implied_by is None else implied_by)
 
 
-def _is_countable(strided: Strided) -> Term:
+def is_countable(strided: Strided) -> Term:
+    """Whether its size in bytes is a signed index, even with each empty axis counted as one."""
     sizes = (size.umax(1) for size in strided.sizes)
     return product_fits(sizes, strided.base.like(strided.cell.bytes))
 

@@ -40,7 +40,7 @@ class Packing:
 def packing(layout: Layout, type: Type) -> Packing:
     if not isinstance(type, AggregateType):
         cell = cell_of(type, layout.index_width)
-        if isinstance(type, ShapedType) and layout.width_of(cell.scalar) != 8 * cell.scalar_bytes:
+        if layout.width_of(cell.scalar) != 8 * cell.scalar_bytes and isinstance(type, ShapedType):
             raise Unsupported("type", f"{type} in memory")  # LLVM packs its bits
         layout.shape_of(type)
         scalars = tuple((slot * cell.scalar_bytes, cell.scalar) for slot in slots_of(type)[0])

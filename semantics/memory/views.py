@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
 
 from semantics.ir.types import Type
 from semantics.memory.arithmetic import (
@@ -16,7 +18,7 @@ from semantics.memory.arithmetic import (
     widened,
 )
 from semantics.memory.buffers import Buffer, Place, same_number
-from semantics.terms import FALSE, Term, all_of, any_of, truth
+from semantics.terms import FALSE, TRUE, Term, all_of, any_of, truth
 from semantics.values import Evaluate
 
 
@@ -63,6 +65,17 @@ class Strided:
 
     def holds(self, indices: Sequence[Term]) -> Term:
         return all_of(index.ult(size) for index, size in zip(indices, self.sizes, strict=True))
+
+    def listed(self, at_most: int) -> list[tuple[Term, ...]] | None:
+        """The indices of every element, if they are known to be so few."""
+        if self.is_empty is TRUE:
+            return []
+        if (
+            all(n.is_constant for n in self.sizes)
+            and prod(n.payload for n in self.sizes) <= at_most
+        ):
+            return list(product(*(map(n.like, range(n.payload)) for n in self.sizes)))
+        return None
 
     def lies_within(self, size: Term) -> Term:
         """Whether every element lies in a buffer of so many bytes, by exact arithmetic."""

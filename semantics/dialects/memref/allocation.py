@@ -9,10 +9,10 @@ from semantics.execution.frame import Edge, Frame
 from semantics.execution.registry import branch, control, per_lane
 from semantics.execution.run import Run
 from semantics.ir import walk
-from semantics.memory.access import require_usable
+from semantics.memory.access import is_aligned, require_usable
 from semantics.memory.buffers import Storage
 from semantics.memory.contents import Copy
-from semantics.memory.lifetimes import allocate, global_view, release, stack_scope
+from semantics.memory.lifetimes import allocate, global_view, release
 from semantics.memory.memref import MemRef
 from semantics.memory.state import Memory
 from semantics.memory.views import Slice
@@ -65,10 +65,11 @@ def realloc(run: Run, memref: MemRef, *dynamic: Int, alignment: int = 1) -> MemR
     for when, old in memref.views:
         whole = [Slice(size.like(0), size.like(1), 0)]
         kept = [size.umin(old.sizes[0])]
-        # Only of a buffer from outside can anyone tell whether it has moved.
+        # Only of a buffer that is known outside can anyone tell whether it has moved.
         stays = FALSE
-        if not old.buffer.is_local and alignment == 1:
+        if not old.buffer.is_local or old.buffer in memory.escapes:
             stays = size.ule(old.sizes[0]) & run.either("reallocation in place", size)
+            stays &= is_aligned(run, old.buffer, old.strided.start, alignment)
             shrunk = replace(old.sliced(whole, [size]), can_be_freed=old.can_be_freed)
             result = where(when & stays, MemRef.of(shrunk), result)
         moves = when & ~stays & run.guard
@@ -80,8 +81,7 @@ def realloc(run: Run, memref: MemRef, *dynamic: Int, alignment: int = 1) -> MemR
 @control("memref.alloca_scope")
 def alloca_scope(frame: Frame) -> list[Lanes]:
     run = frame.run
-    with stack_scope(run):
-        exits = frame.run_region(run.op.regions[0], [], run.mask)
+    exits = frame.run_region(run.op.regions[0], [], run.mask)
     return frame.joined(exits, [result.type for result in run.op.results])
 
 

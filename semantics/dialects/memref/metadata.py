@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from semantics.dialects.memref.operands import can_be_stated
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir.types import MemRefType
 from semantics.memory.arithmetic import plus
 from semantics.memory.memref import MemRef
-from semantics.memory.views import View
+from semantics.memory.views import View, row_major
 from semantics.terms import TRUE, Symbol, Term, always_zero, ite
 from semantics.values import Int, Value
 
@@ -56,6 +57,11 @@ def extract_strided_metadata(run: Run, memref: MemRef) -> tuple[Value, ...]:
 
         return memref.field(of, run.layout.index_width)
 
+    for when, view in memref.views:
+        if view.strided == view.root and view.strided.strides == row_major(view.sizes):
+            # The strides of an input or an allocation are products that do not overflow.
+            fit = can_be_stated(run, *([view.sizes[n:]] for n in range(1, len(view.sizes))))
+            run.inputs.axioms.append(~run.guard | ~when | memref.poison | fit)
     return memref.mapped(base), *map(number, range(len(run.op.results) - 1))
 
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import add, mul
 
+from semantics.dialects.affine.exact import Exact
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
 from semantics.ir.types import MemRefType
@@ -27,6 +30,21 @@ def mixed(
 
 def are_sizes(numbers: Sequence[Term]) -> Term:
     return all_of(number.sge(0) for number in numbers)
+
+
+def can_be_stated(run: Run, *sums: Sequence[Sequence[Term]]) -> Term:
+    """Whether each sum of products, which is an offset or a stride, is a signed index.
+
+    One that reaches an element always is. The others matter only if the function can see them.
+    """
+    assert run.layout.memory
+    fit = TRUE
+    for products in sums if run.layout.memory.shows_metadata else ():
+        terms = [reduce(mul, (Exact.of(Int(n)) for n in factors)) for factors in products]
+        total = reduce(add, terms)
+        if not total.always_fits:
+            fit &= total.wide.eq(total.bits.resized(total.wide.width, signed=True))
+    return fit
 
 
 def result_type(run: Run) -> MemRefType:

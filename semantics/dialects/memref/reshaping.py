@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import is_
 
 from semantics.dialects.memref.operands import (
     are_sizes,
+    can_be_stated,
     conformed,
     mixed,
     result_shape,
@@ -41,6 +43,7 @@ def expand_shape(
         ):
             parts = [sizes[axis] for axis in group]
             is_valid &= _multiply_to(parts, whole)
+            is_valid &= can_be_stated(run, *([[*parts[n:], stride]] for n in range(1, len(parts))))
             for axis, dense in zip(group, row_major(parts), strict=True):
                 strides[axis] = times(dense, stride)
         has_type, view = _reshaped(run, view, sizes, strides)
@@ -86,6 +89,8 @@ def _reshaped(
     run: Run, view: View, sizes: Sequence[Term], strides: Sequence[Term]
 ) -> tuple[Term, View]:
     strided = replace(view.strided, sizes=tuple(sizes), strides=tuple(strides))
+    if view.strided.is_contiguous is TRUE and result_type(run).strides is None:
+        strided = replace(strided, strides=row_major(sizes))  # the same, in plainer terms
     new = View(view.buffer, strided, view.alignment, may_overrun=view.may_overrun)
     return conformed(new, result_type(run), infers=True)
 
@@ -98,13 +103,12 @@ def _multiply_to(parts: Sequence[Term], whole: Term) -> Term:
 
 def _common_stride(sizes: Sequence[Term], strides: Sequence[Term]) -> tuple[Term, Term]:
     """Whether the axes run on from one another, and the stride of the axis that they make."""
-    dense = row_major(sizes)
-    stride = strides[-1]
-    if any(times(step, stride) is not actual for step, actual in zip(dense, strides, strict=True)):
-        stride = strides[0]  # the stride of an axis of one element says nothing
-        for size, inner in zip(sizes[1:], strides[1:], strict=True):
-            stride = ite(size.eq(1), stride, inner)
-    triples = zip(sizes, dense, strides, strict=True)
+    if all(map(is_, strides, map(times, strides[1:], sizes[1:]))):
+        return TRUE, strides[-1]
+    stride = strides[0]
+    for size, inner in zip(sizes[1:], strides[1:], strict=True):
+        stride = ite(size.eq(1), stride, inner)  # the stride of an axis of one element says nothing
+    triples = zip(sizes, row_major(sizes), strides, strict=True)
     return all_of(n.eq(1) | equal(times(step, stride), s) for n, step, s in triples), stride
 
 
@@ -113,5 +117,10 @@ def _is_countable(run: Run, memref: MemRef, view: View, sizes: Sequence[Term]) -
     fits = product_fits(sizes, sizes[0].like(1))
     if len(memref.views) > 1 or view.root is None or not view.has_distinct_elements:
         return fits
+    fits = (
+        can_be_stated(run, [sizes])
+        if run.layout.memory and run.layout.memory.shows_metadata
+        else fits
+    )
     run.inputs.axioms.append(~run.guard | memref.poison | fits)
     return TRUE

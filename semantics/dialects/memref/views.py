@@ -7,6 +7,7 @@ from math import gcd
 
 from semantics.dialects.memref.operands import (
     are_sizes,
+    can_be_stated,
     conformed,
     mixed,
     result_shape,
@@ -72,6 +73,9 @@ def subview(
         parts = [part(view, kept) for kept in _kept_axes(run, static_sizes)]
         chosen = next(filter(has_stated_strides, parts), parts[0])
         has_type, chosen = conformed(chosen, result_type(run), infers=True)
+        old = view.strided
+        start = [[old.offset], *zip(offsets, old.strides, strict=True)]
+        has_type &= can_be_stated(run, start, *([p] for p in zip(steps, old.strides, strict=True)))
         return has_type & all_of(map(_is_inside, offsets, sizes, steps, view.sizes)), chosen
 
     return noted(run, memref, memref.mapped(sliced)).poisoned(poison)

@@ -5,6 +5,7 @@ from tests.oracles.ops.tables import (
     gcn,
     integers,
     math,
+    memory,
     products,
     programs,
     shapes,
@@ -35,6 +36,8 @@ TABLES = {
     "vector-accesses": tensors.TRANSFERS,
     "vector-products": products.PRODUCTS,
     "control": programs.VALUES + programs.CONTROL,
+    "memref": memory.MEMREF,
+    "variables": memory.VARIABLES,
     "shape": shapes.SHAPE_OPS,
     "gcn": gcn.GCN,
 }
@@ -47,7 +50,8 @@ OPS_WITHOUT_ORACLE = {
     "MLIR 24 has dropped them": " ".join(
         f"rocdl.{size}.dim.{axis}" for size in ("grid", "workgroup") for axis in "xyz"
     ),
-    "any result is allowed": "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
+    "any result is allowed": "memref.extract_aligned_pointer_as_index "
+    "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
     "they give no value of their own": "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
     "vector.print",
     "they need a processor with scalable vectors": "llvm.intr.vscale vector.vscale "

@@ -115,6 +115,9 @@ def _passes(case):
         first += ["--convert-arith-to-apfloat", "--convert-math-to-apfloat"]
     elif "math." in code:
         first += ["--convert-math-to-funcs", "--convert-math-to-llvm", "--convert-math-to-libm"]
+    if "memref." in code:
+        first += ["--expand-realloc", "--memref-expand", "--expand-strided-metadata"]
+        first += ["--lower-affine", "--convert-scf-to-cf"]
     if "scf." in code:
         first += ["--convert-scf-to-cf"]
     if "spirv." in code:
