@@ -14,6 +14,7 @@ class Switch(StrEnum):
     ALL_LANES_ACTIVE = "all-lanes-active"
     VALID_SHAPES = "valid-shapes"
     DEFINED_INPUTS = "defined-inputs"
+    VULKAN_PRECISION = "vulkan-precision"
     CONSTRAINED_ROUNDING = "constrained-rounding"
     RDNA = "rdna"
     OCP_FP8 = "ocp-fp8"
@@ -32,6 +33,7 @@ SWITCH_MEANINGS = {
     Switch.ALL_LANES_ACTIVE: "Every lane is active on entry.",
     Switch.VALID_SHAPES: "No !shape.shape argument is an error.",
     Switch.DEFINED_INPUTS: "No argument is poison.",
+    Switch.VULKAN_PRECISION: "GL.FMix may be any rearrangement of its formula, as Vulkan allows.",
     Switch.CONSTRAINED_ROUNDING: "A constrained intrinsic's rounding argument selects the mode.",
     Switch.RDNA: "The AMD GPU is gfx10 or later, where ds_bpermute reaches only 32 lanes.",
     Switch.OCP_FP8: "ROCDL's fp8 and bf8 are f8E4M3FN and f8E5M2, as on gfx950 and gfx12.",

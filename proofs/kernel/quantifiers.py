@@ -25,8 +25,9 @@ def instantiation(choices: Sequence[Choice], guess: Guess) -> Rewriter:
             value = choice.variable.like(0)
         if choice.witnesses:
             subject = [instantiate(term) for term in choice.subject]
-            allowed = choice.witnesses(subject, subterms([value]))
-            value = value if value in allowed else allowed[0]
+            allowed = choice.witnesses(subject, ())
+            if value not in allowed and value not in choice.witnesses(subject, subterms([value])):
+                value = allowed[0]
         instantiate.done[choice.variable] = value
     return instantiate
 

@@ -15,12 +15,13 @@ from proofs.kernel.obligation import Obligation
 from proofs.kernel.quantifiers import Guess
 from proofs.kernel.replay import CAN_THE_SOURCE_MATCH
 from proofs.search.effort import Effort
-from proofs.search.guesses import guesses
+from proofs.search.guesses import guesses, with_witnesses
 from semantics.execution.outcome import Choice
 from semantics.terms import FALSE, Model, Term
 from semantics.terms.traversal import Evaluator, Rewriter, substitute, under_model, variables
 
 MAX_GUESSES = 48
+MAX_RESTARTS = 3
 MAX_COMBINATIONS = 256
 MAX_TERMS_TO_REWRITE = 1_500  # once for each guess
 
@@ -34,6 +35,7 @@ class Cegis:
         has_choices = bool(obligation.live_choices)
         self._guesses = guesses(obligation.query, effort.normalise) if has_choices else [{}]
         self._tried: list[Guess] = [self._guesses[0]]
+        self._inputs_seen: list[Model] = []
         self.formula = FALSE  # the last one asked about
 
     def candidates(self) -> Iterator[Sat]:
@@ -49,12 +51,20 @@ class Cegis:
                 raise Undecided(first.cause, first.reason)
             for found in chain([first], self._effort.other_models(self.formula, first)):
                 if (better := self._guess_that_works(found.model)) is not None:
-                    self._tried.append(better)
+                    self._learn(better, found.model)
                     break
                 yield found
             else:
                 raise Undecided(Cause.APPROXIMATION)
         raise Undecided(Cause.APPROXIMATION, "the source has too many choices to go through")
+
+    def _learn(self, guess: Guess, model: Model) -> None:
+        """A guess that works at every input so far replaces the others, for a smaller query."""
+        self._inputs_seen.append(model)
+        is_defeated = Evaluator(self._obligation.formula([guess]))
+        if len(self._inputs_seen) <= MAX_RESTARTS and not any(map(is_defeated, self._inputs_seen)):
+            self._tried = []
+        self._tried.append(guess)
 
     def _attempt(self) -> Answer:
         if self._effort.only_samples:
@@ -124,7 +134,7 @@ class Cegis:
             value = variable.like(found.get(variable.payload, 0))
             alike = (t for t in reversed(self._target_terms) if t.sort == value.sort)
             guess[variable] = next((t for t in alike if at_input(t) is value), value)
-        return guess
+        return with_witnesses(self._obligation.query, guess, self._effort.normalise)
 
     @cached_property
     def _target_terms(self) -> list[Term]:
@@ -162,7 +172,9 @@ class Cegis:
         """The picks, made alike in the other lanes and elements."""
         own = {choice.variable: pick for choice, pick in zip(live, picks, strict=True)}
         alike = {choice.name.base: pick for choice, pick in zip(live, picks, strict=True)}
-        return {
-            variable: self._value(choice, own.get(variable, alike.get(choice.name.base, 0)))
-            for variable, choice in self._choices.items()
+        made = {
+            v: own.get(v, alike.get(choice.name.base, 0)) for v, choice in self._choices.items()
         }
+        guess = {v: self._value(self._choices[v], pick) for v, pick in made.items()}
+        listed = {v: ~pick for v, pick in made.items() if pick < 0}
+        return with_witnesses(self._obligation.query, guess, self._effort.normalise, listed)

@@ -4,13 +4,15 @@ A wrong guess costs time, never soundness: any choice that works is one the sour
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import compress
 
 from proofs.kernel.refinement import Query
-from proofs.strategies.normalising import Normaliser, fixed_variables
 from semantics.execution.outcome import Choice
-from semantics.terms import BOOL, Term
-from semantics.terms.traversal import Rewriter, by_age, subterms
+from semantics.floats.fastmath import ZERO_OPERAND
+from semantics.terms import BOOL, FALSE, Term, fp, ite
+from semantics.terms.traversal import Rewriter, by_age
 
 
 def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, Term]]:
@@ -27,12 +29,83 @@ def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, 
     }
     from_the_end = _by_position(source.universal_choices[::-1], target.existential_choices[::-1])
     starts = (in_order, in_order | eager, from_the_end | eager, plain)
-    constrained = {c.variable: alike[c.variable] for c in source.universal_choices if c.witnesses}
-    found: list[dict[Term, Term]] = []
-    for guess in (alike | wanted, alike, *(start | wanted for start in starts), in_order):
-        if guess | constrained not in found:
-            found.append(guess | constrained)
-    return found
+    candidates = [alike | wanted, alike, *(start | wanted for start in starts), in_order]
+    if any(choice.kind == ZERO_OPERAND for choice in source.universal_choices):
+        candidates.insert(1, _by_structure(query, normalise, _zero_signs(query)) | wanted)
+    distinct = {tuple(guess[v] for v in plain): guess for guess in candidates}.values()
+    is_alike = (all(guess[v] is alike[v] for v in plain if v not in wanted) for guess in distinct)
+    return [
+        guess if same else with_witnesses(query, guess, normalise)
+        for guess, same in zip(distinct, is_alike, strict=True)
+    ]
+
+
+def with_witnesses(
+    query: Query,
+    guess: Mapping[Term, Term],
+    normalise: Callable[[Term], Term],
+    picks: Mapping[Term, int] | None = None,
+) -> dict[Term, Term]:
+    """The guess, with each constrained choice made anew: what it may be depends on the others.
+
+    `picks` gives some their place in the list of witnesses. The rest take the likeliest.
+    """
+    choices = query.execution.source.universal_choices
+    if not any(choice.witnesses for choice in choices):
+        return dict(guess)
+    witness, guessed = _Witnesses(query, normalise), Rewriter()
+    for choice in choices:
+        value = guess[choice.variable]
+        if choice.witnesses:
+            subject = [guessed(term) for term in choice.subject]
+            value = witness.of(choice, subject, (picks or {}).get(choice.variable))
+        guessed.done[choice.variable] = value
+    return {choice.variable: guessed.done[choice.variable] for choice in choices}
+
+
+class _Witnesses:
+    """Picks values for constrained choices, preferring those that the target computes."""
+
+    def __init__(self, query: Query, normalise: Callable[[Term], Term]) -> None:
+        self._target, self._normalise = query.execution.target, normalise
+        self._taken: Counter[tuple[Term, ...]] = Counter()
+
+    @cached_property
+    def _terms(self) -> list[Term]:
+        return self._target.terms()
+
+    @cached_property
+    def computed(self) -> set[Term]:
+        return set(map(self._normalise, self._terms))
+
+    def of(self, choice: Choice, subject: Sequence[Term], pick: int | None = None) -> Term:
+        assert choice.witnesses
+        allowed = choice.witnesses(subject, self._terms)
+        if pick is not None:
+            return allowed[pick % len(allowed)]
+        numbers = (value.args[0] if value.op == "to_bits" else value for value in allowed)
+        is_computed = (self._normalise(number) in self.computed for number in numbers)
+        best = list(compress(allowed, is_computed)) or allowed
+        # The n-th choice on one subject takes the n-th such value, as the target's n-th op gives.
+        self._taken[*subject] += 1
+        return best[(self._taken[*subject] - 1) % len(best)]
+
+
+def _zero_signs(query: Query) -> dict[Term, Term]:
+    """For each zero that `nsz` may flip, whether it should end up negative: as the target's does
+    at the same distance from the end, and otherwise not."""
+    ours, theirs = (
+        query.execution.source.universal_choices,
+        query.execution.target.existential_choices,
+    )
+    is_negative = {
+        choice.variable: fp.is_negative(choice.subject[0]) ^ choice.variable.bit(0)
+        for choice in theirs
+        if choice.kind == ZERO_OPERAND
+    }
+    flips = [choice for choice in reversed(ours) if choice.kind == ZERO_OPERAND]
+    paired = _by_position(flips, theirs[::-1])
+    return {variable: is_negative.get(rival, FALSE) for variable, rival in paired.items()}
 
 
 def _hinted(choice: Choice) -> Term:
@@ -58,7 +131,9 @@ def _by_position(ours: Sequence[Choice], theirs: Sequence[Choice]) -> dict[Term,
     return guess
 
 
-def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> dict[Term, Term]:
+def _by_structure(
+    query: Query, normalise: Callable[[Term], Term], signs: Mapping[Term, Term] | None = None
+) -> dict[Term, Term]:
     """Each choice as the target's on the same subject, or as the option that it computes."""
     execution = query.execution
 
@@ -68,13 +143,7 @@ def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> dict[Term,
     rivals = defaultdict(list)
     for choice in execution.target.existential_choices:
         rivals[key(choice, choice.subject)].append(choice)
-    has_options = any(c.options or c.witnesses for c in execution.source.universal_choices)
-    target_terms = execution.target.terms() if has_options else []
-    if any(choice.witnesses for choice in execution.source.universal_choices):
-        # Where the source needs every lane, a tree of reads may be a plain tree of sums.
-        given = Rewriter(fixed_variables(Normaliser().formula(query.premise)))
-        target_terms = subterms([*target_terms, *map(given, target_terms[::-1])])
-    computed = set(map(normalise, target_terms))
+    witness = _Witnesses(query, normalise)
     guessed, guess = Rewriter(), {}
     taken: Counter[tuple[object, ...]] = Counter()
     for choice in execution.source.universal_choices:
@@ -82,18 +151,18 @@ def _by_structure(query: Query, normalise: Callable[[Term], Term]) -> dict[Term,
         about = key(choice, subject)
         like = [c for c in rivals[about] if c.name.lane == choice.name.lane] or rivals[about]
         if choice.witnesses:
-            allowed = choice.witnesses(subject, target_terms)
-            best_ones = [
-                w for w in allowed if normalise(w.args[0] if w.args else w) in computed
-            ] or allowed
-            value = best_ones[taken[about, choice.name.lane] % len(best_ones)]
-            taken[about, choice.name.lane] += 1
+            value = witness.of(choice, subject)
+        elif signs and choice.variable in signs and not like:
+            value = ite(
+                fp.is_negative(subject[0]) ^ signs[choice.variable], choice.variable.like(1), 0
+            )
         elif like:
             value = like[taken[about, choice.name.lane] % len(like)].variable
             taken[about, choice.name.lane] += 1
         else:
             options = [normalise(guessed(option)) for option in choice.options]
-            best = max(computed.intersection(options), key=by_age, default=None)
+            computed = witness.computed.intersection(options) if options else set()
+            best = max(computed, key=by_age, default=None)
             value = choice.variable.like(choice.hint if best is None else options.index(best))
         guess[choice.variable] = guessed.done[choice.variable] = value
     return guess

@@ -6,7 +6,7 @@ same sign of zero agree in every format and rounding mode. The comments give wha
 
 from semantics.floats.formats import FloatFormat, Rounding
 from semantics.floats.packing import rounds_twice_harmlessly
-from semantics.terms import Term, constant, fp, ite, make
+from semantics.terms import TRUE, Term, constant, fp, ite, make
 
 _CLASSES = ("fp.isNaN", "fp.isInfinite", "fp.isZero")
 
@@ -28,7 +28,17 @@ def _adds_nothing(term: Term, mode: Rounding) -> bool:
 
 def _add(term: Term) -> Term | None:
     a, b = term.args
-    return a if _adds_nothing(b, term.payload) else None
+    if b.is_constant and fp.is_zero(b) is TRUE:
+        return a if _adds_nothing(b, term.payload) else ite(fp.is_zero(a), b, a)
+    return None
+
+
+def _select(term: Term) -> Term | None:
+    """A choice between x and -x keeps the plain one last, so that it meets its like."""
+    condition, then, otherwise = term.args
+    if otherwise.op == "fp.neg" and otherwise.args[0] is then:
+        return fp.negate(ite(condition, otherwise, then))
+    return None
 
 
 def _multiply(term: Term) -> Term | None:
@@ -110,6 +120,8 @@ def _absolute(term: Term) -> Term | None:
     (a,) = term.args
     if a.op in ("fp.neg", "fp.abs"):
         return fp.absolute(a.args[0])
+    if a.op == "ite" and a.args[1] is fp.negate(a.args[2]):
+        return fp.absolute(a.args[2])
     if a.op != "fp.add" or a.payload in (Rounding.UPWARD, Rounding.DOWNWARD):
         return None
     unsigned = {arg: arg.args[0] if arg.op == "fp.neg" else arg for arg in a.args}
@@ -155,6 +167,8 @@ def _convert(term: Term) -> Term | None:
 def _classify(term: Term) -> Term | None:
     (a,) = term.args
     keeps_class = a.op in ("fp.neg", "fp.abs") or _widened_from(a) is not None
+    if a.op == "ite" and a.args[1] is fp.negate(a.args[2]):
+        return term.rebuilt(a.args[2:])
     keeps_nan = term.op == "fp.isNaN" and a.op in ("convert", "fp.roundToIntegral")
     return term.rebuilt(a.args) if keeps_class or keeps_nan else None
 
@@ -169,6 +183,7 @@ def _compare(term: Term) -> Term | None:
 
 
 _RULES = {
+    "ite": _select,
     "fp.add": _add,
     "fp.mul": _multiply,
     "fp.div": _divide,

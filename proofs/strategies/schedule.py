@@ -73,7 +73,7 @@ class Schedule:
             _only(lambda case: is_costly(case) or suits_integers(case), briefly_solved),
             _only(lambda case: not is_costly(case), linear),
             _if_costly(_for_share(1 / 5, partial(_over_integers, smt, IntegerScript))),
-            _if_costly(_for_share(1 / 10, partial(_by_abstraction, smt))),
+            _if_costly(_for_share(1 / 4, partial(_by_abstraction, smt))),
             _if_costly(partial(sample, "last")),
             exhaustively_in_batches,
             smt.solve,
@@ -84,7 +84,7 @@ class Schedule:
             exhaustively,
             partial(sample, "first"),
             *self.rewriting.thorough,
-            _if_costly(_briefly(partial(_by_abstraction, smt))),
+            _if_costly(_briefly(partial(_by_abstraction, smt), 3 * GLANCE_SECONDS)),
             _if_costly(partial(sample, "more")),
             partial(_case_by_case, on_each_case, smt),
         ]
@@ -116,8 +116,8 @@ def _if_costly(strategy: Strategy) -> Strategy:
     return _only(is_costly, strategy)
 
 
-def _briefly(strategy: Strategy) -> Strategy:
-    return lambda formula, deadline: strategy(formula, deadline.within(GLANCE_SECONDS))
+def _briefly(strategy: Strategy, seconds: float = GLANCE_SECONDS) -> Strategy:
+    return lambda formula, deadline: strategy(formula, deadline.within(seconds))
 
 
 def _for_share(share: float, strategy: Strategy) -> Strategy:

@@ -103,9 +103,10 @@ def _fused(a: Term, b: Term, c: Term) -> Callable[[Rounding], Term]:
 
 
 def negate(a: Float) -> Float:
-    """Like `negated`, but a product stays fusible."""
+    """Like `negated`, but it stays part of a product or of a rearrangement."""
     factors = a.factors and (fp.negate(a.factors[0]), a.factors[1])
-    return replace(a.negated(), factors=factors)
+    drift = a.drift and replace(a.drift, number=fp.negate(a.drift.number))
+    return replace(a.negated(), factors=factors, drift=drift)
 
 
 def subtract(

@@ -13,6 +13,14 @@ from semantics.values.value import Evaluate, Mismatch, Value, where
 
 
 @dataclass(frozen=True, slots=True)
+class Drift:
+    """The value of an expression as written, and how far rearranging it could move that."""
+
+    number: Term
+    error: Term
+
+
+@dataclass(frozen=True, slots=True)
 class Float(Value):
     """A number, and apart from it the bits that it has if it is NaN.
 
@@ -26,6 +34,7 @@ class Float(Value):
     poison: Term = FALSE
     factors: tuple[Term, Term] | None = None  # of a multiplication that allows contraction
     unrounded: Float | None = None  # the operand of a truncation that allows contraction
+    drift: Drift | None = None  # in a refutation, of an op that allows rearranging
 
     @staticmethod
     def from_bits(bits: Term, format: FloatFormat, poison: Term = FALSE) -> Float:
@@ -87,7 +96,7 @@ class Float(Value):
         return where(negative, size.negated(), size)
 
     def unfusible(self) -> Float:
-        return replace(self, factors=None, unrounded=None)
+        return replace(self, factors=None, unrounded=None, drift=None)
 
     def _signed(self, number: Term, pattern: Term) -> Float:
         if self.format.is_ieee:

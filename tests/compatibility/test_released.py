@@ -26,7 +26,7 @@ def in_the_released_folder(monkeypatch):
 
 def lasting_part(result):
     """Without what may improve: the wording, the strategy and the choice of counterexample."""
-    keys = "file line name verdict pass_flags source_hash readings expect why waiver subgroup_sizes"
+    keys = "file line name verdict pass_flags source_hash expect why waiver subgroup_sizes"
     instances = {one["label"]: one["verdict"] for one in result.get("instances", ())}
     return {key: result.get(key) for key in keys.split()} | {"instances": instances}
 
@@ -42,6 +42,7 @@ def test_a_released_command_gives_the_same_results_and_accepts_its_baseline(name
     assert (status, new["schema"], old.keys() - new.keys()) == (0, 1, set())
     for before, now in zip(old["results"], new["results"], strict=True):
         assert before.keys() <= now.keys()
+        assert set(before.get("readings", ())) <= set(now.get("readings", ()))
         assert before.get("counterexample", {}).keys() - {"difference"} <= set(
             now.get("counterexample", ())
         )

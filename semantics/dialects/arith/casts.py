@@ -8,6 +8,7 @@ from semantics.floats import arithmetic
 from semantics.floats.arithmetic import CONTRACTION, NEAREST, any_nan, computed, sort_of
 from semantics.floats.fastmath import apply_flags, float_op
 from semantics.floats.formats import E8M0, FloatFormat, Rounding
+from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
 from semantics.terms import Symbol, Term, any_of, constant, fp, truth
 from semantics.values import Float, Int, Scalar
@@ -93,7 +94,7 @@ def extend_float(run: Run, a: Float, *, contract: bool = False) -> Float:
     return any_nan(run, extended.format, number)
 
 
-@float_op("arith.truncf", "llvm.fptrunc")
+@float_op("arith.truncf", "llvm.fptrunc", leeway=Leeway.FORMULA)
 def truncate_float(
     run: Run, a: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, any_nan
-from semantics.floats.fastmath import Leeway, float_op
+from semantics.floats.fastmath import float_op
 from semantics.floats.formats import Rounding
+from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, Term, any_of, fp, ite, truth
 from semantics.values import Float, Int, Mask, where
@@ -23,38 +24,38 @@ SIGNALLING_REDUCTION = Assumption(
 )
 
 
-@float_op("arith.addf", "llvm.fadd", commutes=True)
+@float_op("arith.addf", "llvm.fadd", leeway=Leeway.ADD, commutes=True)
 def add(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
     return arithmetic.add(run, a, b, rounding, contract=contract)
 
 
-@float_op("arith.subf", "llvm.fsub")
+@float_op("arith.subf", "llvm.fsub", leeway=Leeway.SUBTRACT)
 def subtract(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
     return arithmetic.subtract(run, a, b, rounding, contract=contract)
 
 
-@float_op("arith.mulf", "llvm.fmul", leeway=Leeway.PRODUCT, commutes=True)
+@float_op("arith.mulf", "llvm.fmul", leeway=Leeway.MULTIPLY, commutes=True)
 def multiply(
     run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST, contract: bool = False
 ) -> Float:
     return arithmetic.multiply(run, a, b, rounding, contract=contract)
 
 
-@float_op("arith.divf", "llvm.fdiv", leeway=Leeway.DIVISION)
+@float_op("arith.divf", "llvm.fdiv", leeway=Leeway.DIVIDE)
 def divide(run: Run, a: Float, b: Float, *, rounding: Rounding = NEAREST) -> Float:
     return arithmetic.divide(run, a, b, rounding)
 
 
-@float_op("arith.remf", "llvm.frem", leeway=Leeway.APPROXIMATE)
+@float_op("arith.remf", "llvm.frem", leeway=Leeway.FUNCTION)
 def remainder(run: Run, a: Float, b: Float) -> Float:
     return any_nan(run, a.format, arithmetic.truncated_remainder(a.number, b.number))
 
 
-@float_op("arith.negf", "llvm.fneg")
+@float_op("arith.negf", "llvm.fneg", leeway=Leeway.NEGATE)
 def negate(run: Run, a: Float) -> Float:
     return arithmetic.negate(a)
 

@@ -17,7 +17,7 @@ from typing import TypeAlias
 
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
-from semantics.floats.fastmath import deviation
+from semantics.floats.relaxing import deviation
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, all_of, fp, ite
 from semantics.values import Mask

@@ -10,12 +10,13 @@ from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, any_nan, computed, sort_of
 from semantics.floats.fastmath import float_op
 from semantics.floats.formats import F64, FORMATS, FloatFormat, Rounding
+from semantics.floats.relaxing import Leeway
 from semantics.ir.types import AggregateType, IntType, ShapedType
 from semantics.terms import Term, any_of, fp, ite
 from semantics.values import Float, Int, where
 
 
-@float_op("llvm.intr.fmuladd")
+@float_op("llvm.intr.fmuladd", leeway=Leeway.FMA)
 def multiply_add(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding = NEAREST) -> Float:
     product = arithmetic.multiply(run, a, b, rounding, contract=True)
     return arithmetic.add(run, product, c.unfusible(), rounding, contract=True)
@@ -65,7 +66,7 @@ def scale(run: Run, a: Float, exponent: Int) -> Float:
     return computed(run, format, lambda mode: fp.convert(exact, sort_of(format), mode))
 
 
-@float_op("llvm.intr.ldexp")
+@float_op("llvm.intr.ldexp", leeway=Leeway.FORMULA)
 def load_exponent(run: Run, a: Float, exponent: Int) -> Float:
     require_types(run, run.element_type == a.format)
     return scale(run, a, exponent)

@@ -7,8 +7,9 @@ from semantics.execution.registry import elementwise
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, any_nan, computed
-from semantics.floats.fastmath import Leeway, float_op
+from semantics.floats.fastmath import float_op
 from semantics.floats.formats import Rounding
+from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
 from semantics.terms import fp, ite
 from semantics.values import Float, Int
@@ -71,12 +72,12 @@ def copy_sign(run: Run, a: Float, sign: Float) -> Float:
     return a.with_sign(sign.sign_bit)
 
 
-@float_op("math.fma", "llvm.intr.fma")
+@float_op("math.fma", "llvm.intr.fma", leeway=Leeway.FMA)
 def fma(run: Run, a: Float, b: Float, c: Float, *, rounding: Rounding = NEAREST) -> Float:
     return arithmetic.fma(run, a, b, c, rounding)
 
 
-@float_op("math.sqrt", "llvm.intr.sqrt", leeway=Leeway.APPROXIMATE)
+@float_op("math.sqrt", "llvm.intr.sqrt", leeway=Leeway.FUNCTION)
 def square_root(run: Run, a: Float) -> Float:
     return computed(run, a.format, lambda mode: fp.sqrt(a.number, mode))
 

@@ -7,8 +7,9 @@ from semantics.dialects.math.reference import reference
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import any_nan, sort_of
-from semantics.floats.fastmath import Leeway, float_op
+from semantics.floats.fastmath import float_op
 from semantics.floats.formats import FloatFormat
+from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Symbol, Term, call, constant, fp, ite
 from semantics.values import Float, Int
@@ -101,7 +102,7 @@ def unary(
         return approximated(run, name, a.format, [x], cases, reference)
 
     function.__qualname__ = name
-    return float_op(*aliases, leeway=Leeway.APPROXIMATE)(function)
+    return float_op(*aliases, leeway=Leeway.FUNCTION)(function)
 
 
 acos = unary("acos", "math.acos", "llvm.intr.acos", outside=_beyond_one, at=[1])
@@ -129,7 +130,7 @@ tan = unary("tan", "math.tan", "llvm.intr.tan")
 tanh = unary("tanh", "math.tanh", "llvm.intr.tanh")
 
 
-@float_op("math.rsqrt", leeway=Leeway.APPROXIMATE)
+@float_op("math.rsqrt", leeway=Leeway.FUNCTION)
 def rsqrt(run: Run, a: Float) -> Float:
     x = a.number
     is_special = a.is_nan | a.is_zero | a.is_infinite | fp.is_negative(x)
@@ -137,12 +138,12 @@ def rsqrt(run: Run, a: Float) -> Float:
     return approximated(run, "rsqrt", a.format, [x], [(is_special, special)])
 
 
-@float_op("math.sincos", leeway=Leeway.APPROXIMATE)
+@float_op("math.sincos", leeway=Leeway.FUNCTION)
 def sincos(run: Run, a: Float) -> tuple[Float, Float]:
     return sin(run, a), cos(run, a)
 
 
-@float_op("math.atan2", "llvm.intr.atan2", leeway=Leeway.APPROXIMATE)
+@float_op("math.atan2", "llvm.intr.atan2", leeway=Leeway.FUNCTION)
 def atan2(run: Run, y: Float, x: Float) -> Float:
     sort = x.number.format
     is_flat = ~fp.is_negative(x.number) & (y.is_zero | (x.is_infinite & ~y.is_infinite))
@@ -158,7 +159,7 @@ def _power_of_an_edge(x: Float, is_negative: Term, is_odd: Term) -> tuple[Term, 
     return x.is_zero | x.is_infinite, ite(fp.is_negative(x.number) & is_odd, fp.negate(size), size)
 
 
-@float_op("math.powf", "llvm.intr.pow", leeway=Leeway.APPROXIMATE)
+@float_op("math.powf", "llvm.intr.pow", leeway=Leeway.FUNCTION)
 def power(run: Run, x: Float, y: Float) -> Float:
     sort = x.number.format
     one, nan, size = fp.number(sort, 1), constant(sort.nan, sort), fp.absolute(x.number)
@@ -179,7 +180,7 @@ def power(run: Run, x: Float, y: Float) -> Float:
     return approximated(run, "pow", x.format, [x.number, y.number], cases)
 
 
-@float_op("math.fpowi", "llvm.intr.powi", leeway=Leeway.APPROXIMATE)
+@float_op("math.fpowi", "llvm.intr.powi", leeway=Leeway.FUNCTION)
 def integer_power(run: Run, x: Float, n: Int) -> Float:
     cases = [
         (n.bits.eq(0), fp.number(x.number.format, 1)),

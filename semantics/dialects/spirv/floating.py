@@ -10,7 +10,7 @@ from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.arithmetic import any_nan, computed, truncated_remainder
 from semantics.ir import Attribute
-from semantics.readings import Assumption
+from semantics.readings import Assumption, Switch
 from semantics.terms import Term, fp, ite
 from semantics.values import Float
 
@@ -71,11 +71,25 @@ def fusible_product(run: Run, a: Float, b: Float) -> Float:
 
 @elementwise("spirv.GL.FMix")
 def gl_mix(run: Run, x: Float, y: Float, a: Float) -> Float:
+    if run.reading(Switch.VULKAN_PRECISION):
+        return _mix_with_inherited_precision(run, x, y, a)
     run.assume(GL_MIX)
     rest = arithmetic.subtract(run, Float.of(a.format, 1), a)
     return arithmetic.add(
         run, fusible_product(run, x, rest), fusible_product(run, y, a), contract=True
     )
+
+
+def _mix_with_inherited_precision(run: Run, x: Float, y: Float, a: Float) -> Float:
+    """Vulkan lets the formula be regrouped, distributed and fused, and a zero lose its sign."""
+
+    def step(op: str, left: Float, right: Float) -> Float:
+        flags = frozenset({"reassoc", "contract", "nsz"})
+        result: Float = run.settings.registry.ops[op].apply(run, left, right, fastmath=flags)
+        return result
+
+    rest = step("arith.subf", Float.of(a.format, 1), a)
+    return step("arith.addf", step("arith.mulf", x, rest), step("arith.mulf", y, a))
 
 
 @elementwise("spirv.CL.mix")

@@ -15,6 +15,7 @@ from semantics.execution.registry import elementwise, per_lane
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.fastmath import apply_flags
+from semantics.floats.relaxing import Leeway
 from semantics.ir.types import ShapedType
 from semantics.readings import Assumption
 from semantics.terms import Symbol, all_of, any_of, constant, fp
@@ -39,7 +40,9 @@ def _rearrangeable(run: Run, formula: Callable[..., Floats], *operands: Floats) 
             formula(run, *(scalars[at : at + size] for at in range(0, len(scalars), size)))
         )
 
-    results = apply_flags(run, compute, scalars, frozenset({"reassoc"}), Symbol(run.op.name))
+    results = apply_flags(
+        run, compute, scalars, frozenset({"reassoc"}), Symbol(run.op.name), Leeway.FORMULA
+    )
     return [result.poisoned(any_of(scalar.poison for scalar in scalars)) for result in results]
 
 

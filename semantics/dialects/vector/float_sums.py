@@ -8,7 +8,7 @@ from semantics.errors import Unsupported
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import ROUNDING, any_nan
-from semantics.floats.fastmath import deviation
+from semantics.floats.relaxing import deviation
 from semantics.readings import Assumption
 from semantics.terms import Term, all_of, any_of, fp, ite
 from semantics.values import Float, Int, Scalar

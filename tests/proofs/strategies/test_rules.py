@@ -7,14 +7,14 @@ import pytest
 from proofs.kernel.answers import Deadline, model_of
 from proofs.settings import Settings
 from proofs.solvers.smt import SmtSolvers
-from proofs.strategies.abstraction import lemmas
+from proofs.strategies.abstraction import lemmas, symmetries
 from proofs.strategies.float_rules import float_rule
 from proofs.strategies.integer_rules import integer_rule
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
 from semantics.floats.formats import BF16, F16, F32, FORMATS, FloatFormat, Rounding
 from semantics.floats.packing import rounds_twice_harmlessly
-from semantics.terms import BOOL, FALSE, concat, constant, fp, ite, make, variable
+from semantics.terms import BOOL, FALSE, all_of, concat, constant, fp, ite, make, variable
 from semantics.terms.traversal import Evaluator
 
 TINY = FloatFormat("tiny", 3, 2, 3)
@@ -45,6 +45,9 @@ def wide(term):
 
 IN_EVERY_MODE = {
     "x + 0": lambda x, y, n, mode: fp.add(x, neutral_zero(x.format, mode), mode),
+    "x + the other 0": lambda x, y, n, mode: fp.add(
+        x, fp.negate(neutral_zero(x.format, mode)), mode
+    ),
     "x * 1": lambda x, y, n, mode: fp.multiply(x, n(1), mode),
     "x * -1": lambda x, y, n, mode: fp.multiply(x, n(-1), mode),
     "x * 2": lambda x, y, n, mode: fp.multiply(x, n(2), mode),
@@ -67,6 +70,9 @@ WHEN_SYMMETRIC = {
 WITHOUT_MODE = {
     "x rem 1": lambda x, y, n: fp.ieee_remainder(x, n(1)),
     "widening is exact": lambda x, y, n: fp.convert(x, F32, Rounding.UPWARD),
+    "x or -x": lambda x, y, n: ite(fp.is_nan(y), x, fp.negate(x)),
+    "size of -x or x": lambda x, y, n: fp.absolute(ite(fp.is_nan(y), fp.negate(x), x)),
+    "zero of -x or x": lambda x, y, n: fp.is_zero(ite(fp.is_nan(y), fp.negate(x), x)),
     "|-x|": lambda x, y, n: fp.absolute(fp.negate(x)),
     "NaN of -x": lambda x, y, n: fp.is_nan(fp.negate(x)),
     "NaN of narrowed": lambda x, y, n: fp.is_nan(fp.convert(x, FloatFormat("f5", 2, 2, 1))),
@@ -118,8 +124,10 @@ def test_an_exact_product_needs_no_fma(mode):
 def test_near_misses_of_float_rules_are_left_alone():
     x, y, _ = floats(F16)
     near_misses = [
-        fp.add(x, constant(0, F16)),
-        fp.add(x, constant(F16.sign_mask, F16), Rounding.DOWNWARD),
+        fp.add(x, constant(1, F16)),
+        ite(fp.is_nan(y), y, fp.negate(x)),
+        fp.absolute(ite(fp.is_nan(y), fp.negate(y), x)),
+        fp.is_zero(ite(fp.is_nan(y), fp.negate(y), x)),
         fp.fma(x, y, constant(0, F16)),
         fp.divide(x, fp.number(F16, 3)),
         fp.divide(x, constant(1, F16)),
@@ -211,6 +219,7 @@ def test_float_lemmas_and_commutation(op, arity, mode):
     args = floats(TINY)[:arity]
     term = make(op, TINY, tuple(args), None if op == "fp.rem" else mode)
     assert all(always(lemma) for lemma in lemmas(term, term))
+    assert always(all_of(symmetries(term, term, lambda *others: term.rebuilt(others))))
     if op in ("fp.add", "fp.mul", "fp.fma"):
         swapped = term.rebuilt((args[1], args[0], *args[2:]))
         assert always(swapped.eq(term))

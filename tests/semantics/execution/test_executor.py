@@ -8,8 +8,8 @@ from semantics.errors import Unsupported
 from semantics.execution.executor import execute
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
-from semantics.floats.fastmath import deviation
 from semantics.floats.formats import F16
+from semantics.floats.relaxing import deviation
 from semantics.ir.types import IntType, ShapedType
 from semantics.terms import BOOL, FALSE, TRUE, variable
 from semantics.terms.traversal import Evaluator, variables

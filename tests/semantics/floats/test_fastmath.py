@@ -113,13 +113,8 @@ test_relaxing_flags = table(
     (f"mulf %a, %b {R}", SAME, f"mulf %b, %a {R}"),
     ("mulf %a, %b fastmath<fast>", NARROWS_TO, f"mulf %a, %b {R}"),
     # What the flags permit is never refuted...
-    (f"%s = addf %a, %b {R}; addf %s, %c {R}", "unknown", "%s = addf %b, %c; addf %a, %s"),
-    ("divf %a, %b fastmath<arcp>", "unknown", "%i = divf 1.0, %b; mulf %a, %i"),
-    ("%i = divf 1.0, %b fastmath<arcp>; mulf %a, %i fastmath<arcp>", "unknown", "divf %a, %b"),
     ("math.exp 1.0 fastmath<afn>", "unknown", "2.7"),
-    ("divf 4.0, 2.0 fastmath<afn>", "unknown", "2.001"),
-    ("divf 3.0, 3.0 fastmath<arcp>", "unknown", "1.0000001"),
-    (f"addf 1.0, -1.0 {R}", "unknown", "-0.0"),
+    ("divf 4.0, 2.0 fastmath<afn>", "unknown", "2.0001"),
     # ...but a plain mistake still is.
     (f"addf %a, %b {R}", DIFFERS, f"subf %a, %b {R}"),
     ("divf %a, %b fastmath<arcp>", "refuted", "mulf %a, %b"),
@@ -157,19 +152,37 @@ test_relaxed_ops_commute_if_exact_ones_do = table(
     (relaxed("llvm.intr.minnum", "%a, %b"), "proved", relaxed("llvm.intr.minnum", "%a, %b")),
 )
 
-# In f16, rearranging cannot change a result if every number is a multiple of 1/4 below 4.
-test_only_round_numbers_refute_a_relaxed_source = table(
+# In f16 half the bits are five, and numbers from 1/32 to 32 are far from the edges of the range.
+SUM = f"%s = addf {{}} {R}; addf %s, {{}} {R}"
+PRODUCT, QUOTIENT = SUM.replace("addf", "mulf"), SUM.replace("addf", "divf")
+
+test_a_refutation_survives_the_loss_of_half_the_bits = table(
     "() -> f16",
-    (f"addf 3.5, 0.25 {R}", "refuted", "1.0"),
-    (f"addf 3.75, 0.25 {R}", "unknown", "1.0"),
-    (f"addf 0.125, 0.125 {R}", "unknown", "1.0"),
-    (f"addf -4.0, 2.0 {R}", "unknown", "1.0"),
-    ("divf 1.0, 2.0 fastmath<arcp>", "refuted", "1.0"),
-    ("divf 1.0, 1.0 fastmath<arcp>", "refuted", "2.0"),
-    ("divf 0.5, 0.5 fastmath<arcp>", "refuted", "2.0"),
-    ("%q = divf 1.0, 32.0 fastmath<arcp> : f32; truncf %q : f32 to f16", "refuted", "1.0"),
-    ("divf 1.5, 1.5 fastmath<arcp>", "unknown", "2.0"),
-    ("divf 0.25, 0.25 fastmath<arcp>", "unknown", "2.0"),
-    (f"%c = cmpf olt, 1.0, 2.0 {R}; uitofp %c : i1 to f16", "refuted", "0.0"),
-    (f"%c = cmpf olt, 1.0, 9.0 {R}; uitofp %c : i1 to f16", "unknown", "0.0"),
+    *(
+        row
+        for source, near, far in [
+            (SUM.format("4.0, 4.0", "8.0"), ("15.25", "16.75"), ("15.2", "16.8")),
+            (SUM.format("4.0, -12.0", "8.0"), ("-1.0", "1.0"), ("-1.01", "1.01")),
+            (PRODUCT.format("4.0, 2.0", "-2.0"), ("-15.0", "-17.0"), ("-14.9", "-17.1")),
+            (QUOTIENT.format("24.0, 3.0", "0.5"), ("15.0", "17.0"), ("14.9", "17.1")),
+            (f"%s = addf 4.0, 4.0 {R}; divf 16.0, %s {R}", ("1.88", "2.12"), ("1.86", "2.14")),
+            (f"%s = addf 4.0, 4.0 {R}; mulf %s, %s {R}", ("1.0", "1000.0"), ()),
+            (f"%s = addf 4.0, -3.875 {R}; divf 1.0, %s {R}", ("-500.0",), ()),
+            (SUM.format("0.03125, 1.0", "1.0"), ("500.0",), ()),
+            (f"math.fma 4.0, 2.0, 8.0 {R}", ("15.25", "16.75"), ("15.2", "16.8")),
+            # Numbers so round that no step would round have no error at all.
+            (SUM.format("1.0, 1.25", "1.5"), (), ("3.752",)),
+            (SUM.format("1.0, 1.125", "1.5"), ("3.627",), ()),
+            (QUOTIENT.format("2.0, 2.0", "0.5"), (), ("2.002",)),
+            (QUOTIENT.format("3.0, 1.5", "0.5"), ("3.998",), ()),
+            (f"addf 4.0, 4.0 {R}", (), ("8.01",)),
+            (f"%s = addf 4.0, 4.0 {R}; %n = negf %s; addf %n, 4.0 {R}", ("-4.5",), ("-5.0",)),
+        ]
+        for row in [*((source, "unknown", x) for x in near), *((source, "refuted", x) for x in far)]
+    ),
+    (f"%c = cmpf olt, 1.0, 9.0 {R}; uitofp %c : i1 to f16", "refuted", "0.0"),
+    (f"truncf 3.75 {R} : f32 to f16", "refuted", "1.0"),
+    (f"truncf 4.0 {R} : f32 to f16", "unknown", "1.0"),
+    (f"truncf 0.125 {R} : f32 to f16", "unknown", "1.0"),
+    (f"truncf 0.0 {R} : f32 to f16", "unknown", "-0.0"),
 )

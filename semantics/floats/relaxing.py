@@ -1,0 +1,251 @@
+"""An op's result under `reassoc`, `arcp` and `afn`, which permit rewrites and fix no value.
+
+| Polarity | For a proof | For a refutation |
+|---|---|---|
+| over | An uninterpreted function of the exact value | Anything near the value as written |
+| under | That function, or a recognised rearrangement | The exact value |
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from itertools import combinations
+
+from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
+from semantics.floats.arithmetic import any_nan
+from semantics.floats.drift import drift_of, is_round, within
+from semantics.floats.expressions import FUNCTIONS, Expression
+from semantics.floats.rearranging import MAX_SIZE, FlaggedTerms, Rearranger
+from semantics.readings import Assumption
+from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, call, fp, ite
+from semantics.values import Float, Int, Scalar, where
+
+RELAXED = Assumption(
+    "relaxed-flags",
+    "Ops that all carry reassoc may become any expression that is equal over the reals, and arcp "
+    "allows reciprocals; poison and the sign of zero stay exact. A refutation survives the loss of "
+    "half the bits in each such op, and any value from a function with afn.",
+)
+MAX_TERMS_TO_SEARCH = 3_000
+
+Flags = frozenset[str]
+
+
+class Leeway(Enum):
+    """What kind of op it is, to the flags that permit rewrites. The value is those that count."""
+
+    NONE = "none", ()
+    NEGATE = "negate", ()
+    ADD = "add", ("reassoc",)
+    SUBTRACT = "subtract", ("reassoc",)
+    MULTIPLY = "multiply", ("reassoc", "arcp")  # a * (1 / b) may become a / b
+    DIVIDE = "divide", ("reassoc", "arcp", "afn")
+    FMA = "fma", ("reassoc",)
+    FUNCTION = "function", ("reassoc", "afn")
+    FORMULA = "formula", ("reassoc",)  # several steps, which we do not see into
+
+    def __init__(self, op: str, flags: tuple[str, ...]) -> None:
+        self.op, self.flags = op, frozenset(flags)
+
+    @property
+    def is_arithmetic(self) -> bool:
+        return self.op in ("add", "subtract", "multiply", "divide", "fma")
+
+
+@dataclass(frozen=True)
+class FlaggedOp:
+    leeway: Leeway
+    flags: Flags
+    identity: Symbol  # of its semantics, and their attributes
+    operands: Sequence[Scalar]  # before `nsz` has flipped a zero
+    exact: Scalar
+
+    @property
+    def relaxing(self) -> Flags:
+        return self.flags & self.leeway.flags
+
+    @property
+    def name(self) -> str:
+        return self.identity.name.split()[0] if self.leeway is Leeway.FUNCTION else self.leeway.op
+
+
+@dataclass
+class _Expressions:
+    """The expression behind each number of this side that may be part of a larger one."""
+
+    by_number: dict[Term, Expression] = field(default_factory=dict)
+
+
+def deviation(
+    name: str, width: int, arguments: Sequence[Term], *, commutes: bool = False
+) -> tuple[Term, Term]:
+    """Whether an uninterpreted function differs from a known one (in no sample), and its bits."""
+    whether, bits = (Symbol(n, always_zero, commutes=commutes) for n in (f"{name} deviates", name))
+    return call(whether, 1, *arguments).bit(0), call(bits, width, *arguments)
+
+
+def relaxed(run: Run, op: FlaggedOp) -> Scalar:
+    exact = op.exact
+    if op.leeway.is_arithmetic and not (isinstance(exact, Float) and exact.format.is_ieee):
+        op = replace(op, leeway=Leeway.FUNCTION)
+    if op.relaxing:
+        run.assume(RELAXED)
+        run.approximates(f"the difference may be one that {', '.join(sorted(op.relaxing))} permits")
+    if run.goal is Goal.REFUTATION:
+        return _anything_near(run, op) if op.relaxing and run.polarity is Polarity.OVER else exact
+    result = exact
+    if op.relaxing and run.polarity is Polarity.OVER:
+        result = _with_number(run, exact, _deviating(op, op.relaxing))
+    elif op.relaxing and op.leeway.is_arithmetic:
+        result = _rearranged(run, op)
+    elif op.relaxing:
+        options = [_number(exact), *(_deviating(op, flags) for flags in _subsets(op.relaxing))]
+        result = _with_number(run, exact, run.pick("relaxed", options))
+    _describe(run, op, result)
+    return result
+
+
+def _number(value: Scalar) -> Term:
+    return value.number if isinstance(value, Float) else value.bits
+
+
+def _subsets(flags: Flags) -> list[Flags]:
+    """Whatever fewer flags allow, these do too."""
+    return [frozenset(c) for n in range(len(flags)) for c in combinations(sorted(flags), n + 1)]
+
+
+def _with_number(run: Run, exact: Scalar, number: Term) -> Scalar:
+    if number is _number(exact):
+        return exact
+    if isinstance(exact, Int):
+        return Int(number, exact.poison)
+    if exact.format.is_ieee:
+        return replace(exact, number=number, is_raw=False)
+    return any_nan(run, exact.format, number).poisoned(exact.poison)
+
+
+def _deviating(op: FlaggedOp, flags: Flags) -> Term:
+    """Whatever an implementation with these flags gives."""
+    exact = op.exact
+    if op.leeway.is_arithmetic:
+        return _rounded_otherwise(_number(exact), flags, op.leeway)
+    types = [str(v.format if isinstance(v, Float) else v.width) for v in (*op.operands, exact)]
+    name = f"{op.identity.name} {types} {sorted(flags)}"
+    arguments = [_number(operand) for operand in op.operands]
+    deviates, bits = deviation(name, exact.bits.width, arguments, commutes=op.identity.commutes)
+    other = Float.from_bits(bits, exact.format).number if isinstance(exact, Float) else bits
+    return ite(deviates, other, _number(exact))
+
+
+def _rounded_otherwise(exact: Term, flags: Flags, leeway: Leeway) -> Term:
+    """Another finite size in place of a finite one. A step alone keeps its sign, and its zeros."""
+    flags -= {"arcp"} if leeway is Leeway.MULTIPLY else set()  # the division is what deviates
+    if not flags:
+        return exact
+    format, size = exact.format, fp.absolute(exact)
+    deviates, bits = deviation(_label(exact, flags), format.width, [size])
+    other = fp.absolute(fp.from_bits(bits, format))
+    tests = (fp.is_nan, fp.is_infinite, fp.is_zero)
+    is_ordinary = all_of(~test(number) for number in (size, other) for test in tests)
+    return ite(deviates & is_ordinary, ite(fp.is_negative(exact), fp.negate(other), other), exact)
+
+
+def _label(number: Term, flags: Flags) -> str:
+    return f"size in {number.format} {sorted(flags)}"
+
+
+def _expression(run: Run, op: FlaggedOp, number: Term) -> Expression:
+    """The op, with the ops behind its operands as far as they share its permission."""
+    known = run.state(_Expressions).by_number
+    shared = {"reassoc"} if "reassoc" in op.flags else {"arcp"}
+
+    def behind(term: Term) -> Expression:
+        found = known.get(term)
+        if found is None and term.op == "fp.neg":
+            return Expression(term, "negate", (behind(term.args[0]),))
+        if found is None or found.size > MAX_SIZE:
+            return Expression(term)
+        if found.op != "negate" and not shared <= found.flags:
+            return Expression(term)
+        return replace(found, operands=tuple(behind(part.number) for part in found.operands))
+
+    return Expression(number, op.name, tuple(behind(_number(x)) for x in op.operands), op.flags)
+
+
+def _describe(run: Run, op: FlaggedOp, result: Scalar) -> None:
+    number = _number(result)
+    is_known = op.leeway.is_arithmetic or op.name in ("negate", *FUNCTIONS)
+    is_new = all(number is not _number(operand) for operand in op.operands)
+    if is_known and is_new and not number.is_constant:
+        leaves = tuple(Expression(_number(operand)) for operand in op.operands)
+        freedom = op.relaxing | (op.flags & {"nsz", "contract"})
+        run.inputs.description(FlaggedTerms).setdefault(
+            number, Expression(number, op.name, leaves, freedom)
+        )
+        if run.polarity is Polarity.UNDER and (op.relaxing or op.name == "negate"):
+            run.state(_Expressions).by_number[number] = _expression(run, op, number)
+
+
+def _rearranged(run: Run, op: FlaggedOp) -> Scalar:
+    exact, flagged = _number(op.exact), run.inputs.description(FlaggedTerms)
+    expression = _expression(run, op, exact)
+    subject = list(dict.fromkeys(part.number for part in expression.parts()))
+    poison_of: dict[Term, Term] = {}
+
+    def values(numbers: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
+        as_written, present = numbers[0], set(terms[-4 * MAX_TERMS_TO_SEARCH :])
+        subsets = _subsets(op.relaxing)[::-1]
+        deviations = [_rounded_otherwise(as_written, flags, op.leeway) for flags in subsets]
+        used = {term.payload.name for term in present if term.op == "call"}
+        likely = (d for d, f in zip(deviations, subsets, strict=True) if _label(exact, f) in used)
+        found = {}
+        is_kept = present.intersection(deviations) - {as_written}
+        if not is_kept and not (as_written in present and len(terms) > MAX_TERMS_TO_SEARCH):
+            known = _with_numbers(expression, dict(zip(subject, numbers, strict=True)).__getitem__)
+            found = dict(Rearranger(known, flagged).among(terms))
+        poison_of.update(found)
+        return list(map(fp.to_bits, dict.fromkeys([*found, *likely, as_written, *deviations])))
+
+    def poison(numbers: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
+        return [Int.boolean(poison_of.get(numbers[0], FALSE)).bits]
+
+    bits = run.choose("rearranged", exact.format.width, *subject, witnesses=values)
+    result = _with_number(run, op.exact, fp.from_bits(bits, exact.format))
+    if not op.flags & {"nnan", "ninf"}:
+        return result
+    return result.poisoned(run.choose("broken flag", 1, _number(result), witnesses=poison).bit(0))
+
+
+def _with_numbers(expression: Expression, number_of: Callable[[Term], Term]) -> Expression:
+    operands = tuple(_with_numbers(operand, number_of) for operand in expression.operands)
+    return replace(expression, number=number_of(expression.number), operands=operands)
+
+
+def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
+    exact = op.exact
+    floats = [value for value in op.operands if isinstance(value, Float)]
+    type = exact.format if isinstance(exact, Float) else run.element_type
+    anything = run.layout.scalar(type, run.choose("relaxed", exact.bits.width), exact.poison)
+    if not (op.leeway.is_arithmetic and isinstance(exact, Float) and isinstance(anything, Float)):
+        if op.leeway is Leeway.FUNCTION or not isinstance(exact, Float):
+            return anything
+        flipped = where(run.either("rearranged zero") & exact.is_zero, exact.negated(), exact)
+        is_fixed = all_of(is_round(value.number, value.format) for value in (*floats, exact))
+        return where(is_fixed, flipped, anything)
+
+    drift = drift_of(op.leeway.op, floats, op.flags)
+    is_alone = not any(value.drift for value in floats) and op.leeway is not Leeway.FMA
+    if is_alone and op.leeway is Leeway.DIVIDE and "afn" not in op.flags:
+        a, b = (value.number for value in floats)
+        by_reciprocal = fp.multiply(a, fp.divide(fp.number(a.format, 1), b))
+        number = run.pick("reciprocal", [exact.number, by_reciprocal][: 1 + ("arcp" in op.flags)])
+    elif is_alone and op.leeway is not Leeway.DIVIDE:  # there is nothing to rearrange it with
+        number = exact.number
+    else:
+        number = within(drift, anything.number)
+        if "nsz" in op.flags:
+            number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)
+    if number is exact.number:
+        return replace(exact, drift=drift)
+    return replace(anything, number=number, is_raw=False, factors=exact.factors, drift=drift)

@@ -1,0 +1,129 @@
+"""Identities over the reals under reassoc and arcp. In a body, `[x]` is `fastmath<x>`."""
+
+import re
+
+from tests.semantics.tables import table
+
+
+def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
+    def spelled(body):
+        body = re.sub(r"\bR\b", "reassoc", body)
+        return re.sub(r"\[([a-z, ]+)\]", r"fastmath<\1>", body)
+
+    return table(
+        signature, *((spelled(s), verdict, spelled(t)) for s, verdict, t in rows), timeout=20
+    )
+
+
+LEFT, RIGHT = "%s = addf %a, %b {}; addf %s, %c {}", "%s = addf %b, %c {}; addf %a, %s {}"
+
+
+def both(body, flags):
+    return body.replace("{}", f"[{flags}]" if flags else "")
+
+
+test_regrouping = rows(
+    (both(LEFT, "R"), "proved", both(RIGHT, "R")),
+    (both(LEFT, "R"), "proved", both(RIGHT, "")),
+    (both(LEFT, "fast"), "proved", both(RIGHT, "fast")),
+    (both(LEFT, "R"), "refuted", both(RIGHT, "R").replace("addf %a", "subf %a")),
+    (LEFT.format("", "[R]"), "refuted", both(RIGHT, "R")),
+    (LEFT.format("[R]", ""), "refuted", both(RIGHT, "R")),
+    (both(LEFT, "arcp, afn"), "refuted", both(RIGHT, "")),
+    (both(LEFT, "R"), "refuted", both(RIGHT, "R, nnan")),
+    (both(LEFT, "R"), "refuted", both(RIGHT, "R, nsz")),
+    (
+        "%s = addf %a, %b [R, nsz]; %n = negf %s; subf %n, %c [R, nsz]",
+        "proved",
+        "%s = addf %b, %c; %t = addf %a, %s; negf %t",
+    ),
+)
+
+FACTORED, SPREAD = "%s = addf %a, %b {}; mulf %s, %c {}", "%p = mulf %a, %c; %q = mulf %b, %c;"
+CANCELLED = "%s = addf %a, %b {}; subf %s, %b {}"
+
+test_zeros_keep_their_sign_without_nsz = rows(
+    (both(FACTORED, "R, nsz"), "proved", SPREAD + "addf %p, %q"),
+    (both(FACTORED, "R"), "refuted", SPREAD + "addf %p, %q"),
+    (both(CANCELLED, "R, nsz"), "proved", "return %a"),
+    (both(CANCELLED, "R"), "refuted", "return %a"),
+    (both(CANCELLED, "R, nsz"), "refuted", "return %b"),
+)
+
+test_an_fma_needs_contract = rows(
+    (both(FACTORED, "R, nsz, contract"), "proved", SPREAD + "math.fma %a, %c, %q"),
+    (both(FACTORED, "R, nsz"), "unknown", SPREAD + "math.fma %a, %c, %q"),
+    ("math.fma %a, %b, %a [R, nsz]", "proved", "%s = addf %b, 1.0; mulf %s, %a"),
+    ("math.fma %a, %b, %a [R, nsz]", "refuted", "%s = addf %b, 2.0; mulf %s, %a"),
+)
+
+BY_RECIPROCAL, TWICE = "%i = divf 1.0, %b {}; mulf %a, %i {}", "%q = divf %a, %b {}; divf %q, %c {}"
+BY_PRODUCT = "%p = mulf %b, %c {}; divf %a, %p {}"
+THERE_AND_BACK = "%p = mulf %a, %b {}; divf %p, %b {}"
+
+test_quotients = rows(
+    ("divf %a, %b [arcp]", "proved", both(BY_RECIPROCAL, "arcp")),
+    (both(BY_RECIPROCAL, "arcp"), "proved", "divf %a, %b"),
+    ("divf %a, %b [R]", "refuted", both(BY_RECIPROCAL, "")),
+    ("divf %a, %b [arcp]", "refuted", "%i = divf 1.0, %a; mulf %b, %i"),
+    ("%q = divf %b, %c [arcp]; divf %a, %q [arcp]", "proved", "%q = divf %c, %b; mulf %a, %q"),
+    (both(TWICE, "R, arcp"), "proved", both(BY_PRODUCT, "R, arcp")),
+    (both(TWICE, "fast"), "proved", both(BY_PRODUCT, "fast")),
+    (both(TWICE, "R"), "unknown", both(BY_PRODUCT, "")),
+    (both(TWICE, "arcp"), "unknown", both(BY_PRODUCT, "")),
+    (both(TWICE, "R, arcp"), "unknown", both(BY_PRODUCT, "R, arcp, afn")),
+    (both(TWICE, "fast"), "refuted", "%p = addf %b, %c; divf %a, %p"),
+    ("%q = divf %a, %b [R]; mulf %q, %c [R]", "proved", "%p = mulf %a, %c; divf %p, %b"),
+    (both(THERE_AND_BACK, "R, nnan"), "proved", "return %a"),
+    (both(THERE_AND_BACK, "R"), "refuted", "return %a"),
+)
+
+SCALED = "%p = mulf %a, 0.1 [R]; mulf %p, 3.0 [R]"
+
+test_a_constant_may_be_a_folded_one = rows(
+    ("divf %a, 3.0 [arcp]", "proved", "mulf %a, 0x3EAAAAAB"),
+    ("divf %a, 3.0 [arcp]", "refuted", "mulf %a, 0x3EAAAAAA"),
+    ("divf %a, 3.0 [R]", "refuted", "mulf %a, 0x3EAAAAAB"),
+    ("divf %a, 3.0 [R, arcp]", "proved", "mulf %a, 0x3EAAAAAB"),
+    (SCALED, "proved", "mulf %a, 0x3E99999A"),
+    (SCALED, "unknown", "mulf %a, 0x3E999999"),
+    (SCALED, "refuted", "mulf %a, 0.31"),
+    (SCALED, "refuted", "mulf %a, 0xBE99999A"),
+    ("%s = addf %a, 0.1 [R, nsz]; subf %s, 0.7 [R, nsz]", "proved", "addf %a, 0xBF199999"),
+    (
+        "%p = mulf %a, 0.1 [R]; %q = mulf %p, 3.0 [R]; divf %q, 7.0 [R]",
+        "proved",
+        "mulf %a, 0x3D2F8AF9",
+    ),
+)
+
+EXPS = "%x = math.exp %a {}; %y = math.exp %b {}; mulf %x, %y {}"
+ROOTS = "%x = math.sqrt %a {}; mulf %x, %x {}"
+
+test_functions = rows(
+    (both(EXPS, "R, nsz"), "proved", "%s = addf %a, %b [R]; math.exp %s [R]"),
+    (both(EXPS, "R, nsz"), "unknown", "%s = mulf %a, %b [R]; math.exp %s [R]"),
+    (both(EXPS, "R, nsz"), "unknown", "%s = addf %a, %b [R]; math.exp2 %s [R]"),
+    (both(EXPS, "R, nsz"), "unknown", "%s = addf %a, %b [R]; math.exp %s [R, afn]"),
+    (
+        "%x = math.exp %a [R, arcp]; divf %c, %x [R, arcp, nsz]",
+        "proved",
+        "%n = negf %a; %x = math.exp %n [R]; mulf %c, %x",
+    ),
+    (
+        "%x = math.powf %a, %b [R, nsz]; mulf %x, %a [R, nsz]",
+        "proved",
+        "%s = addf %b, 1.0; math.powf %a, %s [R]",
+    ),
+    (both(ROOTS, "R, nnan, nsz"), "proved", "return %a"),
+    (both(ROOTS, "R, nsz"), "refuted", "return %a"),
+)
+
+test_a_reduction_may_take_any_order = rows(
+    (
+        "vector.reduction <mul>, %v, %a [R] : vector<3xf32> into f32",
+        "proved",
+        "%p = vector.reduction <mul>, %v : vector<3xf32> into f32; mulf %p, %a",
+    ),
+    signature="(%a: f32, %v: vector<3xf32>) -> f32",
+)
