@@ -20,6 +20,8 @@ def columns(
     roots: Sequence[Term], constants: Sequence[Term], points: Sequence[Point]
 ) -> list[Sequence[int]]:
     """Each root's value at each point. Any other variable counts as zero."""
+    if not points:
+        return [() for _ in roots]
     known: dict[Term, Sequence[int]] = dict(zip(constants, zip(*points, strict=True), strict=False))
     for term in subterms(roots, skip=known):
         arguments = [known[argument] for argument in term.args]

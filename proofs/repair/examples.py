@@ -19,6 +19,7 @@ from rewrites.claim import Pair
 from rewrites.edits.preconditions import symbolic_constants
 from rewrites.expressions.types import element_of, is_float, is_integer
 from semantics.errors import NeedsEveryElement
+from semantics.execution.names import Role
 from semantics.floats.formats import FloatFormat
 from semantics.terms import Model, Sort, Term, any_of
 from semantics.terms.traversal import substitute
@@ -89,6 +90,20 @@ class Examples:
         """The sound points and the unsound, as far as the witnesses tell."""
         unsound, rest = self._split(self.fails, list(some))
         return self._split(self._gives_a_value, rest)[0], unsound
+
+    def degenerate(self) -> list[Point]:
+        """The sound points at which the source has a value only for inputs of 0, 1 and -1.
+
+        Any target is likely to be right there, as it is for `x * c` with nuw and a huge `c`.
+        """
+        integers = [
+            term
+            for term, each in self._inputs.items()
+            if each.role is Role.NUMBER and not each.format and term.width > 2
+        ]
+        is_ordinary = any_of((term + 1).ugt(2) for term in integers)
+        typical, others = self._split(self._gives_a_value & is_ordinary, self.sound)
+        return others if typical else []
 
     def confirm(self, deadline: Deadline) -> None:
         """Ask the solver about sound points, since it may find an input that no witness has."""

@@ -57,7 +57,7 @@ class Formula:
 
     @property
     def words(self) -> str:
-        return self._spelled(lambda each: each.words, {"and": " and ", "or": " or "})
+        return self._spelled(lambda each: each.words, {"and": " and ", "or": ", or "})
 
     @property
     def cpp(self) -> str:

@@ -22,7 +22,7 @@ MOST_ROUNDS = 16
 MOST_WIDENINGS = 6
 MOST_NUMBERS = 6
 GLANCE_SECONDS = 0.3
-MOSTLY = 0.8  # a precondition that admits this share of the sound points needs no alternative
+WORTH_NAMING = 0.1  # the share of the sound points that a second precondition must add
 
 
 @dataclass(frozen=True)
@@ -79,33 +79,36 @@ class _Inference:
         self._accepted = [0] * len(self._predicates)
 
     def run(self) -> list[Precondition]:
-        simplest = self._simple(self._required)
+        simplest = self._simple()
+        if simplest and self._deadline.left <= 0:
+            return [Precondition(simplest)]
         weakest = self._weakest()
         if weakest and len(weakest.formula.predicates) == 1:
             return [weakest]
-        simplest = simplest or self._simple(self._required)  # there may be sound points by now
-        found = [simplest] if simplest else []
-        # The points that one conjunction leaves out may be the ones that the author had in mind.
-        if simplest and not self._required and (other := self._simple(None, besides=simplest)):
-            found.append(other)
+        simplest = simplest or self._simple()  # there may be sound points by now
+        found = [simplest, *self._alternative_to(simplest)] if simplest else []
         if not weakest:
             return [Precondition(formula) for formula in found]
         size = len(weakest.formula.predicates)
         return [*(Precondition(each) for each in found if len(each.predicates) < size), weakest]
 
-    def _simple(self, required: Point | None, besides: Formula | None = None) -> Formula | None:
-        examples = self._examples
-        covered: list[Point] = []
-        if besides:
-            [holds] = columns([self._term_of(besides)], examples.variables, examples.sound)
-            covered = list(compress(examples.sound, holds))
-            if len(covered) > MOSTLY * len(examples.sound):
-                return None
-        return self._unrefuted(
-            lambda learner: learner.simple(
-                self._set([required] if required else []), self._set(covered)
-            )
-        )
+    def _simple(self, ignored: Sequence[Point] = ()) -> Formula | None:
+        required = [self._required] if self._required else []
+        spare = [*ignored, *self._examples.degenerate()]
+        return self._unrefuted(lambda learn: learn.simple(self._set(required), self._set(spare)))
+
+    def _alternative_to(self, first: Formula) -> list[Formula]:
+        """The points that one conjunction leaves out may be those that the author had in mind."""
+        admitted, least = self._admitted_by(first), WORTH_NAMING * len(self._examples.sound)
+        if self._required or len(self._examples.sound) - len(admitted) < least:
+            return []
+        other = self._simple(ignored=admitted)
+        return [other] if other and len({*self._admitted_by(other)} - {*admitted}) >= least else []
+
+    def _admitted_by(self, formula: Formula) -> list[Point]:
+        sound = self._examples.sound
+        [holds] = columns([self._term_of(formula)], self._examples.variables, sound)
+        return list(compress(sound, holds))
 
     def _weakest(self) -> Precondition | None:
         """Widen the formula by each sound point that the solver finds outside it."""
@@ -122,6 +125,8 @@ class _Inference:
             if formula and not best:
                 best = Precondition(formula)
             self._examples.sound.append(found)
+            if self._deadline.left <= 0:
+                break
         return best
 
     def _unrefuted(self, learn: Callable[[Learner], Formula | None]) -> Formula | None:

@@ -92,7 +92,8 @@ class Search:
     def _with_preconditions(self) -> Iterator[Repair]:
         if self._has_constants:
             yield from self._preconditions_after(())
-            if self._trials.deadline.left > 0 and (helpers := self._helpers()):
+            has_time = self._trials.deadline.left > self._trials.settings.timeout / 2
+            if has_time and (helpers := self._helpers()):
                 yield from self._preconditions_after(helpers)
 
     def _helpers(self) -> list[Change]:
@@ -113,7 +114,8 @@ class Search:
         with suppress(InputError, Unsupported):
             examples = Examples(applied(self._draft, changes).pair(self._judge.focus), self._trials)
             examples.sample(FEW_POINTS, (), self._trials.deadline)
-            return len(examples.sound) / FEW_POINTS if examples.unsound else 1
+            useful = len(examples.sound) - len(examples.degenerate())
+            return useful / FEW_POINTS if examples.unsound else 1
         return 0
 
     def _preconditions_after(

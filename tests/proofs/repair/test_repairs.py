@@ -172,6 +172,13 @@ def test_a_precondition_that_excludes_a_sound_case_is_not_called_the_weakest():
     assert "always poison" in repair.remark
 
 
+def test_constants_that_leave_the_source_few_inputs_do_not_decide_the_precondition():
+    """With nuw and a negative c0, x can only be 0 or 1, and then any c1 will do."""
+    source = "%t = muli %x, %c0 overflow<nuw>; %r = divui %t, %c1"
+    text = rewrite("x, c0, c1", source, "%q = divui %c0, %c1; %r = muli %x, %q", "i5")
+    assert "require that %c1 divides %c0 (unsigned)" in repairs_of(text)
+
+
 def test_one_sound_constant_that_sampling_misses_denies_the_weakest():
     """The rewrite is sound at 0, and at the one value that the hash below sends to 1."""
     source = (
