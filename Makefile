@@ -18,11 +18,11 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# ALIVE_TV names Alive2's alive-tv, LIT_TESTS a folder of lit tests, and EXPLORE one test of
-# --canonicalize. All are optional.
+# docs/performance.md explains the variables, which are all optional.
 benchmark: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python -m benchmarks $(if $(ALIVE_TV),--alive-tv '$(ALIVE_TV)') \
+		$(if $(INSTCOMBINE),--instcombine '$(INSTCOMBINE)') \
 		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)') $(if $(EXPLORE),--explore '$(EXPLORE)')
 
 mutation: .venv/installed-dev

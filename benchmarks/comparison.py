@@ -1,16 +1,23 @@
-"""The same pairs through us, plain Z3 on our encoding, and Alive2."""
+"""The same pairs through us and through Alive2, each on one core."""
 
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks import alive
-from benchmarks.processes import refine
+from benchmarks.processes import measure, refine
 
-CASES = Path(__file__).parents[1] / "tests" / "cases"
 TIMEOUT = 10
+DECIDED = ("proved", "refuted", "vacuous")
+_ALIVE_SAYS = {
+    "ERROR: (Timeout|SMT)": "timeout",
+    "Couldn't prove": "unknown",
+    "seems to be correct": "proved",
+    "doesn't verify": "refuted",
+}
 
 
 @dataclass(frozen=True)
@@ -19,60 +26,54 @@ class Attempt:
     seconds: float
 
 
-Attempts = dict[Path, Attempt]
+Attempts = dict[str, Attempt]
 
 
-def expected(path: Path) -> str:
-    return re.findall(r"EXPECT: (\w+)", path.read_text(encoding="utf-8"))[0]
-
-
-def _batch(paths: list[Path], *flags: str) -> Attempts:
+def _ours(folder: Path) -> Attempts:
     """One process for all the pairs. Each is charged an equal share of start-up and reading."""
-    run = refine("check", *paths, "--jobs", "1", "--timeout", str(TIMEOUT), *flags)
+    run = refine("check", folder, "--jobs", "1", "--timeout", str(TIMEOUT))
     proving = sum(result["seconds"] for result in run.results)
-    share, scale = max(run.cpu - proving, 0) / len(paths), min(run.cpu / proving, 1)
+    share, scale = max(run.cpu - proving, 0) / len(run.results), min(run.cpu / proving, 1)
     return {
-        Path(r["file"]): Attempt(r["verdict"], r["seconds"] * scale + share) for r in run.results
+        Path(r["file"]).stem: Attempt(
+            "timeout" if r.get("cause") == "timeout" else r["verdict"], r["seconds"] * scale + share
+        )
+        for r in run.results
     }
 
 
-def _alive(alive_tv: Path, lowered: dict[Path, str]) -> Attempts:
-    answers = {path: alive.verdict(alive_tv, llvm, TIMEOUT) for path, llvm in lowered.items()}
-    return {path: Attempt(*answer) for path, answer in answers.items() if answer}
+def _alive(alive_tv: Path, pair: Path) -> Attempt:
+    """Its limit is on CPU time, so that a busy machine does not shorten its timeouts."""
+    limited = "prlimit", f"--cpu={TIMEOUT}", "--core=0", alive_tv
+    run = measure(*limited, "--disable-undef-input", "--smt-to=1000000", pair, with_errors=True)
+    said = (verdict for words, verdict in _ALIVE_SAYS.items() if re.search(words, run.output))
+    return Attempt(next(said, "timeout" if run.cpu > TIMEOUT - 0.5 else "unsupported"), run.cpu)
 
 
-def compare(alive_tv: Path | None) -> dict[str, dict[str, Attempts]]:
-    """By set of pairs, and then by tool."""
-    paths = sorted(p for p in CASES.rglob("*.mlir") if p.parent.name not in ("families", "passes"))
-    ours = _batch(paths)
-    with ThreadPoolExecutor(1) as other_core:
-        slow = other_core.submit(_batch, paths, "--no-strategies", "--solver", "z3")
-        lowered = {path: llvm for path in paths if alive_tv and (llvm := alive.to_llvm(path))}
-        theirs = _alive(alive_tv, lowered) if alive_tv else {}
-        plain = slow.result()
-    sets = {"all": {"mlir-refine": ours, "plain Z3": plain}}
-    if theirs:
-        sets["those Alive2 accepts"] = {
-            "mlir-refine": _batch(list(theirs)),
-            "plain Z3": {path: plain[path] for path in theirs},
-            "alive-tv": theirs,
-        }
-    return sets
+def compare(alive_tv: Path, folder: Path) -> dict[str, Attempts]:
+    pairs = sorted(folder.glob("*.ll"))
+    with ThreadPoolExecutor(os.cpu_count()) as cores:
+        attempts = cores.map(partial(_alive, alive_tv), pairs)
+        theirs = {pair.stem: attempt for pair, attempt in zip(pairs, attempts, strict=True)}
+    return {"mlir-refine": _ours(folder), "Alive2": theirs}
 
 
-def table(sets: dict[str, dict[str, Attempts]]) -> list[str]:
-    lines = ["| Pairs | Tool | Right | Wrong | Undecided | CPU, s | Ratio | Median, ms |"]
+def table(tools: dict[str, Attempts]) -> list[str]:
+    ours, theirs = tools.values()
+    both = [name for name in ours if {ours[name].verdict, theirs[name].verdict} <= set(DECIDED)]
+    lines = ["| Pairs | Tool | Decided | Timeouts | CPU, s | In timeouts, s | Ratio | Median, ms |"]
     lines.append("|---|---|" + "--:|" * 6)
-    for name, tools in sets.items():
-        ours = sum(attempt.seconds for attempt in tools["mlir-refine"].values())
+    for title, names in {"all": list(ours), "that both decide": both}.items():
+        our_total = sum(ours[name].seconds for name in names)
         for tool, attempts in tools.items():
-            right = sum(attempt.verdict == expected(path) for path, attempt in attempts.items())
-            undecided = sum(a.verdict in ("unknown", "unsupported") for a in attempts.values())
-            seconds = [attempt.seconds for attempt in attempts.values()]
-            cells = [f"{len(attempts)}, {name}", tool, right, len(attempts) - right - undecided]
-            cells += [undecided, f"{sum(seconds):.1f}", f"{sum(seconds) / ours:.0f}"]
+            seconds = [attempts[name].seconds for name in names]
+            timeouts = [attempts[n].seconds for n in names if attempts[n].verdict == "timeout"]
+            decided = sum(attempts[name].verdict in DECIDED for name in names)
+            cells = [f"{len(names)}, {title}", tool, decided, len(timeouts), f"{sum(seconds):.1f}"]
+            cells += [f"{sum(timeouts):.0f}", f"{sum(seconds) / our_total:.1f}"]
             lines.append(f"| {' | '.join(map(str, cells))} | {1000 * median(seconds):.0f} |")
-    return lines
+    clashes = [n for n in both if {ours[n].verdict, theirs[n].verdict} == {"proved", "refuted"}]
+    return [*lines, "", f"Contradictions: {', '.join(clashes) or 'none'}"]
 
 
 def plot(tools: dict[str, Attempts], path: Path) -> None:
@@ -81,11 +82,11 @@ def plot(tools: dict[str, Attempts], path: Path) -> None:
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
     for tool, attempts in tools.items():
-        seconds = sorted(a.seconds for case, a in attempts.items() if a.verdict == expected(case))
+        seconds = sorted(one.seconds for one in attempts.values() if one.verdict in DECIDED)
         counts = range(1, len(seconds) + 1)
-        axes.step([*seconds, 3 * TIMEOUT], [*counts, len(seconds)], where="post", label=tool)
+        axes.step([*seconds, TIMEOUT], [*counts, len(seconds)], where="post", label=tool)
     total = len(tools["mlir-refine"])
-    axes.set(xscale="log", xlabel="CPU seconds for the pair", ylabel=f"Pairs solved, of {total}")
+    axes.set(xscale="log", xlabel="CPU seconds for the pair", ylabel=f"Pairs decided, of {total}")
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     figure.savefig(path, dpi=110)
