@@ -1,14 +1,15 @@
 """Functions that no spec makes bit-exact: unknown, but for their special values."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from functools import wraps
+from typing import TypeAlias, TypeVar
 
 from semantics.dialects.math.reference import reference
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
-from semantics.floats.arithmetic import any_nan, sort_of
+from semantics.floats.arithmetic import any_nan, convert, sort_of
 from semantics.floats.fastmath import float_op
-from semantics.floats.formats import FloatFormat
+from semantics.floats.formats import F32, FloatFormat
 from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Symbol, Term, call, constant, fp, ite
@@ -17,9 +18,11 @@ from semantics.values import Float, Int
 TRANSCENDENTALS = Assumption(
     "transcendentals",
     "A transcendental is one unknown function per type, with the special values of C's Annex F. "
-    "On constants it is within 1 ULP of the true value, and a refutation survives that distance.",
+    "On constants it is within 1 ULP of the true value, and a refutation survives that distance. "
+    "One on f16 or bf16 may be computed in f32.",
 )
 
+F = TypeVar("F", bound=Callable[..., Float])
 Cases: TypeAlias = Sequence[tuple[Term, Term]]  # the first condition that holds gives the value
 Reference: TypeAlias = Callable[..., tuple[int, bool]]  # like `reference`, for what MPFR lacks
 
@@ -65,6 +68,32 @@ def approximated(
     return any_nan(run, format, number)
 
 
+def _library_op(*names: str) -> Callable[[F], F]:
+    """Like `float_op`, it gives the plain function back, for ops that name an instruction."""
+
+    def decorate(function: F) -> F:
+        float_op(*names, leeway=Leeway.FUNCTION)(_or_in_f32(function))
+        return function
+
+    return decorate
+
+
+def _or_in_f32(function: Callable[..., Float]) -> Callable[..., Float]:
+    """Few libraries have functions on narrow floats, so a lowering may go by way of f32."""
+
+    @wraps(function)
+    def either_way(run: Run, x: Float, *others: Float | Int) -> Float:
+        direct = function(run, x, *others)
+        is_source_of_proof = run.goal is Goal.PROOF and run.polarity is Polarity.UNDER
+        if not is_source_of_proof or x.format.name not in ("f16", "bf16"):
+            return direct
+        wide = (convert(run, v, F32) if isinstance(v, Float) else v for v in (x, *others))
+        narrowed = convert(run, function(run, *wide), x.format)
+        return any_nan(run, x.format, run.pick("precision", [direct.number, narrowed.number]))
+
+    return either_way
+
+
 def _within_one_ulp(bits: Term, format: FloatFormat) -> list[Term]:
     size = bits & format.magnitude_mask
     largest = format.infinity if format.is_ieee else format.largest
@@ -102,7 +131,7 @@ def unary(
         return approximated(run, name, a.format, [x], cases, reference)
 
     function.__qualname__ = name
-    return float_op(*aliases, leeway=Leeway.FUNCTION)(function)
+    return _library_op(*aliases)(function)
 
 
 acos = unary("acos", "math.acos", "llvm.intr.acos", outside=_beyond_one, at=[1])
@@ -130,7 +159,7 @@ tan = unary("tan", "math.tan", "llvm.intr.tan")
 tanh = unary("tanh", "math.tanh", "llvm.intr.tanh")
 
 
-@float_op("math.rsqrt", leeway=Leeway.FUNCTION)
+@_library_op("math.rsqrt")
 def rsqrt(run: Run, a: Float) -> Float:
     x = a.number
     is_special = a.is_nan | a.is_zero | a.is_infinite | fp.is_negative(x)
@@ -143,7 +172,7 @@ def sincos(run: Run, a: Float) -> tuple[Float, Float]:
     return sin(run, a), cos(run, a)
 
 
-@float_op("math.atan2", "llvm.intr.atan2", leeway=Leeway.FUNCTION)
+@_library_op("math.atan2", "llvm.intr.atan2")
 def atan2(run: Run, y: Float, x: Float) -> Float:
     sort = x.number.format
     is_flat = ~fp.is_negative(x.number) & (y.is_zero | (x.is_infinite & ~y.is_infinite))
@@ -159,7 +188,7 @@ def _power_of_an_edge(x: Float, is_negative: Term, is_odd: Term) -> tuple[Term, 
     return x.is_zero | x.is_infinite, ite(fp.is_negative(x.number) & is_odd, fp.negate(size), size)
 
 
-@float_op("math.powf", "llvm.intr.pow", leeway=Leeway.FUNCTION)
+@_library_op("math.powf", "llvm.intr.pow")
 def power(run: Run, x: Float, y: Float) -> Float:
     sort = x.number.format
     one, nan, size = fp.number(sort, 1), constant(sort.nan, sort), fp.absolute(x.number)
@@ -180,7 +209,7 @@ def power(run: Run, x: Float, y: Float) -> Float:
     return approximated(run, "pow", x.format, [x.number, y.number], cases)
 
 
-@float_op("math.fpowi", "llvm.intr.powi", leeway=Leeway.FUNCTION)
+@_library_op("math.fpowi", "llvm.intr.powi")
 def integer_power(run: Run, x: Float, n: Int) -> Float:
     cases = [
         (n.bits.eq(0), fp.number(x.number.format, 1)),

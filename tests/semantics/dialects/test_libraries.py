@@ -79,6 +79,19 @@ def test_a_runtime_function_that_we_lack_refutes_nothing(function, expected):
     assert verdict(lowering("math.floor", function, "f32"), timeout=2) == expected
 
 
+def in_f32(function):
+    applied = f"%y = func.call @{function}(%x) : (f32) -> f32"
+    return f"%x = extf %a : f16 to f32; {applied}; truncf %y : f32 to f16"
+
+
+test_a_narrow_float_may_go_by_way_of_f32 = table(
+    "(%a: f16) -> f16",
+    ("math.tanh %a", ("proved", "unknown"), in_f32("tanhf")),
+    ("math.sin %a", "refuted", in_f32("tanhf")),
+    preamble="func.func private @tanhf(f32) -> f32\n",
+    timeout=3,
+)
+
 IS_NAN = "%n = func.call @__nv_isnanf(%a) : (f32) -> i32;"
 
 test_a_predicate_gives_any_nonzero_number = table(
