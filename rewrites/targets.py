@@ -16,6 +16,7 @@ _STATED_SIZE = re.compile(r"\bsubgroup_size = (\d+)")
 _SPIRV_DEFAULT_SIZE = 32
 # This pass of MLIR's tests has its sizes built in, whatever the chipset.
 _REDUCTION_TEST = re.compile(r"test-gpu-subgroup-reduce-lowering\b[^|]*expand-to-shuffles")
+_WARP_OP = "gpu.warp_execute_on_lane_0"
 _GFX9_DPP = re.compile(r"wave_|row_bcast")
 
 
@@ -40,9 +41,9 @@ def with_target(claim: Claim) -> Claim:
 
 def _required_by(ops: list[Op]) -> Iterator[TargetSize]:
     """Sizes at which alone some op has a meaning. Several warp sizes leave it open."""
-    warps = {size for op in ops if isinstance(size := op.attributes.get("warp_size"), int)}
-    if len(warps) == 1:
-        yield TargetSize(warps.pop(), "gpu.warp_execute_on_lane_0")
+    warps = {op.attributes.get("warp_size") for op in ops if op.name == _WARP_OP}
+    if len(warps) == 1 and isinstance(lanes := warps.pop(), int):
+        yield TargetSize(lanes, _WARP_OP)
     if any(op.name.startswith("nvvm.") for op in ops):
         yield TargetSize(32, "NVVM")
 
@@ -73,6 +74,8 @@ def _implied_by(settings: str, ops: list[Op]) -> Iterator[TargetSize]:
             yield TargetSize(64, chipset[0])
         else:
             yield TargetSize(32, f"{chipset[0]}, which can also run 64")
+    if "convert-gpu-to-rocdl" in settings:  # it then states that the size is 64
+        yield TargetSize(64, "the default chipset of --convert-gpu-to-rocdl")
     yield from (TargetSize(64, f"this use of {op.name}") for op in ops if _needs_gfx9(op))
 
 

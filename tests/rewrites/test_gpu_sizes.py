@@ -40,6 +40,7 @@ def settings(target=SUM, flags="", module="module", directive="", **options):
         ({"flags": "--convert-gpu-to-nvvm"}, (32,)),
         ({"flags": "--convert-gpu-to-rocdl=chipset=gfx90a"}, (64,)),
         ({"flags": "--convert-gpu-to-rocdl=chipset=gfx1030"}, (32,)),
+        ({"flags": "--convert-gpu-to-rocdl"}, (64,)),
         ({"flags": REDUCTION_TEST}, (32,)),
         ({"flags": REDUCTION_TEST, "target": DPP(0x140)}, (64,)),
         ({"module": 'gpu.module @m [#rocdl.target<chip = "gfx942">]'}, (64,)),

@@ -51,7 +51,7 @@ def launch(
     arguments = [tuple(Int(x.resized(width)) for x in column) for column in zip(*rows, strict=True)]
     run.state(Launches).innermost = grid
     with frame.capturing_from(lane=0):
-        frame.run_region(body, arguments, tuple(exists & run.mask[0] for exists in grid.exists))
+        frame.run_trip(body, arguments, tuple(exists & run.mask[0] for exists in grid.exists))
     run.state(Launches).innermost = None
     return []
 

@@ -9,7 +9,7 @@ from semantics.execution.frame import Frame
 from semantics.execution.outcome import LaneRead
 from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
-from semantics.ir import Variable, walk
+from semantics.ir import walk
 from semantics.ir.types import Type
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, all_of, any_of, constant
@@ -57,8 +57,10 @@ def _check_uniform_inputs(frame: Frame, pieces: tuple[Lanes, ...]) -> None:
     (body,), (ids, *operands) = run.op.regions, run.op.operands
     passed = zip(pieces, operands, body[0].arguments, strict=True)
     undivided = [lanes for lanes, operand, argument in passed if operand.type == argument.type]
-    used: set[Variable] = {value for op in walk(body) for value in op.operands} - {ids}
+    used = dict.fromkeys(value for op in walk(body) for value in op.operands if value != ids)
     undivided += frame.values_of(used)
+    if not undivided or not run.reading(Switch.UNIFORM_CAPTURES):
+        return
     differs = any_of(
         mismatch.condition
         for first, *others in undivided
@@ -67,8 +69,7 @@ def _check_uniform_inputs(frame: Frame, pieces: tuple[Lanes, ...]) -> None:
         for a, b in ((first, other), (other, first))
         for mismatch in a.mismatches(b, nans_equal=False)
     )
-    if undivided and run.reading(Switch.UNIFORM_CAPTURES):
-        run.undefined_if(differs, "a value that enters the region differs between lanes")
+    run.undefined_if(differs, "a value that enters the region differs between lanes")
 
 
 def _tiles(run: Run, piece: Type, whole: Type) -> Iterator[list[Index]]:

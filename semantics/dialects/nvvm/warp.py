@@ -13,12 +13,21 @@ from semantics.dialects.gpu.lanes import (
 from semantics.dialects.gpu.reduce import reduced
 from semantics.dialects.nvvm.registers import WARP_SIZE
 from semantics.errors import Unsupported
+from semantics.execution.names import Name
 from semantics.execution.outcome import LaneRead
 from semantics.execution.registry import across_lanes
 from semantics.execution.run import Run
 from semantics.ir.flags import case_of
+from semantics.ir.types import Type
+from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, all_of, any_of, constant, ite
-from semantics.values import Aggregate, Float, Int, Lanes, Mask, Value, where
+from semantics.values import Aggregate, Float, Int, Lanes, Mask, Scalar, Value, where
+
+ABSENT_MEMBER = Assumption(
+    "absent-member",
+    "A lane in a member mask that is inactive on entry has either exited or makes the op UB. Which "
+    "of them is left open.",
+)
 
 _INTEGER_KINDS = {"min": "minsi", "max": "maxsi", "umin": "minui", "umax": "maxui"}
 _INTEGER_KINDS |= {kind: kind for kind in ("add", "and", "or", "xor")}
@@ -39,6 +48,7 @@ def _members(run: Run, masks: Lanes) -> dict[Term, Mask]:
         run.undefined_if(clashes[mask.bits], "a member has another member mask")
     waits = any_of(guard & lacks[mask.bits] for guard, mask in zip(peers, stated, strict=True))
     if waits is not FALSE:
+        run.assume(ABSENT_MEMBER, waits)
         why = "an inactive lane in a member mask may have exited, or be waited for in vain"
         with run.in_any_lane():
             hangs = run.unspecified_whether("absent member", constant(0, 1), why=why)
@@ -46,11 +56,35 @@ def _members(run: Run, masks: Lanes) -> dict[Term, Mask]:
     return members
 
 
+def _unless_diverged(run: Run, masks: Lanes, results: Lanes) -> Lanes:
+    """A member in another branch may take part from an op there, to an unknown result."""
+    elsewhere = [entered & ~here for entered, here in zip(run.entry_mask, run.mask, strict=True)]
+    meets_others = {
+        bits: any_of(guard & bits.bit(n) for n, guard in enumerate(elsewhere) if guard is not FALSE)
+        for bits in dict.fromkeys(mask.bits for mask in integers(masks))
+    }
+    name = f"meeting {run.polarity.name} {run.executed}"  # no other op shares it
+    why = "a member of a warp op may take part from another branch"
+
+    def element(type: Type, place: Name) -> Scalar:
+        lane = constant(run.lane, 8)
+        bits = run.unspecified(f"{name}{place}", run.layout.width_of(type), lane, why=why)
+        return run.layout.scalar(type, bits)
+
+    rows = zip(run.each_lane(), integers(masks), results, strict=True)
+    return tuple(
+        result
+        if meets_others[mask.bits] is FALSE
+        else where(meets_others[mask.bits], run.layout.build(run.result_type, element), result)
+        for _, mask, result in rows
+    )
+
+
 def _over_members(run: Run, masks: Lanes, compute: Callable[[Mask], Value]) -> list[Lanes]:
     members = _members(run, masks)
     with run.in_any_lane():
         results = {bits: compute(mask) for bits, mask in members.items()}
-    return [tuple(results[mask.bits] for mask in integers(masks))]
+    return [_unless_diverged(run, masks, tuple(results[mask.bits] for mask in integers(masks)))]
 
 
 def _shuffle_read(kind: str, lane: int, offset: Term, packed: Term) -> LaneRead:
@@ -89,7 +123,7 @@ def shuffle(
     if return_value_and_is_valid:
         pairs = zip(results, flags, strict=True)
         results = tuple(Aggregate((value, Int.boolean(flag))) for value, flag in pairs)
-    return [each_poisoned(results, offsets, clamps)]
+    return [each_poisoned(_unless_diverged(run, masks, results), offsets, clamps)]
 
 
 @across_lanes("nvvm.redux.sync")

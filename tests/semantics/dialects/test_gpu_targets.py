@@ -54,6 +54,15 @@ test_an_absent_member_may_or_may_not_have_exited = table(
 )
 
 
+IN_BOTH_ARMS = (
+    f"{LANE} %odd = trunci %lane : i32 to i1; %r = scf.if %odd -> i32 {{; %x = {shfl()}; "
+    f"scf.yield %x : i32; }} else {{; %y = {shfl()}; scf.yield %y : i32; }}"
+)
+test_members_in_two_branches_may_meet = table(
+    DEFINED, (IN_BOTH_ARMS, "unknown", "7"), timeout=3, **FULL_WARP
+)
+
+
 def on_floats(op):
     """Lane 0 holds a NaN, and the others 1."""
     return f"{LANE} %z = cmpi eq, %lane, 0 : i32; %f = select %z, 0x7FC00000, 1.0; {op}"
