@@ -140,7 +140,7 @@ def _add_proving(parser: ArgumentParser) -> None:
         action="extend",
         type=_numbers,
         metavar="N",
-        help="a power of two from 1 to 128 (both 32 and 64)",
+        help="a power of two from 1 to 128 (the target's, or both 32 and 64)",
     )
     add(
         "--define",

@@ -72,7 +72,10 @@ def _regrouped(
         if not pending:
             raise unsupported
         scalar, width = pending.pop(), layout.width_of(type)
-        if isinstance(scalar, Float) or isinstance(type, FloatFormat):
+        changes_kind = isinstance(scalar, Float) != isinstance(type, FloatFormat)
+        if changes_kind and scalar.bits.width == width <= 8:  # LLVM has no such float types
+            scalar = layout.scalar(type, scalar.bits, scalar.poison)
+        elif isinstance(scalar, Float) or isinstance(type, FloatFormat):
             if not (isinstance(scalar, Float) and scalar.format == type):
                 raise unsupported
         elif scalar.width == 2 * width:

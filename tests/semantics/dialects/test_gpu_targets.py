@@ -201,6 +201,13 @@ test_packing_bytes = table(
     ("truncf %a : f32 to f8E4M3FNUZ", SAME, first_of(INTO_WORD(0), BYTES)),
     ("truncf %a : f32 to f8E4M3FNUZ", "refuted", first_of(INTO_WORD(1), BYTES)),
 )
+LOWERED = "%i = builtin.unrealized_conversion_cast %a : f8E5M2 to i8; %w = extui %i : i8 to i32"
+test_lowering_a_byte_to_rocdl = table(
+    "(%a: f8E5M2) -> f32",
+    ("extf %a : f8E5M2 to f32", SAME, f"{LOWERED}; rocdl.cvt.f32.bf8 %w[0] : f32"),
+    ("extf %a : f8E5M2 to f32", DIFFERS, f"{LOWERED}; rocdl.cvt.f32.fp8 %w[0] : f32"),
+    switches=["ocp-fp8", "nans-equal"],
+)
 test_unpacking_a_byte = table(
     "(%a: f8E5M2) -> f32",
     ("extf %a : f8E5M2 to f32", SAME, "amdgpu.ext_packed_fp8 %a[0] : f8E5M2 to f32"),
