@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from semantics.dialects import scf
-from semantics.dialects.gpu.lanes import integers, require_size
+from semantics.dialects.gpu.lanes import integers
 from semantics.dialects.vector.grid import Grid, Index, indices
+from semantics.errors import Unsupported
 from semantics.execution.frame import Frame
 from semantics.execution.outcome import LaneRead
 from semantics.execution.registry import branch, control
@@ -30,7 +31,8 @@ branch("gpu.yield")(scf.leave_region)
 @control("gpu.warp_execute_on_lane_0", sees_lanes=True)
 def execute_on_lane_0(frame: Frame, ids: Lanes, *pieces: Lanes, warp_size: int) -> list[Lanes]:
     run = frame.run
-    require_size(run, warp_size)
+    if warp_size != run.settings.lanes:
+        raise Unsupported("op", f"{run.op.name} of {warp_size} lanes, at {run.settings.lanes}")
     (body,), (_, *operands), results = run.op.regions, run.op.operands, run.op.results
     with run.in_any_lane():
         run.assume(WHOLE_WARP)
