@@ -1,6 +1,7 @@
 """Every table of cases, and why the rest has none."""
 
 from tests.oracles.ops.tables import (
+    affine,
     floats,
     gcn,
     integers,
@@ -38,6 +39,8 @@ TABLES = {
     "control": programs.VALUES + programs.CONTROL,
     "memref": memory.MEMREF,
     "variables": memory.VARIABLES,
+    "affine": affine.INDICES + affine.CONTROL + affine.ACCESSES,
+    "parallel": affine.PARALLEL,
     "shape": shapes.SHAPE_OPS,
     "gcn": gcn.GCN,
 }
@@ -52,7 +55,8 @@ OPS_WITHOUT_ORACLE = {
     ),
     "any result is allowed": "memref.extract_aligned_pointer_as_index "
     "llvm.mlir.undef spirv.Undef test.with_bounds refine.function",
-    "they give no value of their own": "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
+    "they give no value of their own": "affine.prefetch "
+    "cf.assert spirv.KHR.AssumeTrue test.reflect_bounds "
     "vector.print",
     "they need a processor with scalable vectors": "llvm.intr.vscale vector.vscale "
     "vector.scalable.extract vector.scalable.insert",
@@ -62,7 +66,7 @@ OPS_WITHOUT_ORACLE = {
 
 # Patterns for `op:flag`.
 FLAGS_WITHOUT_ORACLE = {
-    "they change no value": "*:branch_weights *:cconv *:error *:loop_control *:no_inline "
+    "they change no value": "*:mapping *:branch_weights *:cconv *:error *:loop_control *:no_inline "
     "*:selection_control *:tail_call_kind",
     "they are passed on to the op that a library function means": "*.*[cC]all:fastmath",
     "MLIR does not give the op this flag": "llvm.intr.vector.reduce.[!f]*:fastmath "

@@ -104,6 +104,8 @@ def _row_by_row(code, case, rows):
 def _passes(case):
     """Upstream's usual route to LLVM. Formats that LLVM lacks go through APFloat's library."""
     types, code = scalar_types(case.operands + case.results), case.code + case.helpers
+    if "affine." in code and "memref<" in code:
+        return ["--lower-affine", "--convert-scf-to-cf", "--convert-vector-to-llvm", *_TO_LLVM]
     if "vector.to_elements %a0" in code and re.search("tensor<|memref<", code):
         return _BUFFERS
     if "vector." in code.replace("intr.vector.", ""):
@@ -118,7 +120,9 @@ def _passes(case):
     if "memref." in code:
         first += ["--expand-realloc", "--memref-expand", "--expand-strided-metadata"]
         first += ["--lower-affine", "--convert-scf-to-cf"]
-    if "scf." in code:
+    if "affine." in code:
+        first += ["--affine-expand-index-ops", "--lower-affine", "--arith-expand"]
+    if "scf." in code or "affine." in code:
         first += ["--convert-scf-to-cf"]
     if "spirv." in code:
         first += ["--convert-spirv-to-llvm"]
