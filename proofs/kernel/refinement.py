@@ -9,7 +9,7 @@ A `Query` holds the body of that formula. `obligation.py` deals with its "for al
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from proofs.counterexample import Failure
@@ -20,12 +20,15 @@ from semantics.execution.events import NO_EVENTS, is_retyped_by_lowerings, lower
 from semantics.execution.executor import Execution, execute
 from semantics.execution.layout import Layout
 from semantics.execution.outcome import Event, UBCondition
-from semantics.execution.settings import ExecutionSettings
+from semantics.execution.samples import with_rivals
+from semantics.execution.settings import ExecutionSettings, Goal
 from semantics.memory.comparison import Comparison, comparisons, freed_too_soon
 from semantics.memory.contents import Snapshot
 from semantics.readings import Switch
-from semantics.terms import FALSE, Model, Term, all_of
+from semantics.terms import FALSE, TRUE, Model, Term, all_of, any_of
 from semantics.values import Aggregate, Float, Mismatch, Shaped, Tensor, Value, scalars_of
+
+MAX_SAMPLE_PAIRS = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +82,7 @@ def query_for(pair: Pair, settings: ExecutionSettings, model: Model | None = Non
         is_watched = is_active & ~target.cut_off
         violations += _result_differences(execution, is_watched, lane)
         violations += _event_differences(execution, is_watched, lane)
+    violations += _sample_differences(execution)
     both_return = ~target.cut_off & ~source.stopped & ~target.stopped
     violations += _memory_differences(execution, source.memory, target.memory, both_return)
     # Comparing values can add axioms, so the premise is built last.
@@ -89,7 +93,9 @@ def query_for(pair: Pair, settings: ExecutionSettings, model: Model | None = Non
         execution,
         premise,
         [violation for violation in violations if violation.condition is not FALSE],
-        observes=has_results or bool(source.events or target.events) or leaves_memory,
+        observes=has_results
+        or bool(source.events or target.events or target.samples)
+        or leaves_memory,
     )
 
 
@@ -181,6 +187,38 @@ def _event_differences(execution: Execution, when: Term, lane: int) -> Iterator[
                 seen = Observation(f"operand {number} of {mine.op.name}", number, a, b, other)
                 yield from _differences(execution, seen, together, lane)
             yield from _memory_differences(execution, mine.memory, other.memory, together, other)
+
+
+def _sample_differences(execution: Execution) -> Iterator[Violation]:
+    """A proof may try fewer matches than there are, and a refutation fewer of the samples."""
+    is_proof, budget = execution.settings.goal is Goal.PROOF, MAX_SAMPLE_PAIRS
+
+    def differences(mine: Event, other: Event) -> list[Violation]:
+        operands = _comparable_operands(execution.inputs.layout, mine, other)
+        if operands is None:
+            raise Unsupported("conversion", f"of the operands of {mine.op.name}", other.op.location)
+        what = f"a value that {mine.op.name} shows in a loop"
+        pairs = enumerate(zip(mine.operands, operands, strict=True))
+        seen = (Observation(what, number, a, b, other) for number, (a, b) in pairs)
+        return [each for one in seen for each in _differences(execution, one, TRUE, other.lane)]
+
+    def is_no_match(mine: Event, other: Event) -> Term:
+        return ~mine.guard | any_of(each.condition for each in differences(mine, other))
+
+    samples = with_rivals(execution.source.samples, execution.target.samples)
+    for other, likeliest, is_alike, rivals in samples:
+        if (failure := other.guard & is_no_match(likeliest, other)) is FALSE:
+            continue
+        if budget > 0 and not (is_proof and is_alike):
+            budget -= len(rivals)
+            failure &= all_of(is_no_match(mine, other) for mine in rivals)
+        elif not is_proof:
+            continue
+        if not is_proof:  # some value must be there to differ from
+            failure &= any_of(mine.guard for mine in rivals)
+        when = failure & execution.mask[other.lane] & ~execution.target.cut_off
+        for each in differences(likeliest, other):
+            yield replace(each, condition=when & (each.condition | ~likeliest.guard))
 
 
 def _comparable_operands(layout: Layout, mine: Event, other: Event) -> Sequence[Value] | None:

@@ -19,7 +19,7 @@ from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import check_interface, check_support, sees_lanes
 from semantics.ir.graph import may_loop
 from semantics.readings import Assumption
-from semantics.terms import FALSE
+from semantics.terms import FALSE, TRUE
 
 IDENTICAL = "identical functions"
 INDUCTION = "induction"
@@ -29,7 +29,7 @@ GLANCE_SECONDS = 0.5
 VSCALES = (1, 2)
 SHARE_FOR_INDUCTION = 0.35
 FEW_TRIPS = 2
-LITTLE_WORK = 1_500
+LITTLE_WORK = 1_000
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,8 @@ def _with_loops(
     induction = search.induction(query, SHARE_FOR_INDUCTION * solver.deadline.left)
     if induction and induction.proof and induction.is_about(pair, query.execution.settings):
         return _on_query(pair, query, solver, search, induction)
-    query = query_for(pair, shallow)
+    if query.runs_past_bound is not FALSE:
+        query = query_for(pair, shallow)
     judged = _on_query(pair, query, solver, search)
     if judged.verdict is not Verdict.BOUNDED:
         return judged
@@ -204,6 +205,10 @@ def _settled(
     if not (is_identical or induction) and query.runs_past_bound is not FALSE:
         answer = solver.solve(query.runs_past_bound, DOES_IT_RUN_LONGER)
         if not isinstance(answer, Unsat):
+            if any(s.cut_off is TRUE for s in (query.execution.source, query.execution.target)):
+                limit = f"{query.execution.settings.max_work:,}"
+                reason = f"every input needs more loop trips or nested calls than {limit} ops allow"
+                return Judgement(Verdict.BOUNDED, strategy, f"{reason} (--unroll)")
             need = "need" if isinstance(answer, Sat) else "may need"
             bound = f"more than {query.execution.settings.unroll} loop trips or nested calls"
             return Judgement(Verdict.BOUNDED, strategy, f"some inputs {need} {bound} (--unroll)")

@@ -25,8 +25,9 @@ from semantics.memory.carried import Contents
 from semantics.terms import FALSE, Model, Term
 from semantics.terms.traversal import under_model
 
-FROM_TRIPS = (0, 2, 17)  # a pass may have unrolled or removed a loop that is shorter than one
+FROM_TRIPS = (0, 2, 5)  # a pass may have unrolled or removed a loop that is shorter than one
 MAX_PAIRINGS = 4
+MAX_WAYS = 50
 MAX_LOOPS = 32
 
 InStep = list[tuple[int, int]]
@@ -57,10 +58,24 @@ def _pairings(pair: Pair, settings: ExecutionSettings) -> Iterator[tuple[Cuts, I
                 continue
             counts.add((len(old), len(new)))
             if len(old) == len(new):
-                yield cuts, [(n, n) for n in range(len(old))]
+                in_step = [(n, n) for n in range(len(old))]
+                yield from [(cuts, in_step)] if _may_keep_step(old, new, in_step) else ()
             else:
-                uneven += [(cuts, each) for each in islice(_uneven(old, new), MAX_PAIRINGS)]
+                ways = (
+                    w for w in islice(_uneven(old, new), MAX_WAYS) if _may_keep_step(old, new, w)
+                )
+                uneven += [(cuts, each) for each in ways]
+            if all(
+                loop.form.trips is None or loop.form.trips >= FROM_TRIPS[-1]
+                for loop in (*old, *new)
+            ):
+                break
     yield from uneven[:MAX_PAIRINGS]
+
+
+def _may_keep_step(old: Sequence[CutLoop], new: Sequence[CutLoop], in_step: InStep) -> bool:
+    counts = ({old[a].form.trips, new[b].form.trips} - {None} for a, b in in_step)
+    return all(len(known) < 2 for known in counts)
 
 
 def _with_unchanged_slots(
@@ -85,7 +100,14 @@ def _unchanged_in(loop: CutLoop) -> Iterator[Slot]:
 
 def _uneven(old: Sequence[CutLoop], new: Sequence[CutLoop]) -> Iterator[InStep]:
     more, fewer = (old, new) if len(old) > len(new) else (new, old)
-    quiet = [n for n, loop in enumerate(more) if loop.is_counted and not loop.is_observed]
+    quiet = [
+        number
+        for number, loop in enumerate(more)
+        if loop.is_counted and not loop.is_observed
+        if not any(
+            a.writes and a.where and not a.where.buffer.is_local for a in loop.shared_accesses
+        )
+    ]
     for alone in combinations(quiet, len(more) - len(fewer)):
         kept = [n for n in range(len(more)) if n not in alone]
         yield [(n, k) if more is old else (k, n) for k, n in enumerate(kept)]

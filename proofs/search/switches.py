@@ -15,12 +15,15 @@ from semantics.execution.settings import Goal
 from semantics.readings import Switch
 
 SWITCH_SECONDS = 1.0
+MAX_WORK = 3_000  # each switch costs a replay, which no deadline interrupts
 
 
 def notes_on_switches(
     pair: Pair, found: Replay, sizes: tuple[int, ...], effort: Effort
 ) -> list[str]:
     notes: list[str] = []
+    if found.query.execution.source.work > MAX_WORK:
+        return notes
     has_poison = any(value and ".poison" in str(name) for name, value in found.model.items())
     for switch in found.query.execution.inputs.readings.consulted:
         if switch is not Switch.DEFINED_INPUTS or has_poison:

@@ -10,6 +10,7 @@ from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.ops import CALLS
 from rewrites.mlir.syntax import RawOp
 from rewrites.mlir.types import split_signature
+from semantics.ir.graph import ANY_ORDER, COUNTED_LOOPS
 
 OBSERVER = "refine.observe"
 
@@ -28,6 +29,7 @@ class Unused(NamedTuple):
     number: int  # the same whichever of the module's unused results get an observer
     name: str
     type: str
+    in_loop: bool = False  # a counted one, whose iterations a pass may reorder
 
 
 class Observer(NamedTuple):
@@ -36,7 +38,9 @@ class Observer(NamedTuple):
 
 
 def as_observer(value: Unused) -> Observer:
-    text = f'"{OBSERVER}"({value.name}) {{id = {value.number} : i64}} : ({value.type}) -> ()'
+    is_sampled = value.in_loop and not value.type.startswith(("memref", "tensor", "!"))
+    attributes = f"{ANY_ORDER}, " * is_sampled + f"id = {value.number} : i64"
+    text = f'"{OBSERVER}"({value.name}) {{{attributes}}} : ({value.type}) -> ()'
     return Observer((text,))
 
 
@@ -44,7 +48,7 @@ def as_spirv_call(value: Unused) -> Observer:
     """SPIR-V has no vector of one and no `index`, of which both sides show the low 32 bits."""
     if not _SPIRV_TYPE.fullmatch(value.type):
         return Observer()
-    number, name, type = value
+    number, name, type, _ = value
     ops: list[str] = []
 
     def convert(op: str, properties: str, new_type: str) -> tuple[str, str]:
@@ -78,8 +82,11 @@ def with_observers(
     """
     insertions, numbers = [], count()
     for definition in module.definitions:
+        loops = (op for op in definition.op.descendants() if op.name in COUNTED_LOOPS)
+        in_loops = {id(op) for loop in loops for op in loop.descendants()}
         for op, name, type, is_spare in _unused(definition):
-            value, (line, column) = Unused(next(numbers), name, type), op.position
+            value = Unused(next(numbers), name, type, id(op) in in_loops)
+            line, column = op.position
             if spare_results or not is_spare:
                 ops, helper = spelling(value)
                 insertions += [(op.end, f'\n{each} loc("-":{line}:{column})') for each in ops]

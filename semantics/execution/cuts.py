@@ -36,6 +36,7 @@ class LoopForm:
     types: Sequence[Type]  # of the carried values
     blocks: Sequence[Block]
     bounds: Sequence[Value] = ()  # if it counts its first value: the two bounds and the step
+    trips: int | None = None  # if known before it starts
     dimension: tuple[int, int] | None = None  # of a parallel loop: which, and of how many
 
 
@@ -74,7 +75,7 @@ class Progress:
         return Progress(
             len(outcome.ub_conditions),
             len(choices),
-            len(outcome.events),
+            len(outcome.events) + len(outcome.samples),
             len(memory.accesses),
             len(memory.allocations),
             len(memory.frees),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from semantics.execution.layout import Layout
 from semantics.execution.outcome import Event
 from semantics.execution.run import Run
+from semantics.execution.samples import is_sampled, record_sample
 from semantics.execution.settings import Goal
 from semantics.ir import Op
 from semantics.ir.types import Type
@@ -35,7 +36,11 @@ def is_retyped_by_lowerings(op: Op) -> bool:
 
 
 def observable_op(run: Run, operands: Sequence[Lanes]) -> list[Lanes]:
-    return perform_event(run, f"{run.op.name} {run.op.printed_attributes}".strip(), operands)
+    kind = f"{run.op.name} {run.op.printed_attributes}".strip()
+    if is_sampled(run.op):
+        record_sample(run, kind, operands)
+        return []
+    return perform_event(run, kind, operands)
 
 
 def lowered_spelling(layout: Layout, type: Type) -> str:
@@ -114,6 +119,7 @@ def perform_event(
         position = _position(run, lane)
         places = [position.payload] if position.is_constant else range(len(outcome.events) + 1)
         _record(run, op, kind, lane, guard, tuple(operand[lane] for operand in operands), memory)
+        outcome.work += len(places)  # it is compared with each event that may be in its place
         row: list[Value] = []
         for number, result in enumerate(op.results):
             name = f"{number}.{lowered_spelling(layout, result.type)}"

@@ -17,13 +17,14 @@ from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run
 from semantics.ir import Block, Op, Program, Region, Variable
 from semantics.ir.graph import FlowGraph, used_from_outside
-from semantics.ir.types import Type
+from semantics.ir.types import MemRefType, Type
 from semantics.memory.lifetimes import stack_scope
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, any_of
 from semantics.values import Lanes, Mask, Shaped, where
 
 MAX_EXECUTED_OPS = 200_000
+ACCESS_WORK = 3  # more ops that one on a memref counts for
 ELEMENTS_PER_OP = 2  # so many elements of a vector are about as much work as a scalar op
 
 RECONVERGENCE = Assumption(
@@ -212,6 +213,10 @@ class Frame:
             if semantics.level is Level.BRANCH:
                 return list(returned)
             results = returned
+        if op.operands and run.layout.memory and semantics and semantics.level is Level.VALUE:
+            run.outcome.work += ACCESS_WORK * any(
+                isinstance(v.type, MemRefType) for v in op.operands
+            )
         if op.results:
             self._bind(op.results, results, mask)
         return None

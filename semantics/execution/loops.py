@@ -15,13 +15,14 @@ class Loop:
     # From the carried values: the lanes that go on, those that leave, and the values passed.
     test: Callable[[list[Lanes], Mask], tuple[Mask, Mask, list[Lanes]]]
     body: Callable[[list[Lanes], Mask], list[Lanes]]
-    trips: int | None = None  # if known before it starts
 
 
 def run_loop(frame: Frame, loop: Loop, initial: Sequence[Lanes], mask: Mask) -> list[Edge]:
     """The edges by which the lanes leave the loop, with the values that its test passes."""
     cuts = frame.run.settings.cuts
-    if cuts and (loop.trips is None or loop.trips >= cuts.from_trips or loop.form.dimension):
+    if cuts and (
+        loop.form.trips is None or loop.form.trips >= cuts.from_trips or loop.form.dimension
+    ):
         return _cut_open(frame, loop, list(initial), mask)
     return _unrolled(frame, loop, list(initial), mask)
 
@@ -38,8 +39,8 @@ def _unrolled(frame: Frame, loop: Loop, carried: list[Lanes], mask: Mask) -> lis
             if is_empty(mask) or not frame.follows_trip(trip, is_empty(done), work_ahead):
                 break
             carried = loop.body(passed, mask)
-        if loop.trips and loop.trips > run.settings.unroll:
-            work_ahead = (run.outcome.work - work_before) * (loop.trips - trip - 1)
+        if loop.form.trips and loop.form.trips > run.settings.unroll:
+            work_ahead = (run.outcome.work - work_before) * (loop.form.trips - trip - 1)
     frame.cut_off(mask)
     return exits
 

@@ -85,6 +85,7 @@ class Outcome:
     memory: Snapshot | None = None  # on return; None without memrefs
     accesses: list[Access] = field(default_factory=list)  # for a counterexample to show
     events: list[Event] = field(default_factory=list)
+    samples: list[Event] = field(default_factory=list)  # of observers that keep no order
     event_counts: dict[int, Term] = field(default_factory=dict)  # by lane
     # A counterexample picks the existential choices, and must hold under all universal ones.
     existential_choices: list[Choice] = field(default_factory=list)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from semantics.errors import Unsupported
 from semantics.ir import Block, Program, Region, Variable, walk
 
-LOOP_OPS = ("scf.for", "scf.while", "scf.parallel", "scf.forall", "affine.for", "affine.parallel")
+COUNTED_LOOPS = ("scf.for", "scf.parallel", "scf.forall", "affine.for", "affine.parallel")
+ANY_ORDER = "any_order"  # marks an observer in such a loop
 _EXIT = -1
 
 
@@ -59,7 +60,7 @@ def may_loop(program: Program) -> bool:
     """True of every program with a loop, since a cycle of blocks has a branch that goes up."""
     regions = [function.body for function in (program.entry, *program.callees.values())]
     for op in program.ops():
-        if op.name in LOOP_OPS:
+        if op.name in COUNTED_LOOPS or op.name == "scf.while":
             return True
         regions += op.regions
     return any(

@@ -114,7 +114,9 @@ def load(run: Run, pointer: Pointer, alignment: int, undef: Callable[[], Value])
     memory, type = run.state(Memory), run.result_type
     contents, rows = memory.snapshot(run), []
     for when, places in _reached(run, pointer, type, alignment):
-        memory.accesses += [Access(when, place, False, run.op) for place, _ in places]
+        memory.accesses += [
+            Access(when & ~run.outcome.stopped, place, False, run.op) for place, _ in places
+        ]
         rows.append((when, [(contents.read(p), contents.read(shadow)) for p, shadow in places]))
     if not rows:
         return run.inputs.zero(type)
@@ -147,7 +149,7 @@ def store(run: Run, pointer: Pointer, value: Value, type: Type, alignment: int) 
     memory = run.state(Memory)
     for when, places in _reached(run, pointer, type, alignment):
         for (place, shadow), scalar in zip(places, scalars_of(value), strict=True):
-            memory.accesses.append(Access(when, place, True, run.op))
+            memory.accesses.append(Access(when & ~run.outcome.stopped, place, True, run.op))
             memory.log.add(Store(when, place, scalar))
             memory.log.add(Store(when, shadow, Int.of(-1, scalar.bits.width)))
 

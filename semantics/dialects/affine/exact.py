@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -205,7 +206,33 @@ def evaluate(run: Run, map: AffineMap, operands: Sequence[Value]) -> list[Exact]
 
 
 def indices(run: Run, map: AffineMap, operands: Sequence[Value]) -> list[Int]:
+    known = [_known(result, operands, run.layout.index_width) for result in map.results]
+    if None not in known:
+        return [Int.of(number or 0, run.layout.index_width) for number in known]
     return [as_index(run, result) for result in evaluate(run, map, operands)]
+
+
+_ON_NUMBERS: dict[str, Callable[[int, int], int]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "mod": operator.mod},
+    **{"floordiv": operator.floordiv, "ceildiv": lambda a, b: -(-a // b)},
+}
+
+
+def _known(expression: AffineExpr, operands: Sequence[Value], width: int) -> int | None:
+    """A shortcut for unrolled loops: the value, if all that it is made from is a modest number."""
+    if isinstance(expression, int):
+        number = expression
+    elif isinstance(expression, AffineOperand):
+        value = operands[expression.position]
+        if not (isinstance(value, Int) and value.bits.is_constant and value.poison is FALSE):
+            return None
+        number = _range_of(value.bits)[0]
+    else:
+        a, b = (_known(each, operands, width) for each in (expression.left, expression.right))
+        if a is None or b is None or (b <= 0 and expression.operator in _DIVISIONS):
+            return None
+        number = _ON_NUMBERS[expression.operator](a, b)
+    return number if number.bit_length() < width else None
 
 
 def least(run: Run, values: Sequence[Exact]) -> Int:

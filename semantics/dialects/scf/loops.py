@@ -61,6 +61,8 @@ class Range:
         step, why = self.step[run.lane], "the induction variable overflows"
         following = counter + step
         overflows = FALSE if step is step.like(1) else self.is_below(following, counter)
+        if overflows is FALSE:
+            return Int(following)
         if not self.is_exact:
             run.undefined_if(overflows, why)
             return Int(following)
@@ -91,8 +93,8 @@ def count_through(
         return [tuple(range.after(run, bits[lane]) for lane in run.each_lane(mask=mask)), *carried]
 
     bounds = [Int(lanes[0]) for lanes in (range.lower, range.upper, range.step)]
-    form = LoopForm([range.type, *types], run.op.regions[0], bounds, range.dimension)
-    loop = Loop(form, test, trip, range.trips)
+    form = LoopForm([range.type, *types], run.op.regions[0], bounds, range.trips, range.dimension)
+    loop = Loop(form, test, trip)
     exits = run_loop(frame, loop, [tuple(map(Int, range.lower)), *initial], mask)
     return frame.joined([replace(edge, values=edge.values[1:]) for edge in exits], types)
 
