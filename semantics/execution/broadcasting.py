@@ -67,6 +67,8 @@ def _on_tensors(
         getattr(variable.type, "shape", ()) for variable in (*run.op.operands, *run.op.results)
     }
     are_alike = len(shapes - {()}) <= 1 and all(len(t.sizes) == len(first.sizes) for t in others)
+    if any(run.layout.is_extent_tensor(result.type) for result in run.op.results):
+        raise Unsupported("op", f"{run.op.name} that makes a shape")
     if not are_alike or not all(isinstance(value, Int | Float | Tensor) for value in values):
         raise Unsupported("op", f"{run.op.name} on differing shapes")
     sizes, shapeless = first.sizes, first.shapeless

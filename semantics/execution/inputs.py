@@ -68,14 +68,19 @@ class Inputs:
         """Any value of the type, or poison per element unless `defined`."""
         if (made := self._of_a_dialect(type, name, defined)) is not None:
             return made
-        if isinstance(type, ShapedType) and self.layout.is_indexed(type):
-            elements = Tensors.of(self).arbitrary_elements(type.element, name, defined=defined)
-            return Tensors.of(self).of_type(type, self._sizes(name), elements)
+        if isinstance(type, ShapedType) and self.layout.is_read_by_index(type):
+            tensors = Tensors.of(self)
+            elements = tensors.arbitrary_elements(type.element, name, defined=defined)
+            tensor = tensors.of_type(type, self._sizes(name), elements)
+            return tensor if self.layout.is_indexed(type) else tensors.listed(tensor, type)
 
         def element(type: Type, name: Name) -> Scalar:
             return self.arbitrary_scalar(type, name, defined=defined)
 
-        return self.layout.build(type, element, name, self._size)
+        value = self.layout.build(type, element, name, self._size)
+        if isinstance(type, ShapedType) and type.shape is None:
+            Tensors.of(self).unranked_inputs[value] = name
+        return value
 
     def arbitrary_scalar(self, type: Type, name: Name, *, defined: bool = False) -> Scalar:
         format = type if isinstance(type, FloatFormat) else None

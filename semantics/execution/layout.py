@@ -16,6 +16,7 @@ from semantics.values import EVERY, Aggregate, Float, Int, Scalar, Shaped, Value
 from semantics.values.tensor import SIZE_BITS, Tensor
 
 MAX_ELEMENTS = 16_384
+MAX_NAMED = 16  # elements of an input tensor that get a variable each
 MAX_LISTED = 64  # elements of a tensor, where a larger one can be a function of the index
 
 
@@ -58,11 +59,18 @@ class Layout:
 
     def is_indexed(self, type: Type) -> bool:
         """Whether a value of the type is a `Tensor`: a function from indices to elements."""
+        return self._is_tensor_of_over(type, MAX_LISTED)
+
+    def is_read_by_index(self, type: Type) -> bool:
+        """Whether an input of the type is a function, even if its elements are then listed."""
+        return self._is_tensor_of_over(type, MAX_NAMED)
+
+    def _is_tensor_of_over(self, type: Type, count: int) -> bool:
         if self.summarises or not self.indexes_tensors or not isinstance(type, ShapedType):
             return False
         if type.kind != "tensor" or type.shape is None or self.is_extent_tensor(type):
             return False
-        return None in type.shape or prod(cast(tuple[int, ...], type.shape)) > MAX_LISTED
+        return None in type.shape or prod(cast(tuple[int, ...], type.shape)) > count
 
     def is_summarised(self, type: ShapedType) -> bool:
         if self.is_extent_tensor(type) or self.is_indexed(type):

@@ -11,8 +11,8 @@ from semantics.execution.names import Name, Role
 from semantics.floats.formats import FloatFormat
 from semantics.ir.types import ShapedType, Type
 from semantics.terms import FALSE, Symbol, Term, always_zero, constant
-from semantics.values import Scalar, where
-from semantics.values.tensor import SIZE_BITS, Point, Tensor
+from semantics.values import Scalar, Shaped, Value, where
+from semantics.values.tensor import SIZE_BITS, Point, Tensor, is_one, point, points
 
 if TYPE_CHECKING:
     from semantics.execution.inputs import Inputs
@@ -25,6 +25,8 @@ class Tensors:
         self._inputs = inputs
         self.witnesses: dict[Term, Point] = {}  # for each free coordinate, all of its index
         self.input_symbols: set[Symbol] = set()
+        self.unranked_inputs: dict[Value, Name] = {}
+        self._origins: dict[int, tuple[Shaped, Tensor]] = {}  # the list keeps its `id` taken
 
     @staticmethod
     def of(inputs: Inputs) -> Tensors:
@@ -35,7 +37,7 @@ class Tensors:
 
         `depth` tells apart the indices of nested ops, which must be free of each other.
         """
-        axes = [axis for axis, size in enumerate(sizes) if size is not size.like(1)]
+        axes = [axis for axis, size in enumerate(sizes) if not is_one(size)]
         names = (Name(f"index{depth}.{len(axes)}.{number}") for number in range(len(axes)))
         free = tuple(self._inputs.free(name, SIZE_BITS, Role.SIZE) for name in names)
         self.witnesses |= {at: free for at in free if not at.is_constant}
@@ -58,6 +60,17 @@ class Tensors:
             for axis, stated in enumerate(shape)
         )
         return Tensor(sizes, element, self.witness, is_dynamic=None in shape)
+
+    def listed(self, tensor: Tensor, type: Type) -> Shaped:
+        """Every element of a tensor of static shape."""
+        shape = self._inputs.layout.shape_of(type)
+        made = Shaped(tuple(tensor[index] for index in points(shape)))
+        self._origins[id(made)] = made, self.make(point(shape), tensor.__getitem__)
+        return made
+
+    def origin(self, listed: Shaped) -> Tensor | None:
+        """The function that a list came from. Reading that spares the solver a case per element."""
+        return self._origins[id(listed)][1] if id(listed) in self._origins else None
 
     def listing(self, type: ShapedType, elements: Sequence[Scalar]) -> Tensor:
         """From all elements, or from one for everywhere. A dynamic axis gets the size 1."""

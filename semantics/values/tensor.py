@@ -44,6 +44,10 @@ def every_point(sizes: Point, at_most: int = MAX_VISITED) -> list[Point] | None:
     return list(points(shape)) if prod(shape) <= at_most else None
 
 
+def is_one(number: Term) -> bool:
+    return number is number.like(1)
+
+
 def is_inside(index: Point, sizes: Point) -> Term:
     """A negative index is outside, since no size is negative."""
     return all_of(at.ult(size) for at, size in zip(index, sizes, strict=True))

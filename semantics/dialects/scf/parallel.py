@@ -11,7 +11,7 @@ from functools import partial
 
 from semantics.dialects.scf.loops import Range, count_through
 from semantics.dialects.scf.regions import leave_region
-from semantics.dialects.tensor.parallel import filled_in
+from semantics.dialects.tensor.parallel import collecting_insertions, filled_in
 from semantics.errors import Unsupported
 from semantics.execution.conjecture import NoInduction
 from semantics.execution.frame import Edge, Frame
@@ -218,7 +218,8 @@ def for_all(
     bounds = map(listed, (static_lower_bound, static_upper_bound, static_step))
     ranges = [Range.checked(run, *each) for each in zip(*bounds, strict=True)]
     shared = list(pending)
-    run_parallel(frame, ranges, [], shared)
+    with collecting_insertions(run) as insertions:
+        run_parallel(frame, ranges, [], shared)
     outputs = run.op.regions[0][0].arguments[len(ranges) :]
     pairs = enumerate(zip(outputs, shared, strict=True), len(operands) - len(shared))
-    return [(filled_in(run, output, position, value[0]),) for position, (output, value) in pairs]
+    return [(filled_in(run, insertions, output, n, value[0]),) for n, (output, value) in pairs]

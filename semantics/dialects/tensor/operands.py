@@ -13,7 +13,7 @@ from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.values import Int, Scalar, Shaped, Value, as_scalar, where
-from semantics.values.tensor import MAX_SHOWN, SIZE_BITS, Point, Tensor, every_point, point, points
+from semantics.values.tensor import MAX_SHOWN, SIZE_BITS, Point, Tensor, every_point, point
 
 DYNAMIC = -(1 << 63)  # in a list of static numbers, marks one that an operand gives
 
@@ -80,7 +80,8 @@ def operand(run: Run, position: int, value: Value) -> Tensor:
     shape, elements = run.layout.shape_of(type), value.elements
     if not elements:
         return make(point(shape), lambda index: poison_of(run, type))
-    return make(point(shape), lambda index: element_among(elements, shape, index))
+    origin = Tensors.of(run.inputs).origin(value)
+    return origin or make(point(shape), lambda index: element_among(elements, shape, index))
 
 
 def result(
@@ -109,7 +110,7 @@ def in_type(run: Run, tensor: Tensor, type: Type) -> Value:
         return _as_shape(run, tensor)
     if layout.summarises and not layout.is_extent_tensor(type):
         raise NeedsEveryElement
-    return Shaped(tuple(tensor[index] for index in points(layout.shape_of(type))))
+    return Tensors.of(run.inputs).listed(tensor, type)
 
 
 def _as_shape(run: Run, tensor: Tensor) -> Shape:

@@ -1,9 +1,14 @@
 """`tensor.parallel_insert_slice`: the iterations of an `scf.forall` fill in its results."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeAlias
 
 from semantics.dialects.tensor.operands import INVALID_TENSOR, in_type, operand
 from semantics.dialects.tensor.slices import Insertion, Static
+from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.execution.settings import Polarity
@@ -20,8 +25,20 @@ SHARED_OUTPUTS = Assumption(
 )
 
 
-class _Pending(dict[Variable, list[tuple[Term, Insertion]]]):
-    """For each shared output of a running loop, what is inserted and when."""
+# For each shared output of a loop, what is inserted and when.
+Insertions: TypeAlias = defaultdict[Variable, list[tuple[Term, Insertion]]]
+
+
+class _RunningLoops(list[Insertions]):
+    """The innermost is last."""
+
+
+@contextmanager
+def collecting_insertions(run: Run) -> Iterator[Insertions]:
+    loops = run.state(_RunningLoops)
+    loops.append(defaultdict(list))
+    yield loops[-1]
+    loops.pop()
 
 
 @per_lane("tensor.parallel_insert_slice")
@@ -34,16 +51,20 @@ def insert_later(
     static_sizes: Static = (),
     static_strides: Static = (),
 ) -> None:
+    if not run.state(_RunningLoops):
+        raise Unsupported("op", f"{run.op.name} outside scf.forall")
     static = static_offsets, static_sizes, static_strides
     insertion = Insertion.of(run, source, operand(run, 1, destination), dynamic, *static)
     run.assume(INVALID_TENSOR, insertion.invalid)
-    run.state(_Pending).setdefault(run.op.operands[1], []).append((run.guard, insertion))
+    run.state(_RunningLoops)[-1][run.op.operands[1]].append((run.guard, insertion))
 
 
-def filled_in(run: Run, output: Variable, position: int, initial: Value) -> Value:
+def filled_in(
+    run: Run, all_insertions: Insertions, output: Variable, position: int, initial: Value
+) -> Value:
     """A shared output after the loop. Its initial value is the operand at `position`."""
     run.assume(SHARED_OUTPUTS)
-    whole, insertions = operand(run, position, initial), run.state(_Pending).pop(output, [])
+    whole, insertions = operand(run, position, initial), all_insertions[output]
     if len(insertions) > 1:
         run.approximates("two iterations may insert into one element")
 

@@ -23,7 +23,7 @@ from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, all_of, any_of, constant
 from semantics.terms.traversal import variables
 from semantics.values import Int, Scalar, Value
-from semantics.values.tensor import SIZE_BITS, Point, Tensor, point
+from semantics.values.tensor import SIZE_BITS, Point, Tensor, is_one, point
 
 Groups: TypeAlias = tuple[tuple[int, ...], ...]
 # Numbers of leading axes, in an old shape and in a new one, that hold as many elements.
@@ -32,7 +32,6 @@ Cuts: TypeAlias = Sequence[tuple[int, int]]
 COUNTABLE = Assumption(
     "countable-tensors", "A tensor that is reshaped has no more elements than an index can count."
 )
-_ONE = constant(1, SIZE_BITS)
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,11 @@ def _moved(index: Point, sizes: Point, wanted: Point) -> Point:
         return (*_moved(index[:-1], sizes[:-1], wanted[:-1]), index[-1])
     if sizes and wanted and sizes[0] is wanted[0]:
         return (index[0], *_moved(index[1:], sizes[1:], wanted[1:]))
-    position = _ONE.like(0)
+    position = constant(0, SIZE_BITS)
     for at, size in zip(index, sizes, strict=True):
-        position = position if size is _ONE else plus(times(position, size), at)
+        position = position if is_one(size) else plus(times(position, size), at)
     moved = list(point([0] * len(wanted)))
-    axes = [axis for axis, size in enumerate(wanted) if size is not _ONE]
+    axes = [axis for axis, size in enumerate(wanted) if not is_one(size)]
     for axis in reversed(axes):
         moved[axis] = position if axis == axes[0] else position.urem(wanted[axis])
         position = position.udiv(wanted[axis])
@@ -93,11 +92,11 @@ def _regrouped(
 
 def _product(run: Run, sizes: Point) -> tuple[Term, Term]:
     """The product of sizes, and when it is too large for an index."""
-    total, overflows = _ONE, FALSE
+    total, overflows = constant(1, SIZE_BITS), FALSE
     for size in sorted(sizes, key=lambda size: not size.is_constant):
         if total.is_constant:
             most = ((1 << (run.layout.index_width - 1)) - 1) // max(total.payload, 1)
-            overflows |= FALSE if total is _ONE else size.ugt(most)
+            overflows |= FALSE if is_one(total) else size.ugt(most)
         else:
             overflows |= is_no_size(run, total.resized(2 * SIZE_BITS) * size.resized(2 * SIZE_BITS))
         total = times(total, size)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from semantics.dialects.shape.conversions import convert_shape, rank_of
 from semantics.dialects.shape.extents import shape_of_tensor
 from semantics.dialects.tensor.operands import contradicts, in_type, operand, ranked
-from semantics.errors import NeedsEveryElement
+from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
+from semantics.execution.tensors import Tensors
 from semantics.ir.types import ShapedType, Type
-from semantics.terms import FALSE, TRUE, Term, constant, ite
-from semantics.values import Int, Shaped, Value
-from semantics.values.tensor import SIZE_BITS, Point
+from semantics.terms import FALSE, TRUE, Term, all_of, constant, ite
+from semantics.values import Int, Scalar, Shaped, Tensor, Value, where
+from semantics.values.tensor import SIZE_BITS, Point, point
 
 _WRONG_SIZE = "the tensor does not have the stated size"
 
@@ -52,6 +53,33 @@ def rank(run: Run, tensor: Value) -> Int:
     return Int.of(len(ranked(run, type)), run.result_width)
 
 
+def _at_rank(run: Run, unranked: Shaped, rank: int) -> Tensor:
+    """An unranked input, which must have this rank.
+
+    One element stands for it elsewhere. A proof takes that for the element at the free index,
+    and a replay for all of them.
+    """
+    if (name := Tensors.of(run.inputs).unranked_inputs.get(unranked)) is None:
+        raise Unsupported("op", f"{run.op.name} of an unranked tensor that is not an input")
+    shape, tensors = shape_of_tensor(run, unranked), Tensors.of(run.inputs)
+    run.undefined_if(shape.rank.ne(rank), _WRONG_SIZE)
+    extents = (shape.extent_at(place) for place in point(range(rank))[::-1])
+    sizes = tuple(extent.bits.resized(SIZE_BITS) for extent in extents)
+    (element,) = unranked.elements
+    if run.inputs.are_concrete:
+        return tensors.make(sizes, lambda index: element)
+    run.approximates("a counterexample has one value in all of an unranked input")
+    name = name.part(f"rank{rank}")
+    elements = tensors.arbitrary_elements(run.element_type, name, defined=element.poison is FALSE)
+
+    def element_at(index: Point) -> Scalar:
+        is_compared = all_of(map(Term.eq, index, tensors.witness(sizes)))
+        chosen: Scalar = element if is_compared is TRUE else elements(index)
+        return where(is_compared, element, chosen)
+
+    return tensors.make(sizes, element_at)
+
+
 @per_lane("tensor.cast")
 def cast(run: Run, tensor: Value) -> Value:
     old, new = run.op.operands[0].type, run.result_type
@@ -66,6 +94,8 @@ def cast(run: Run, tensor: Value) -> Value:
     shape = ranked(run, new)
     if run.layout.summarises and _is_unranked(old):
         raise NeedsEveryElement
+    if isinstance(tensor, Shaped) and _is_unranked(old):
+        tensor = _at_rank(run, tensor, len(shape))
     sizes, shapeless = _sizes(run, tensor)
     if len(sizes) != len(shape):
         run.undefined_if(~shapeless, _WRONG_SIZE)

@@ -19,7 +19,7 @@ from semantics.execution.run import Run
 from semantics.ir.types import Type
 from semantics.terms import FALSE, TRUE, Term, any_of, ite
 from semantics.values import Int, Scalar, Value, where
-from semantics.values.tensor import SIZE_BITS, Point, Tensor
+from semantics.values.tensor import SIZE_BITS, Point, Tensor, is_one
 
 Static = tuple[int, ...]
 
@@ -74,7 +74,7 @@ class Slice:
             index, self.offsets, self.sizes, self.strides, strict=True
         ):
             steps = minus(at, offset)
-            if stride is not stride.like(1):
+            if not is_one(stride):
                 step = ite(stride.eq(0), stride.like(1), stride)
                 is_held &= steps.srem(step).eq(0)
                 steps = steps.sdiv(step)
@@ -107,7 +107,7 @@ class Insertion:
 
 def _fits(offset: Term, size: Term, stride: Term, bound: Term) -> Term:
     """Whether the first and last of a positive number of elements are in bounds."""
-    if stride is stride.like(1):
+    if is_one(stride):
         return offset.ult(bound) & size.ule(minus(bound, offset))
     wide = 2 * SIZE_BITS + 1  # so that nothing wraps
     if stride.is_constant:

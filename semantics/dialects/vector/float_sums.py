@@ -11,7 +11,7 @@ from semantics.floats.arithmetic import ROUNDING, any_nan
 from semantics.floats.relaxing import deviation
 from semantics.readings import Assumption
 from semantics.terms import Term, all_of, any_of, fp, ite
-from semantics.values import Float, Int, Scalar
+from semantics.values import Float, Int, Scalar, where
 
 Factors: TypeAlias = tuple[Int, Scalar, Scalar]  # a mask bit, and two numbers to multiply
 _Terms: TypeAlias = Sequence[tuple[Term, Term, Term]]
@@ -45,7 +45,8 @@ def sum_of_products(run: Run, start: Float, factors: Sequence[Factors]) -> Float
     else:
         number = run.pick("order", _usual_orders(run, start.number, terms))
     poison = any_of(on.poison | (on.is_true & (a.poison | b.poison)) for on, a, b in factors)
-    with run.computing_on([start, *(x for _, *pair in factors for x in pair)]):
+    used = (where(on.is_true, cast(Float, x), start) for on, *pair in factors for x in pair)
+    with run.computing_on([start, *used]):
         return any_nan(run, format, number).poisoned(start.poison | poison)
 
 

@@ -13,9 +13,11 @@ from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
+from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute
 from semantics.ir.affine import AffineMap, AffineOperand
 from semantics.ir.flags import case_of
+from semantics.ir.types import ShapedType
 from semantics.terms import any_of
 from semantics.values import Float, Int, Scalar, Value
 
@@ -33,8 +35,6 @@ def _promoted(run: Run, operand: int, value: Value) -> Grid:
     """The operand, extended to the result's element type."""
 
     def extended(x: Scalar) -> Scalar:
-        if x.bits.width > run.result_width:
-            raise Unsupported("type", f"{run.op.operands[operand].type} in {run.op.name}")
         if isinstance(x, Int):
             return Int(x.bits.resized(run.result_width, signed=True), x.poison)
         if x.format == run.result_format:
@@ -43,8 +43,12 @@ def _promoted(run: Run, operand: int, value: Value) -> Grid:
             return arithmetic.convert(run, x, run.result_format).poisoned(x.poison)
 
     grid = Grid.of(run, operand, value)
-    if any(isinstance(x, Float) != isinstance(poison_element(run), Float) for x in grid.elements):
-        raise Unsupported("type", f"{run.op.operands[operand].type} in {run.op.name}")
+    type, wanted = run.op.operands[operand].type, run.element_type
+    own = type.element if isinstance(type, ShapedType) else type
+    is_alike = isinstance(own, FloatFormat) == isinstance(wanted, FloatFormat)
+    is_narrower = run.layout.width_of(own) < run.result_width
+    if own != wanted and not (is_alike and is_narrower):
+        raise Unsupported("type", f"{type} in {run.op.name}")
     return Grid(grid.shape, [extended(x) for x in grid.elements])
 
 
@@ -78,12 +82,13 @@ def contract(
     kind: Flags = _ADD,
 ) -> Value:
     """The maps already say which iterators are reduced: those that the result lacks."""
-    a, b, start = _promoted(run, 0, left), _promoted(run, 1, right), Grid.of(run, 2, accumulator)
     of_a, of_b, of_result = (_axes(run, map) for map in indexing_maps)
-    sizes = dict(zip(of_a + of_b, a.shape + b.shape, strict=True))
+    rows, columns = (run.layout.shape_of(operand.type) for operand in run.op.operands[:2])
+    sizes = dict(zip(of_a + of_b, rows + columns, strict=True))
     space = [sizes.get(iterator, 1) for iterator in range(len(iterator_types))]
     if prod(space) > MAX_PRODUCTS:
         raise Unsupported("op", f"{run.op.name} of over {MAX_PRODUCTS} products")
+    a, b, start = _promoted(run, 0, left), _promoted(run, 1, right), Grid.of(run, 2, accumulator)
     factors: dict[Index, list[Factors]] = {index: [] for index in indices(start.shape)}
     for at, is_set in zip(indices(space), region_mask(run) or repeat(_SET), strict=False):
         pair = a[(at[axis] for axis in of_a)], b[(at[axis] for axis in of_b)]

@@ -157,6 +157,8 @@ def scan(
     """Only an exclusive scan starts from the initial value. The second result is its last row."""
     source, start, axis = Grid.of(run, 0, value), Grid.of(run, 1, initial), reduction_dim
     op, totals = combiner(run, case_of(kind)), dict[Index, Scalar]()
+    if op in (_FLOAT_KINDS["add"], _FLOAT_KINDS["mul"]):
+        run.assume(IN_ORDER)
     for index in indices(source.shape):
         head, at, tail = index[:axis], index[axis], index[axis + 1 :]
         before = (*head, at - 1, *tail)

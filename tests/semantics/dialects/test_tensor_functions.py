@@ -336,3 +336,24 @@ test_tensors_that_loops_carry = table(
     (DOUBLING, "refuted", updating_each("arith.shli %x, %c2_i8")),
     (DOUBLING, "refuted", "return %t"),
 )
+
+
+def ranked(type=M, name="%m"):
+    return f"{name} = tensor.cast %u : tensor<*xi8> to {type};"
+
+
+ROWS = "tensor<4x?xi8>"
+
+test_unranked_arguments = table(
+    f"(%u: tensor<*xi8>) -> {ROWS}",
+    (f"{ranked()}tensor.cast %m : {M} to {ROWS}", SAME, ranked(ROWS, "%r") + "return %r"),
+    (ranked(ROWS, "%r") + "return %r", "refuted", f"{ranked(ROWS)}addi %m, %m : {ROWS}"),
+    (f"tensor.empty(%c1) : {ROWS}", "refuted", f"{ranked()}tensor.empty(%c1) : {ROWS}"),
+)
+
+test_sizes_of_unranked_arguments = table(
+    "(%u: tensor<*xi8>) -> index",
+    (f"{ranked()}tensor.dim %m, %c1 : {M}", NARROWS_TO, "tensor.dim %u, %c1 : tensor<*xi8>"),
+    (f"{ranked()}tensor.dim %m, %c1 : {M}", "refuted", "tensor.dim %u, %c0 : tensor<*xi8>"),
+    (f"{ranked()}constant 2 : index", NARROWS_TO, "tensor.rank %u : tensor<*xi8>"),
+)
