@@ -32,7 +32,7 @@ SWITCH_MEANINGS = {
     Switch.SPIRV_POISON: "SPIR-V's arithmetic UB gives poison.",
     Switch.ALL_LANES_ACTIVE: "Every lane is active on entry.",
     Switch.VALID_SHAPES: "No !shape.shape argument is an error.",
-    Switch.DEFINED_INPUTS: "No argument is poison.",
+    Switch.DEFINED_INPUTS: "No argument is poison, nor is any memory on entry.",
     Switch.VULKAN_PRECISION: "GL.FMix may be any rearrangement of its formula, as Vulkan allows.",
     Switch.CONSTRAINED_ROUNDING: "A constrained intrinsic's rounding argument selects the mode.",
     Switch.RDNA: "The AMD GPU is gfx10 or later, where ds_bpermute reaches only 32 lanes.",

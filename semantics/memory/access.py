@@ -14,6 +14,7 @@ from dataclasses import replace
 
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
 from semantics.ir.types import MemRefType, ShapedType, Type
 from semantics.memory.buffers import Buffer, Place, Storage
 from semantics.memory.contents import Store
@@ -122,6 +123,16 @@ def may_race(run: Run, a: Access, b: Access) -> Term:
     raise Unsupported("op", f"{whole.op.name} in a parallel loop")
 
 
+def take_for_granted(run: Run, buffer: Buffer, fact: Term) -> None:
+    """Tell the solver what holds here because no buffer is larger than an index can count.
+
+    A target's allocation may be the work of an earlier fault, so a proof learns nothing from it.
+    """
+    outcome = run.outcome
+    if not (buffer.is_local and run.goal is Goal.PROOF and run.polarity is Polarity.OVER):
+        run.inputs.axioms.append(~run.guard | outcome.stopped | outcome.cut_off | fact)
+
+
 def cell_of(element: Type, index_width: int) -> Cell:
     scalar = scalar_type(element)
     size = scalar_bytes(scalar, index_width)
@@ -154,9 +165,14 @@ def _reached(
     run.undefined_if(~in_bounds(memref, indices), "an index is out of bounds")
     at, found = [index.bits for index in indices], []
     for when, view in memref.views:
+        outside = run.inputs.description(OutsideViews)
         if view.may_overrun:
-            run.inputs.description(OutsideViews).mind_ends()
+            outside.mind_ends()
             run.undefined_if(when & ~view.is_in_buffer(at), "the element lies outside its buffer")
+        elif outside.ends_matter and run.goal is Goal.PROOF:
+            # That follows from how the view was made, but by products that a solver finds hard.
+            is_reached = when & ~memref.poison & view.strided.holds(at)
+            take_for_granted(run, view.buffer, ~is_reached | view.is_in_buffer(at))
         if alignment > view.alignment:
             fits = is_aligned(run, view.buffer, view.place(at).address, alignment)
             run.undefined_if(when & ~fits, f"the address is not a multiple of {alignment}")

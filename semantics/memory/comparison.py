@@ -42,6 +42,8 @@ class Comparison:
 
 def comparisons(source: Snapshot, target: Snapshot) -> Iterator[Comparison]:
     """Of all memory that is visible outside, and that the source has not freed."""
+    if (source.writes, source.escapes) == (target.writes, target.escapes):
+        return
     both = source, target
     probes: dict[tuple[Place, Place, bool], Term] = {}
     for side in (source, target):

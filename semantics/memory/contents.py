@@ -17,7 +17,7 @@ from semantics.ir import Op
 from semantics.ir.types import IntType
 from semantics.memory.arithmetic import all_equal, equal, minus, plus, split
 from semantics.memory.buffers import Buffer, Place, Storage, same_number
-from semantics.memory.given import given_cell
+from semantics.memory.given import OUTSIDE, given_cell
 from semantics.memory.inverse import copied_from
 from semantics.memory.parts import Forget
 from semantics.memory.views import View
@@ -93,6 +93,14 @@ class Log:
     constants: dict[Buffer, tuple[int, tuple[int, ...]]] = field(default_factory=dict)
     _stores: dict[_Family, dict[int, list[int]]] = field(default_factory=dict)
     _others: list[int] = field(default_factory=list)
+    _equalities: dict[tuple[Term, Term], Term] = field(default_factory=dict)
+
+    def are_same(self, a: Term, b: Term) -> Term:
+        """For buffer numbers. Each lane may have its own, and each read asks about all of them."""
+        key = (a, b) if a.serial < b.serial else (b, a)
+        if key not in self._equalities:
+            self._equalities[key] = same_number(*key)
+        return self._equalities[key]
 
     def add(self, write: Write) -> None:
         if isinstance(write, Store):
@@ -130,6 +138,7 @@ class Snapshot:
     frees: tuple[Free, ...]
     accesses_before: int
     lent: Mapping[Buffer, Term] = field(default_factory=dict)  # allocations that must be alive
+    _reads: dict[Place, Scalar] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def has_effects(self) -> bool:
@@ -156,7 +165,7 @@ class Snapshot:
         if Storage.CONSTANT in (a.storage, b.storage):
             return truth(a.number is b.number and a.storage is b.storage)
         if a.is_local == b.is_local:
-            return same_number(a.number, b.number)
+            return self.log.are_same(a.number, b.number)
         local, other = (a, b) if a.is_local else (b, a)
         escape = self.escapes.get(local)
         return FALSE if escape is None else escape.when & same_number(escape.number, other.number)
@@ -166,6 +175,11 @@ class Snapshot:
 
     def read(self, place: Place) -> Scalar:
         """The scalar at the place. It is poison if any of its bytes is."""
+        if place not in self._reads:
+            self._reads[place] = self._read(place)
+        return self._reads[place]
+
+    def _read(self, place: Place) -> Scalar:
         found: list[tuple[Term, Scalar]] = []
         for position in self.log.near(place, self):
             write = self.log.writes[position]
@@ -250,7 +264,7 @@ class Snapshot:
             return self._constant(place)
         if buffer.is_local:
             return self._scalar(place, constant(0, 8), TRUE)
-        return self._given("memory", constant(0, EPOCH_BITS), buffer.number, place)
+        return self._given(OUTSIDE, constant(0, EPOCH_BITS), buffer.number, place)
 
     def _constant(self, place: Place) -> Scalar:
         size, elements = self.log.constants[place.buffer]

@@ -14,6 +14,7 @@ from semantics.memory.buffers import (
     serial_of,
 )
 from semantics.memory.contents import EPOCH_BITS, Escape, Havoc, Snapshot
+from semantics.memory.given import OUTSIDE
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
@@ -81,7 +82,7 @@ def hand_over(run: Run, *, only_shows: bool) -> Snapshot | None:
     runs = TRUE if run.mask == run.entry_mask else runs
     found = memory.snapshot(run)
     memory.epoch = ite(runs, memory.epoch + 1, memory.epoch)
-    memory.log.add(Havoc(runs, "memory", memory.epoch, memory.escapes))
+    memory.log.add(Havoc(runs, OUTSIDE, memory.epoch, memory.escapes))
     memory.accesses.append(Access(runs, None, True, run.op))
     return replace(found, lent={buffer: escape.when for buffer, escape in found.escapes.items()})
 

@@ -30,12 +30,10 @@ def footprint_of(programs: Sequence[Program], index_width: Callable[[], int]) ->
     scalars = sorted(filter(_is_number, {scalar_type(type.element) for type in types}), key=str)
     sizes = [scalar_bytes(scalar, index_width()) for scalar in scalars]
     smallest = (s for s, size in zip(scalars, sizes, strict=True) if size == min(sizes))
-    entries = (program.entry for program in programs)
-    extra = max(len(f.body[0].arguments) - len(f.argument_types) for f in entries)
     return Footprint(
         min(sizes, default=1),
         next((scalar for scalar in smallest if isinstance(scalar, FloatFormat)), None),
-        (*_global_keys(programs), *map(workgroup_name, range(extra))),
+        tuple(_global_keys(programs)),
         max((len(type.shape or ()) for type in types), default=0),
         any(op.name == "memref.extract_strided_metadata" for p in programs for op in p.ops()),
     )
@@ -52,11 +50,6 @@ def _global_keys(programs: Sequence[Program]) -> list[str]:
 def global_key(name: str, stated: Attributes) -> str:
     """What tells globals apart. A constant with another value is another global."""
     return f"{name} = {stated.get('initial_value')}" if "constant" in stated else name
-
-
-def workgroup_name(number: int) -> str:
-    """Of a kernel's workgroup attribution, which is listed among the globals."""
-    return f"workgroup attribution {number}"
 
 
 def _types_in(program: Program) -> Iterator[Type]:

@@ -6,8 +6,10 @@ from random import Random
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
 from semantics.floats.formats import FloatFormat
-from semantics.terms import Symbol, Term
+from semantics.readings import Switch
+from semantics.terms import BOOL, FALSE, Symbol, Term
 
+OUTSIDE = "memory"  # names the contents that code outside the function leaves
 _PREFIX = "contents of "
 
 
@@ -22,10 +24,15 @@ def given_cell(
     assert footprint
     size, format = footprint.cell_bytes, footprint.cell_format
     arguments = inputs.free(Name("memory seed"), 8, Role.NUMBER), epoch, number, address
+    is_on_entry = name == OUTSIDE and epoch is epoch.like(0)
     name = f"{_PREFIX}{name} as {format or size} at {address.width} bits"
     bits = inputs.apply(Symbol(name, partial(_typical_bits, size, format)), 8 * size, *arguments)
+    if is_on_entry and inputs.readings.is_set(Switch.DEFINED_INPUTS):
+        return bits, FALSE
+    # The flag lets a search ask for a counterexample without poison, as it does of arguments.
+    has_poison = inputs.free(Name("memory.poison"), BOOL, Role.POISON)
     poison = inputs.apply(Symbol(f"{name} poison", _typical_poison), 1, *arguments)
-    return bits, poison.bit(0)
+    return bits, has_poison & poison.bit(0)
 
 
 def is_about_contents(key: object) -> bool:
@@ -49,4 +56,4 @@ def _typical_bits(
 
 
 def _typical_poison(seed: int, *place: int) -> int:
-    return int(seed % 16 == 9 and hash(place) % 3 == 0)
+    return int(seed % 2 == 0 or hash((seed, *place)) % 3 == 0)

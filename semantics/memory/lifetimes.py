@@ -7,15 +7,22 @@ from typing import cast
 
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
-from semantics.execution.settings import Goal, Polarity
+from semantics.execution.settings import Goal
 from semantics.ir import Attributes, Dense, Function, Region
 from semantics.ir.types import MemRefType
-from semantics.memory.access import cell_of
+from semantics.memory.access import cell_of, take_for_granted
 from semantics.memory.arithmetic import plus, product, product_fits
 from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number, same_number
-from semantics.memory.footprint import global_key, workgroup_name
+from semantics.memory.contents import Escape
+from semantics.memory.footprint import global_key
 from semantics.memory.memref import MemRef
-from semantics.memory.outside import MODEST_SIZE, OutsideViews, is_countable, is_injective
+from semantics.memory.outside import (
+    MODEST_SIZE,
+    OutsideViews,
+    each_size_fits,
+    is_countable,
+    is_injective,
+)
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Strided, View, row_major
 from semantics.readings import Assumption
@@ -46,9 +53,10 @@ def allocate(
     """A new buffer, just large enough for a memref of this type and these sizes."""
     run.assume(ALLOCATION)
     strided, size = _laid_out(run, type, sizes)
-    _rule_out_failure(run, strided)
     alignment = max(alignment, strided.cell.scalar_bytes)
-    return _view_of(run.state(Memory).allocate(size, storage, name, alignment), strided)
+    buffer = run.state(Memory).allocate(size, storage, name, alignment)
+    _rule_out_failure(run, buffer, strided)
+    return _view_of(buffer, strided)
 
 
 def global_view(run: Run, type: MemRefType, name: str, stated: Attributes) -> View:
@@ -99,28 +107,32 @@ def stack_scope(run: Run, region: Region | None = None) -> Iterator[None]:
     memory = run.state(Memory)
     depth = len(memory.stack)
     yield
-    while len(memory.stack) > depth:
-        memory.free(run, memory.stack.pop(), TRUE)
+    made, memory.stack = memory.stack[depth:], memory.stack[:depth]
+    for buffer in made:
+        if region and buffer in memory.log.constants:  # a variable lasts as long as its function
+            memory.stack.append(buffer)
+        else:
+            memory.free(run, buffer, TRUE)
 
 
 def attributions(run: Run, function: Function) -> list[Lanes]:
     """The buffers that a `gpu.func` declares: first its workgroup's, then each lane's own.
 
-    Other subgroups can see the workgroup's, so those are like globals.
+    Other subgroups can see the workgroup's, so those have escaped from the start.
     """
     shared, found = function.attributes.get("workgroup_attributions", 0), list[Lanes]()
     for number, value in enumerate(function.body[0].arguments[len(function.argument_types) :]):
         type = value.type
         if not isinstance(type, MemRefType) or type.shape is None or None in type.shape:
             raise Unsupported("type", f"{type} as an attribution")
-        if isinstance(shared, int) and number < shared:
-            view = global_view(run, type, workgroup_name(number), {})
-            found.append((MemRef.of(view),) * len(run.mask))
-        else:
-            views = (
-                allocate(run, type, _static(run, type), Storage.STACK, value.name) for _ in run.mask
-            )
-            found.append(tuple(map(MemRef.of, views)))
+        is_shared = isinstance(shared, int) and number < shared
+        sizes, owners = _static(run, type), run.mask[:1] if is_shared else run.mask
+        views = [allocate(run, type, sizes, Storage.STACK, value.name) for _ in owners]
+        if is_shared:
+            memory = run.state(Memory)
+            outside = buffer_number(Pool.ESCAPED, ~len(memory.escapes))
+            memory.escapes = memory.escapes | {views[0].buffer: Escape(TRUE, outside)}
+        found.append(tuple(map(MemRef.of, views)) * (len(run.mask) // len(views)))
     return found
 
 
@@ -149,22 +161,15 @@ def _view_of(buffer: Buffer, strided: Strided) -> View:
     return view if is_injective(strided) is TRUE else replace(view, root=None, slices=())
 
 
-def _rule_out_failure(run: Run, strided: Strided) -> None:
-    """No run allocates more than an index can count. A proof learns that of the source alone."""
+def _rule_out_failure(run: Run, buffer: Buffer, strided: Strided) -> None:
+    """No run allocates more than an index can count. A proof gets only the cheap part of that."""
     dynamic = [size for size in strided.sizes if not size.is_constant]
-    if not dynamic and not run.inputs.are_concrete:
-        return
-    bytes, skipped = strided.base.like(strided.cell.bytes), ~run.guard
     if run.goal is Goal.REFUTATION:
-        run.inputs.axioms.append(skipped | is_countable(strided))
-        return
-    if run.polarity is Polarity.UNDER:
-        fixed = [size for size in strided.sizes if size.is_constant and size.payload]
-        each_fits = all_of(product_fits([*fixed, size], bytes) for size in dynamic)
-        # A product of more than two unknowns would cost the solver more than it helps.
-        run.inputs.axioms.append(
-            skipped
-            | (product_fits(strided.sizes, bytes) & each_fits if len(dynamic) == 2 else each_fits)
-        )
-    is_modest = all_of(size.ult(MODEST_SIZE) for size in dynamic)
-    run.inputs.description(OutsideViews).realisable.append(skipped | is_modest)
+        take_for_granted(run, buffer, is_countable(strided))
+    elif dynamic:
+        fits = each_size_fits(strided)
+        if len(dynamic) == 2:
+            fits &= product_fits(strided.sizes, buffer.size.like(strided.cell.bytes))
+        take_for_granted(run, buffer, fits)
+        is_modest = all_of(size.ult(MODEST_SIZE) for size in dynamic)
+        run.inputs.description(OutsideViews).realisable.append(~run.guard | is_modest)

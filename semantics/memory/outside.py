@@ -34,10 +34,7 @@ class OutsideViews:
             return
         strided, size = view.strided, view.buffer.size
         if view.buffer.storage is Storage.OUTSIDE:
-            fixed = [size for size in strided.sizes if size.is_constant and size.payload]
-            for dynamic in (size for size in strided.sizes if not size.is_constant):
-                fits = product_fits([*fixed, dynamic], size.like(strided.cell.bytes))
-                self._inputs.axioms.append(fits)
+            self._inputs.axioms.append(each_size_fits(strided))
             self._for_replays(is_countable(strided), implied_by=_is_modest(strided))
             self._for_replays(is_injective(strided) if view.root else TRUE)
             self._for_replays(~exists | strided.lies_within(size))
@@ -70,6 +67,13 @@ class OutsideViews:
             self._inputs.axioms.append(condition)
         else:
             self.realisable.append(condition if implied_by is None else implied_by)
+
+
+def each_size_fits(strided: Strided) -> Term:
+    """The part of `is_countable` that multiplies no unknowns."""
+    fixed = [size for size in strided.sizes if size.is_constant and size.payload]
+    bytes = strided.base.like(strided.cell.bytes)
+    return all_of(product_fits([*fixed, n], bytes) for n in strided.sizes if not n.is_constant)
 
 
 def is_countable(strided: Strided) -> Term:

@@ -7,6 +7,7 @@ from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir.types import MemRefType
+from semantics.memory.access import take_for_granted
 from semantics.memory.arithmetic import plus
 from semantics.memory.memref import MemRef
 from semantics.memory.views import View, row_major
@@ -61,7 +62,7 @@ def extract_strided_metadata(run: Run, memref: MemRef) -> tuple[Value, ...]:
         if view.strided == view.root and view.strided.strides == row_major(view.sizes):
             # The strides of an input or an allocation are products that do not overflow.
             fit = can_be_stated(run, *([view.sizes[n:]] for n in range(1, len(view.sizes))))
-            run.inputs.axioms.append(~run.guard | ~when | memref.poison | fit)
+            take_for_granted(run, view.buffer, ~when | memref.poison | fit)
     return memref.mapped(base), *map(number, range(len(run.op.results) - 1))
 
 

@@ -122,5 +122,5 @@ def _is_countable(run: Run, memref: MemRef, view: View, sizes: Sequence[Term]) -
         if run.layout.memory and run.layout.memory.shows_metadata
         else fits
     )
-    run.inputs.axioms.append(~run.guard | memref.poison | fits)
+    access.take_for_granted(run, view.buffer, memref.poison | fits)
     return TRUE

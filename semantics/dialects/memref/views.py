@@ -19,9 +19,10 @@ from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir.affine import AffineMap, AffineOperand
 from semantics.memory.access import cell_of, is_aligned
-from semantics.memory.arithmetic import exact_product, plus, product_fits, signed, widened
+from semantics.memory.arithmetic import exact_product, plus, signed, widened
 from semantics.memory.copying import overlap
 from semantics.memory.memref import MemRef
+from semantics.memory.outside import is_countable
 from semantics.memory.views import Slice, Strided, View, row_major
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of, constant
@@ -136,13 +137,12 @@ def reinterpret_cast(
 def typed_view(run: Run, memref: MemRef, shift: Int, *dynamic: Int) -> MemRef:
     sizes, poison = mixed(run, result_shape(run), dynamic)
     cell, zero = cell_of(result_type(run).element, shift.width), shift.bits.like(0)
-    is_valid = are_sizes(sizes) & product_fits(sizes, zero.like(cell.bytes))
 
     def shifted(view: View) -> tuple[Term, View]:
         base = plus(view.strided.start, shift.bits)
         alignment = gcd(cell.scalar_bytes, base.payload) if base.is_constant else 1
         strided = Strided(base, zero, tuple(sizes), row_major(sizes), cell)
-        return is_valid, replace(
+        return are_sizes(sizes) & is_countable(strided), replace(
             View.whole(view.buffer, strided, alignment), may_overrun=True, can_be_freed=False
         )
 

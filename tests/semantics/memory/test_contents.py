@@ -50,6 +50,12 @@ test_the_switch_keeps_arguments_apart = table(
     switches=["noalias"],
 )
 
+test_memory_is_defined_if_inputs_are = table(
+    TWO_LISTS,
+    (f"%v = {get('a', '%i')}; subi %v, %v", SAME, f"%v = {get('a', '%i')}; 0"),
+    switches=["defined-inputs"],
+)
+
 WORDS = "memref<2xi16>"
 test_types_share_bytes = table(
     f"(%x: i8{D}, %w: i16{D}, %a: {LIST}{D}, %m: {WORDS}{D}) -> i16",

@@ -104,6 +104,16 @@ test_what_is_seen_outside = table(
     preamble=GLOBALS,
 )
 
+CHECKED = 'cf.assert %ok, "size"; %m = memref.alloc(%n) : memref<?xi64>; 0'
+test_an_allocation_that_is_not_reached_rules_out_no_input = table(
+    f"(%x: i8, %n: index{D}) -> i8",
+    (
+        f"%ok = cmpi slt, %n, %c{2**61} : index; {CHECKED}",
+        "refuted",
+        f'%ok = cmpi slt, %n, %c{2**62} : index; cf.assert %ok, "size"; 0',
+    ),
+)
+
 test_returned_buffers = table(
     f"(%x: i8, %a: {M}{D}) -> {M}",
     (f"{HEAP}; return %m", NARROWS_TO, f"{HEAP}; {SET}; return %m"),
@@ -116,11 +126,12 @@ test_returned_buffers = table(
 def kernel(name, memory, body):
     return f"""gpu.func @{name}(%x: i8) {memory}(%m: memref<i8, 3>) kernel {{
 {body}
+"test.wait"() : () -> ()
 gpu.return
 }}"""
 
 
-@pytest.mark.parametrize(("memory", "expected"), [("workgroup", "refuted"), ("private", "vacuous")])
+@pytest.mark.parametrize(("memory", "expected"), [("workgroup", "refuted"), ("private", "proved")])
 def test_only_a_workgroup_sees_a_store_to_its_memory(memory, expected):
     source = kernel("src", memory, "memref.store %x, %m[] : memref<i8, 3>")
     text = f"gpu.module @kernels {{\n{source}\n{kernel('tgt', memory, '')}\n}}"

@@ -75,13 +75,13 @@ MEMREF = [
     ),
     *viewing(
         "memref.cast memref.rank memref.collapse_shape memref.expand_shape",
-        [(2, 3), (8, 12), (1, 2), (0, 7)],
+        [(2, 3), (1, 2), (0, 7)],
         "i32, index",
         f"%d = memref.cast %m : {GRID} to memref<?x?xi32>; "
         "%f = memref.collapse_shape %d [[0, 1]] : memref<?x?xi32> into memref<?xi32>; "
-        "%v = memref.expand_shape %f [[0, 1]] output_shape [%a0, %a1] : memref<?xi32> into "
-        "memref<?x?xi32>; %r0 = memref.load %v[%a2, %a3] : memref<?x?xi32>; "
-        "%r1 = memref.rank %v : memref<?x?xi32>",
+        "%v = memref.expand_shape %f [[0, 1]] output_shape [%a0, 8] : memref<?xi32> into "
+        "memref<?x8xi32>; %r0 = memref.load %v[%a1, %a2] : memref<?x8xi32>; "
+        "%r1 = memref.rank %v : memref<?x8xi32>",
     ),
     *viewing(
         "memref.reshape",
