@@ -1,0 +1,61 @@
+"""Correctly rounded transcendentals of many operands at once.
+
+NumPy computes each in double precision. MPFR is asked only where that result lies so near the
+middle between two floats that its error could change the rounding.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from semantics.dialects.math.reference import reference
+from semantics.floats.formats import F16, F32, FloatFormat
+from semantics.terms.batches import Column, Operation, bits_type, to_bits
+
+# NumPy and the C library err by a few ULPs of a double. This allows for over 500.
+RELATIVE_ERROR = 2.0**-43
+_TYPES = {F16: np.float16, F32: np.float32}
+
+
+def _erf_like(function: Callable[[float], float], from_erf: Operation) -> Operation:
+    """NumPy has no erf and Python's is slow, but it is a line near zero and flat far from it."""
+
+    def estimate(x: Column) -> Column:
+        size = np.abs(x)
+        result = from_erf(np.where(size < 1, x * (2 / math.sqrt(math.pi)), np.sign(x)))
+        is_curved = (size > 2.0**-30) & (size < 30)
+        result[is_curved] = np.fromiter(map(function, x[is_curved].tolist()), np.float64)
+        return result
+
+    return estimate
+
+
+ESTIMATES: dict[str, Operation] = {
+    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "cbrt")},
+    **{name: getattr(np, name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
+    **{name: getattr(np, name) for name in ("exp", "exp2", "expm1", "atan2", "hypot", "pow")},
+    **{name: getattr(np, name) for name in ("log", "log2", "log10", "log1p")},
+    "exp10": lambda x: np.pow(10.0, x),
+    "rsqrt": lambda x: 1 / np.sqrt(x + 0.0),  # MPFR's is positive at -0
+    "erf": _erf_like(math.erf, lambda erf: erf),
+    "erfc": _erf_like(math.erfc, lambda erf: 1 - erf),
+}
+
+
+def in_batches(name: str, format: FloatFormat) -> Operation | None:
+    """What `reference` gives, from columns of floats to a column of bits."""
+    if name not in ESTIMATES or format not in _TYPES:
+        return None
+
+    def rounded(*operands: Column) -> Column:
+        estimate = ESTIMATES[name](*(operand.astype(np.float64) for operand in operands))
+        inner = (estimate * (1 - RELATIVE_ERROR)).astype(_TYPES[format])
+        outer = (estimate * (1 + RELATIVE_ERROR)).astype(_TYPES[format])
+        bits = to_bits(inner, format)
+        for row in np.flatnonzero(np.abs(inner) < np.abs(outer)):
+            at = (np.broadcast_to(x, len(bits))[row].view(bits_type(format)) for x in operands)
+            bits[row] = reference(name, format, *map(int, at))[0]
+        return bits
+
+    return rounded
