@@ -30,6 +30,7 @@ class Keywords(GateKeywords, total=False):
     subgroup_sizes: Sequence[int]
     define: Sequence[str | Path]
     unroll: int
+    tolerance: str | float | None
     strategies: bool
     solvers: Sequence[str]
     cross_check: bool

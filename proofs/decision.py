@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from proofs.counterexample import Counterexample
+from proofs.largest_error import LargestError
 from rewrites.claim import Verdict
 from semantics.ir import Location
 from semantics.readings import Assumption
@@ -30,4 +31,5 @@ class Decision:
     assumptions: tuple[Assumption, ...] = ()  # with the switches that were set and mattered
     notes: tuple[str, ...] = ()  # such as "proved under the reading nans-equal"
     strategy: str = ""  # what decided it
+    largest_error: LargestError | None = None  # under a tolerance
     subgroup_sizes: tuple[int, ...] = ()  # empty without subgroup ops

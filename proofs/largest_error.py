@@ -15,6 +15,10 @@ class LargestError:
     specials_differ: bool  # somewhere an infinity or a NaN meets another value
     inputs: tuple[Shown, ...] = ()  # where it arises
 
+    @staticmethod
+    def none(unit: Unit) -> "LargestError":
+        return LargestError(0, unit, exhaustive=True, sampled_size=0, specials_differ=False)
+
     def exceeds(self, earlier: "LargestError") -> bool:
         """A search and a sweep are not compared: the sweep would find more in the same code."""
         is_comparable = earlier.exhaustive or not self.exhaustive

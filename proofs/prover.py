@@ -5,7 +5,8 @@ from functools import partial
 
 from proofs.decision import Cause, Decision
 from proofs.kernel.answers import Deadline
-from proofs.kernel.verdict import judge, subgroup_sizes_of
+from proofs.kernel.verdict import Judgement, judge, subgroup_sizes_of
+from proofs.largest_error import LargestError
 from proofs.search.effort import Effort
 from proofs.search.explain import explain
 from proofs.search.sampling import Sampling
@@ -45,7 +46,9 @@ def execution_settings_for(
     settings: Settings, registry: Registry | None = None
 ) -> ExecutionSettings:
     registry = registry or registry_of(settings.definitions)
-    return ExecutionSettings(registry, settings.switches, unroll=settings.unroll)
+    return ExecutionSettings(
+        registry, settings.switches, unroll=settings.unroll, tolerance=settings.tolerance
+    )
 
 
 def effort_for(settings: Settings) -> Effort:
@@ -54,10 +57,21 @@ def effort_for(settings: Settings) -> Effort:
     return Effort(Schedule(SmtSolvers(settings), deadline, partial(Sampling, {})))
 
 
+def _judged(
+    pair: Pair, settings: Settings, execution: ExecutionSettings, effort: Effort
+) -> tuple[Judgement, LargestError | None]:
+    judged_with = partial(judge, pair, execution, settings.subgroup_sizes, effort.schedule)
+    if settings.tolerance is None:
+        return judged_with(Searcher(pair, effort)), None
+    from proofs.search.tolerating import ToleranceSearcher  # NumPy is slow to load
+
+    search = ToleranceSearcher(pair, effort, settings.tolerance, settings.threads)
+    return search.concluded(judged_with(search))
+
+
 def _decide(pair: Pair, settings: Settings, registry: Registry | None) -> Decision:
     execution, effort = execution_settings_for(settings, registry), effort_for(settings)
-    search = Searcher(pair, effort)
-    judged = judge(pair, execution, settings.subgroup_sizes, effort.schedule, search)
+    judged, largest_error = _judged(pair, settings, execution, effort)
     sizes = subgroup_sizes_of(pair, execution, settings.subgroup_sizes)
 
     counterexample, notes = None, []
@@ -83,5 +97,6 @@ def _decide(pair: Pair, settings: Settings, registry: Registry | None) -> Decisi
         assumptions=judged.assumptions,
         notes=tuple(notes),
         strategy=judged.strategy,
+        largest_error=largest_error,
         subgroup_sizes=sizes,
     )

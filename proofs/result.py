@@ -8,10 +8,12 @@ from pathlib import Path
 
 from proofs.counterexample import Counterexample
 from proofs.decision import Cause
+from proofs.largest_error import LargestError
 from proofs.repair.advice import Generalization, Repair
 from rewrites.claim import BadInput, Combination, Listing, Unchecked, Verdict
 from semantics.ir import Location
 from semantics.readings import Assumption, Switch
+from semantics.tolerance import Tolerance
 
 
 class Standing(StrEnum):
@@ -34,6 +36,7 @@ class Instance:
     verdict: Verdict
     reason: str = ""
     cause: Cause | None = None
+    largest_error: LargestError | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,9 @@ class Result:
     strategy: str = ""
     subgroup_sizes: tuple[int, ...] = ()  # empty without subgroup ops
     switches: frozenset[Switch] = frozenset()  # all that were in force
+    tolerance: Tolerance | None = None
+    largest_error: LargestError | None = None  # under a tolerance; of a family, the largest of all
+    error_growth: str = ""  # in words, if the error is larger than in the baseline
     repairs: tuple[Repair, ...] | None = None  # None if none were sought
     generalization: Generalization | None = None
 

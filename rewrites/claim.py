@@ -7,6 +7,7 @@ from enum import Enum, StrEnum
 from rewrites.definitions.library import Library
 from semantics.ir import Location, Program
 from semantics.readings import Switch
+from semantics.tolerance import Tolerance
 
 AFTER_THE_PASSES = " (after the passes)"  # ends the name of the "file" that holds their output
 
@@ -85,6 +86,7 @@ class Claim:
     switches: Mapping[Switch, bool] = field(default_factory=dict)
     subgroup_sizes: tuple[int, ...] = ()
     target_size: TargetSize | None = None  # for when no size is asked for
+    tolerance: Tolerance | None = None
     pass_flags: tuple[str, ...] = ()
     source_hash: str = ""  # of the source function alone, whatever its place in the file
     notes: tuple[str, ...] = ()

@@ -148,6 +148,7 @@ def _add_proving(parser: ArgumentParser) -> None:
         metavar="PATH",
         help="give meaning to ops: .mlir, .py, a folder",
     )
+    add("--tolerance", metavar="ERROR", help="how far a float result may be off: 4ulp, 1e-6")
     add("--unroll", type=int, metavar="N", help=f"loop trips to follow ({Options.unroll})")
     add("--timeout", type=float, metavar="SECONDS", help=f"for each pair ({Options.timeout:g})")
     add("--memory", type=_megabytes, metavar="SIZE", help="for each worker: 512M, 2G (1G)")

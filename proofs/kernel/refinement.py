@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from proofs.counterexample import Failure
+from proofs.kernel.tolerance import Error, tolerated
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.conversion import converted
@@ -42,6 +43,11 @@ class Observation:
     event: Event | None = None  # the target's
     memory: Comparison | None = None  # if the value lies in memory
 
+    @property
+    def is_result(self) -> bool:
+        """Nothing that the function does later can depend on it, so it may be approximate."""
+        return not self.memory and (not self.event or self.event.op.name == "refine.observe")
+
 
 @dataclass(frozen=True, slots=True)
 class Violation:
@@ -53,6 +59,7 @@ class Violation:
     ub: UBCondition | None = None
     observation: Observation | None = None
     mismatch: Mismatch | None = None
+    error: Error | None = None  # under a tolerance
 
 
 @dataclass(frozen=True)
@@ -120,10 +127,16 @@ def _differences(
     execution: Execution, seen: Observation, when: Term, lane: int
 ) -> Iterator[Violation]:
     readings = execution.inputs.readings
-    nans_equal = _holds_floats(seen.source) and readings.is_set(Switch.NANS_EQUAL)
+    tolerance = execution.settings.tolerance if seen.is_result else None
+    nans_equal = _holds_floats(seen.source) and bool(
+        tolerance or readings.is_set(Switch.NANS_EQUAL)
+    )
     for mismatch in seen.source.mismatches(seen.target, nans_equal):
+        error = None
+        if tolerance:
+            mismatch, error = tolerated(seen.source, seen.target, mismatch, when, tolerance)
         condition = when & mismatch.condition
-        yield Violation(condition, Failure.DIFFERENT_VALUE, lane, None, seen, mismatch)
+        yield Violation(condition, Failure.DIFFERENT_VALUE, lane, None, seen, mismatch, error)
 
 
 def _memory_differences(

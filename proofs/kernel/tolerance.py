@@ -18,7 +18,7 @@ class Error:
 
 
 def tolerated(
-    source: Value, target: Value, mismatch: Mismatch, tolerance: Tolerance
+    source: Value, target: Value, mismatch: Mismatch, when: Term, tolerance: Tolerance
 ) -> tuple[Mismatch, Error | None]:
     """The mismatch, less the inputs on which two finite floats are close enough."""
     a, b = _scalar_in(source, mismatch), _scalar_in(target, mismatch)
@@ -28,7 +28,7 @@ def tolerated(
     size, is_too_far = measure(a, b, tolerance.limit)
     are_finite = ~(a.is_nan | a.is_infinite) & ~(b.is_nan | b.is_infinite)
     condition = mismatch.condition & (b.poison | ~are_finite | is_too_far)
-    error = Error(size, are_finite, mismatch.condition & ~b.poison)
+    error = Error(size, are_finite, when & mismatch.condition & ~b.poison)
     return replace(mismatch, condition=condition), error
 
 

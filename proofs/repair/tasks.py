@@ -77,6 +77,8 @@ def draft_of(text: str, settings: Settings) -> Draft:
     draft = Draft.of(text)
     if settings.switches:
         draft = draft.with_directives(f"READING: {', '.join(sorted(settings.switches))}")
+    if settings.tolerance:
+        draft = draft.with_directives(f"TOLERANCE: {settings.tolerance}")
     if settings.subgroup_sizes != Settings.subgroup_sizes:
         sizes = ", ".join(map(str, settings.subgroup_sizes))
         draft = draft.with_directives(f"SUBGROUP-SIZE: {sizes}")

@@ -122,6 +122,8 @@ def standing_text(result: Result) -> str:
             return "a warning only" + ", but proved in the baseline" * was_proved
         case Standing.ALLOWED:
             return "allowed"
+    if result.error_growth:
+        return result.error_growth
     if result.unexpected:
         return f"expected {result.expect}"
     if was_proved and not result:
@@ -207,6 +209,7 @@ def _remarks(results: list[Result]) -> str:
     counts = {
         "as expected": sum(r.expect is r.verdict and not r.proved for r in results),
         "unexpected": sum(r.unexpected for r in results),
+        "less accurate than before": sum(bool(r.error_growth) for r in results),
         "waived": sum(r.standing is Standing.WAIVED for r in results),
         "in the baseline": sum(r.standing is Standing.KNOWN for r in results),
         "only a warning": sum(r.standing is Standing.WARNING for r in results),

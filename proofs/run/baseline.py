@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proofs.decision import Cause
+from proofs.largest_error import LargestError
+from proofs.reports.errors import growth_text
 from proofs.reports.json import Json, opened_report
 from proofs.result import Missing, Result
 from rewrites.claim import BadInput, Verdict
 from semantics.ir import Location
+from semantics.tolerance import Unit
 
 BADNESS = {
     Verdict.PROVED: 0,
@@ -48,6 +51,7 @@ class Entry:
     expect: str | None
     has_crashed: bool
     instances: dict[str, Verdict]
+    errors: dict[str, LargestError]  # by the instance's label, which is empty for a single pair
     is_variant: bool = False
 
     @staticmethod
@@ -55,10 +59,21 @@ class Entry:
         instances = {one.label: one.verdict for one in result.instances}
         identity = (result.location, result.name, result.pass_flags, result.source_hash)
         has_crashed = result.cause is Cause.CRASH
-        return Entry(*identity, result.verdict, result.expect, has_crashed, instances)
+        return Entry(
+            *identity, result.verdict, result.expect, has_crashed, instances, _errors(result)
+        )
+
+    def error_growth(self, result: Result) -> str:
+        """How the result is less accurate, in words, or nothing."""
+        for label, now in _errors(result).items():
+            if (earlier := self.errors.get(label)) and now.exceeds(earlier):
+                return growth_text(earlier, now, label)
+        return ""
 
     def excuses(self, result: Result) -> bool:
         """Whether the result is no worse."""
+        if self.error_growth(result):
+            return False
         if result.unexpected and not (
             result.counts_as(self.verdict) and self.expect == result.expect
         ):
@@ -81,6 +96,16 @@ class Entry:
         )
 
 
+def _errors(result: Result) -> dict[str, LargestError]:
+    each = {one.label: one.largest_error for one in result.instances} or {"": result.largest_error}
+    return {label: error for label, error in each.items() if error}
+
+
+def _error(old: Json) -> LargestError:
+    size, sampled = float(old["size"]), float(old["sampled_size"])
+    return LargestError(size, Unit(old["unit"]), old["exhaustive"], sampled, old["specials_differ"])
+
+
 def _entry(old: Json) -> Entry:
     return Entry(
         Location(old["file"], old.get("line", 1)),
@@ -91,6 +116,13 @@ def _entry(old: Json) -> Entry:
         old.get("expect"),
         old.get("cause") == Cause.CRASH or bool(_CRASH_REASON.search(old.get("reason", ""))),
         {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())},
+        {
+            label: _error(one["largest_error"])
+            for label, one in (
+                {i["label"]: i for i in old.get("instances", ())} or {"": old}
+            ).items()
+            if "largest_error" in one
+        },
         "variant" in old,
     )
 

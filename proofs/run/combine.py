@@ -6,6 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from proofs.decision import Cause, Decision
 from proofs.kernel.combining import WORST_FIRST
+from proofs.largest_error import LargestError
+from proofs.reports.errors import error_note
 from proofs.result import Instance, Result
 from proofs.run.accounts import completions_account, family_account
 from proofs.run.inputs import PackedPair
@@ -32,6 +34,7 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         unsupported=claim.settled.unsupported if claim.settled else "",
         notes=claim.notes,
         switches=settings.switches,
+        tolerance=settings.tolerance,
         combination=claim.combination,
         skipped=claim.skipped,
         expect=claim.expect,
@@ -40,6 +43,8 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         pass_flags=claim.pass_flags,
         source_hash=claim.source_hash,
     )
+    if settings.tolerance and result.verdict is Verdict.UNCHANGED:
+        result = replace(result, largest_error=LargestError.none(settings.tolerance.unit))
     decided = [
         one
         for one in decided
@@ -70,9 +75,12 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         target_listing=pair.target_listing,
         standalone=pair.standalone,
     )
+    result = _with_largest_error(result, decided)
     if claim.combination is Combination.SINGLE:
         return result
-    instances = tuple(Instance(p.label, d.verdict, d.reason, d.cause) for p, d, _ in decided)
+    instances = tuple(
+        Instance(p.label, d.verdict, d.reason, d.cause, d.largest_error) for p, d, _ in decided
+    )
     if claim.combination is Combination.COMPLETIONS:
         reason = completions_account(instances)
         return replace(
@@ -80,6 +88,19 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         )
     reason = family_account(instances, WORST_FIRST, claim.skipped)
     return replace(result, instances=instances, reason=reason)
+
+
+def _with_largest_error(result: Result, decided: Sequence[Decided]) -> Result:
+    errors: list[tuple[LargestError, str]] = [
+        (decision.largest_error, pair.label)
+        for pair, decision, _ in decided
+        if decision.largest_error
+    ]
+    if not errors:
+        return result
+    largest, label = max(errors, key=lambda each: each[0].size)
+    notes = filter(None, (*result.notes, error_note(largest, label)))
+    return replace(result, largest_error=largest, notes=tuple(notes))
 
 
 def _cause(settled: Settled) -> Cause | None:

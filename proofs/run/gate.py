@@ -45,9 +45,12 @@ class Gate:
 
     def _judged(self, result: Result, entry: Entry | None) -> Result:
         earlier = entry.verdict if entry else None
+        result = replace(result, error_growth=entry.error_growth(result) if entry else "")
         return replace(result, standing=self._standing(result, entry), baseline_verdict=earlier)
 
     def _standing(self, result: Result, entry: Entry | None) -> Standing:
+        if result.error_growth:
+            return Standing.WAIVED if result.waiver else Standing.FAILED
         if not result.unexpected and (result.expect or not BADNESS[result.verdict]):
             return Standing.PASSED
         if result.waiver:

@@ -12,11 +12,13 @@ from rewrites.claim import Claim, Verdict
 from rewrites.definitions.library import Library
 from rewrites.files.directives import SUBGROUP_SIZES
 from semantics.readings import Switch
+from semantics.tolerance import Tolerance
 
 INCONCLUSIVE = (Verdict.BOUNDED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
 FAILING_CAUSES = (Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH)
 LONGEST_TIMEOUT = 86_400
 DEFAULT_VARIANTS = 400
+MOST_THREADS = 4  # more would only wait for the interpreter's lock
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,7 @@ class Options:
     subgroup_sizes: Sequence[int] = ()
     define: Sequence[str | Path] = ()  # files and folders of definitions
     unroll: int = Settings.unroll
+    tolerance: str | float | None = None  # "4 ulp", or an absolute error
     strategies: bool = True
     solvers: Sequence[str] = Settings.solvers
     cross_check: bool = False
@@ -50,6 +53,7 @@ class Options:
         for name in "timeout", "jobs", "memory", "unroll", "shard", "variants", "seed":
             if isinstance(getattr(self, name), str):
                 raise ValueError(f"{name} must be given in numbers, not as text")
+        self._tolerance()
         _require_among("reading", [name.removeprefix("no-") for name in self.readings], [*Switch])
         _require_among("subgroup size", self.subgroup_sizes, SUBGROUP_SIZES)
         _require_among("solver", self.solvers, Settings.solvers)
@@ -70,6 +74,9 @@ class Options:
         ):
             if not holds:
                 raise ValueError(rule)
+
+    def _tolerance(self) -> Tolerance | None:
+        return None if self.tolerance is None else Tolerance.parse(str(self.tolerance))
 
     @property
     def workers(self) -> int:
@@ -103,6 +110,8 @@ class Options:
             subgroup_sizes=(target.lanes,) if target else sizes or Settings.subgroup_sizes,
             size_origin=target.origin if target else "",
             unroll=self.unroll,
+            tolerance=self._tolerance() or claim.tolerance,
+            threads=min(self.workers, MOST_THREADS),
             strategies=self.strategies,
             solvers=tuple(self.solvers),
             cross_check=self.cross_check,

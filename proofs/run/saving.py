@@ -12,6 +12,7 @@ from proofs.run.inputs import PackedClaim
 from proofs.settings import Settings
 from rewrites.claim import Claim
 from semantics.readings import Switch
+from semantics.tolerance import Tolerance
 
 _LONGEST_STEM = 100
 
@@ -56,7 +57,9 @@ def write_reproducers(folder: Path, results: Iterable[Result], unroll: int) -> N
     for result in results:
         if result.counterexample and result.standalone:
             size = result.counterexample.subgroup_size
-            header = _header(result, result.label, result.switches, (size,) if size else ())
+            header = _header(
+                result, result.label, result.switches, (size,) if size else (), result.tolerance
+            )
             if unroll != Settings.unroll:
                 header += f"// Check it with --unroll {unroll}.\n"
             path = folder / f"{file_stem(result, result.label)}.mlir"
@@ -70,13 +73,17 @@ def write_pairs(folder: Path, claims: Iterable[tuple[PackedClaim, Settings]]) ->
         sizes = settings.subgroup_sizes
         sizes = () if sizes == Settings.subgroup_sizes else sizes
         for pair in (pair for pair in packed.pairs if pair.standalone):
-            header = _header(packed.claim, pair.label, settings.switches, sizes)
+            header = _header(packed.claim, pair.label, settings.switches, sizes, settings.tolerance)
             path = folder / f"{file_stem(packed.claim, pair.label)}.mlir"
             write_atomically(path, header + pair.standalone)
 
 
 def _header(
-    origin: Claim | Result, label: str, switches: frozenset[Switch], sizes: tuple[int, ...]
+    origin: Claim | Result,
+    label: str,
+    switches: frozenset[Switch],
+    sizes: tuple[int, ...],
+    tolerance: Tolerance | None,
 ) -> str:
     what = f"{origin.name} of {origin.location}"
     if label:
@@ -84,6 +91,8 @@ def _header(
     if origin.pass_flags:
         what += f", before and after {' '.join(origin.pass_flags)}"
     lines = [f"WHY: {visible(what)}", *(f"READING: {switch}" for switch in sorted(switches))]
+    if tolerance:
+        lines.append(f"TOLERANCE: {tolerance}")
     if sizes:
         lines.append(f"SUBGROUP-SIZE: {', '.join(map(str, sizes))}")
     return "".join(f"// {line}\n" for line in lines)

@@ -30,7 +30,7 @@ def batched_models(
     terms, evaluate = subterms(parts), BatchEvaluator(*parts)
     batches = max(1, min(BATCHES, MAX_STEPS // (OVERHEAD_STEPS * (len(terms) + 10 * len(free)))))
     rows = max(8, min(MAX_ROWS, MAX_STEPS // (batches * evaluate.steps_per_row)))
-    draw = _Draw(terms, free, rows)
+    draw = Draw(terms, free, rows)
     columns = draw.fresh()
     for _ in range(batches):
         if deadline.left <= 0:
@@ -50,7 +50,7 @@ def _pool(width: int, format: FloatFormat | None) -> Column:
     return np.array(rows, bits_type(width))
 
 
-class _Draw:
+class Draw:
     def __init__(self, terms: Sequence[Term], free: Mapping[Term, FreeVariable], rows: int) -> None:
         self._random, self._free, self._rows = np.random.default_rng(0), free, rows
         numbers = Numbers(Random(0), terms)

@@ -33,7 +33,7 @@ class Errors:
         self._fixed = {variable.payload: value.payload for variable, value in fixed.items()}
         self._lock = threading.Lock()
         self.largest = Found(0, {})
-        self.counterexample: Found | None = None  # it has yet to be replayed
+        self._failing: Found | None = None
         self.specials_differ = False
         self.tried = 0
 
@@ -54,6 +54,11 @@ class Errors:
         self.watched = [fix(term) for term in (self.premise, is_special, *dict.fromkeys(sizes))]
         self._failure = fix(obligation.formula(guesses))
 
+    @property
+    def counterexample(self) -> Model | None:
+        """The failing input with the largest error. It has yet to be replayed."""
+        return self._failing.model if self._failing else None
+
     def watch(self, columns: Mapping[Term, Column], fails: Column, watched: list[Column]) -> None:
         """Takes in a batch, with a column for each term of `self.watched`."""
         admitted, is_special = watched[:2]
@@ -73,7 +78,7 @@ class Errors:
             self.largest = worse(self.largest, sizes.argmax())
             if fails.any():
                 rows = np.flatnonzero(fails)
-                self.counterexample = worse(self.counterexample, rows[sizes[rows].argmax()])
+                self._failing = worse(self._failing, rows[sizes[rows].argmax()])
 
     def search(self, obligation: Obligation) -> None:
         """Draws inputs of every kind, and then more near those with the largest errors."""

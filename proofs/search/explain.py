@@ -22,14 +22,12 @@ from semantics.values import Lanes, Mask, Shaped, Tensor, Value
 
 
 class _Explainer:
-    def __init__(
-        self, pair: Pair, query: Query, choices: Guess, violations: list[Violation]
-    ) -> None:
+    def __init__(self, pair: Pair, query: Query, model: Model, violations: list[Violation]) -> None:
         self._pair = pair
         self._violations = violations
         self._query = query
         self._execution = query.execution
-        self._plain = under_model(_as_model(choices))
+        self._plain = under_model(model)
 
     def _evaluate(self, term: Term) -> int:
         return int(self._plain(term).payload)
@@ -56,16 +54,13 @@ class _Explainer:
                 op = memory.last_writer() or op
         else:
             op, detail = self._differing_events(violation.lane)
-        arguments = zip(entry.body[0].arguments, execution.arguments, strict=False)
         size = execution.settings.subgroup_size
         lanes = {v.lane for v in self._violations if v.failure is violation.failure}
         return Counterexample(
             failure,
             op.name,
             op.location,
-            tuple(
-                self._shown(v, "", entry.location, lanes, execution.mask) for v, lanes in arguments
-            ),
+            self.inputs(),
             self._trace(execution.source, len(entry.argument_types)),
             self._trace(target, len(self._pair.target.entry.argument_types), end),
             difference,
@@ -73,6 +68,13 @@ class _Explainer:
             size,
             tuple(sorted(lanes)) if size else (),
             memory.buffers(),
+        )
+
+    def inputs(self) -> tuple[Shown, ...]:
+        entry, execution = self._pair.source.entry, self._execution
+        arguments = zip(entry.body[0].arguments, execution.arguments, strict=False)
+        return tuple(
+            self._shown(v, "", entry.location, lanes, execution.mask) for v, lanes in arguments
         )
 
     def _trace(self, outcome: Outcome, start: int, end: int | None = None) -> tuple[Shown, ...]:
@@ -188,7 +190,11 @@ def explain(pair: Pair, replay: Replay, normalise: Callable[[Term], Term]) -> Co
     choices, holding = min(((c, _holding(query, c)) for c in constant), key=lambda c: len(c[1]))
     certain = set(subterms([replay.violated]))
     holding.sort(key=lambda violation: (violation.ub is None, violation.condition not in certain))
-    return _Explainer(pair, query, choices, holding).counterexample()
+    return _Explainer(pair, query, _as_model(choices), holding).counterexample()
+
+
+def inputs_at(pair: Pair, query: Query, model: Model) -> tuple[Shown, ...]:
+    return _Explainer(pair, query, model, []).inputs()
 
 
 def _as_model(choices: Guess) -> Model:

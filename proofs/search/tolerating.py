@@ -9,7 +9,7 @@ from proofs.kernel.answers import Sat, Undecided, Unknown, Unsat
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query
 from proofs.kernel.replay import Refutation, replay
-from proofs.kernel.verdict import Judgement
+from proofs.kernel.verdict import IDENTICAL, Judgement
 from proofs.largest_error import LargestError
 from proofs.search.errors import Errors
 from proofs.search.explain import inputs_at
@@ -48,12 +48,15 @@ class ToleranceSearcher(Searcher):
         """An `unknown` is `bounded` if many inputs were tried, and all were within the limit."""
         if judged.verdict is Verdict.UNKNOWN and (bound := self._last.bound):
             judged = replace(bound, assumptions=judged.assumptions)
+        if judged.strategy == IDENTICAL:
+            return judged, LargestError.none(self.tolerance.unit)
         return judged, None if judged.verdict is Verdict.VACUOUS else self._last.largest
 
     def settle(self, obligation: Obligation, seconds: float) -> Refutation | None:
         query, last = obligation.query, self._last
         last.bound = None
         if not any(violation.error for violation in query.violations):
+            last.largest = LargestError.none(self.tolerance.unit)
             return super().settle(obligation, seconds)
         deadline = self.effort.deadline.within(seconds)
         tried = guesses(query, self.effort.normalise) if obligation.live_choices else [{}]
@@ -62,15 +65,15 @@ class ToleranceSearcher(Searcher):
         errors.search(obligation)
         sampled, searched = errors.largest.size, errors.tried
         last.largest = self._largest(query, errors, sampled, exhaustive=False)
-        found = self._replayed(query, errors.counterexample and errors.counterexample.model, SEARCH)
+        found = self._replayed(query, errors.counterexample, SEARCH)
 
-        if not (found or sampled):
+        swept = _swept(query, [formula, *errors.watched])
+        if swept is not None and not (found or sampled):
             brief = min(SECONDS_IF_EXACT, SHARE_IF_EXACT * deadline.left)
             with suppress(Undecided):
                 if (found := super().settle(obligation, brief)) is None:
                     return None
 
-        swept = _swept(query, [formula, *errors.watched])
         why = Unknown(Cause.APPROXIMATION, f"the inputs have more than {MAX_BITS} bits")
         if swept is not None:
             unswept = (v for v in variables(formula, *errors.watched) if v not in swept)
@@ -84,7 +87,7 @@ class ToleranceSearcher(Searcher):
                 last.largest = self._largest(query, every, sampled, query.runs_past_bound is FALSE)
             if isinstance(answer, Unsat):
                 return None
-            model = every.counterexample and every.counterexample.model
+            model = every.counterexample
             if isinstance(answer, Sat):
                 found = self._replayed(query, model or answer.model, NAME) or found
             else:
@@ -93,19 +96,19 @@ class ToleranceSearcher(Searcher):
                 searched = 0  # some choice or approximation stands in the way of a bound
         if found:
             return found
-        if searched and not errors.counterexample and not _has_unknown_function(formula):
+        if searched and errors.counterexample is None and not _has_unknown_function(formula):
             reason = f"a search found no error above {self.tolerance}"
             reason = "; ".join(filter(None, (reason, why.reason)))
             cause = Cause.TIMEOUT if why.cause is Cause.TIMEOUT else None
             last.bound = Judgement(Verdict.BOUNDED, SEARCH, reason, cause)
-        return super().settle(obligation, SHARE_FOR_SOLVER * deadline.left)
+        return super().settle(obligation, (SHARE_FOR_SOLVER if sampled else 1) * deadline.left)
 
     def _replayed(self, query: Query, model: Model | None, strategy: str) -> Refutation | None:
         if model is None:
             return None
         with suppress(Undecided):
             confirmed = replay(self.pair, query.execution.settings, model, self.effort.schedule)
-            return confirmed and Refutation(confirmed, strategy)
+            return Refutation(confirmed, strategy) if confirmed else None
         return None
 
     def _largest(
@@ -129,7 +132,9 @@ def _swept(query: Query, roots: Sequence[Term]) -> list[Term] | None:
     live = [variable for variable in variables(*roots) if variable.width]
     inputs = [v for v in live if free[v].role is Role.NUMBER]
     choices = [v for v in live if free[v].role is Role.CHOICE and v.width <= WIDEST_SWEPT_CHOICE]
-    fitting = (each for each in (inputs + choices, inputs) if sum(v.width for v in each) <= MAX_BITS)
+    fitting = (
+        each for each in (inputs + choices, inputs) if sum(v.width for v in each) <= MAX_BITS
+    )
     return next(fitting, None)
 
 

@@ -151,7 +151,9 @@ class Sweep:
 
 def _gaps(is_kept: Sequence[bool]) -> list[tuple[int, int]]:
     """The first and last position of each run that is not kept."""
-    runs = (list(run) for kept, run in groupby(range(len(is_kept)), is_kept.__getitem__) if not kept)
+    runs = (
+        list(run) for kept, run in groupby(range(len(is_kept)), is_kept.__getitem__) if not kept
+    )
     return [(run[0], run[-1]) for run in runs]
 
 

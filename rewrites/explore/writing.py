@@ -58,7 +58,7 @@ def lit_test(original: Original, text: str, edits: Sequence[str]) -> str:
     )
     calls = " | mlir-opt ".join((first, *later))
     directives = (each for layer in original.directives for each in layer)
-    kept = ("READING", "SUBGROUP-SIZE")
+    kept = ("READING", "SUBGROUP-SIZE", "TOLERANCE")
     lines = (
         f"// RUN: mlir-opt %s {calls} | FileCheck %s\n",
         f"// @{name} {in_words(edits)}.",

@@ -11,10 +11,13 @@ from rewrites.claim import Claim, Verdict
 from rewrites.mlir.lexing import comments
 from rewrites.text import Chunk, InputError
 from semantics.readings import Switch
+from semantics.tolerance import Tolerance
 
 SUBGROUP_SIZES = tuple(2**power for power in range(8))
 
-_DIRECTIVE = re.compile(r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|FORALL|WHERE|WAIVE)\s*:(.*)")
+_DIRECTIVE = re.compile(
+    r"//+\s*(EXPECT|WHY|READING|SUBGROUP-SIZE|TOLERANCE|FORALL|WHERE|WAIVE)\s*:(.*)"
+)
 # A word, and after it what could be the value of a directive.
 _LOOKALIKE = re.compile(
     r"//+\s*(?P<word>[A-Za-z][A-Za-z_ -]{3,15}?)[:\s]+"
@@ -22,6 +25,7 @@ _LOOKALIKE = re.compile(
     r"|(?P<WHERE>(?:not\s+)?(?:\w+\([!%]\w.*|[!#]\w+\s*[=!]=.*))"
     rf"|(?P<EXPECT>{'|'.join(Verdict)})"
     rf"|(?P<READING>(?:no-)?(?:{'|'.join(Switch)})(?:,.*)?)"
+    r"|(?P<TOLERANCE>[\d.]+\s*(?i:ulps?)|[\d.]+e-\d+(?: abs\w*)?)"
     r"|(?P<SUBGROUP_SIZE>\d[\d, ]*))\s*"
 )
 
@@ -100,6 +104,11 @@ def _apply(claim: Claim, keyword: str, directives: list[Directive]) -> Claim:
                 for name, line in items
             }
             return replace(claim, switches={**claim.switches, **switches})
+        case "TOLERANCE":
+            tolerances = set(map(_tolerance, directives))
+            if len(tolerances) > 1:
+                raise InputError("one pair has two different TOLERANCE lines", directives[-1].line)
+            return replace(claim, tolerance=tolerances.pop())
         case "SUBGROUP-SIZE":
             sizes = {_subgroup_size(size, line) for size, line in items}
             return replace(claim, subgroup_sizes=tuple(sorted(sizes)))
@@ -112,6 +121,13 @@ def _choice(choices: type[Choice], name: str, directive: Directive) -> Choice:
     except ValueError:
         message = f"unknown {directive.keyword} value {name!r}; use one of {', '.join(choices)}"
         raise InputError(message, directive.line) from None
+
+
+def _tolerance(directive: Directive) -> Tolerance:
+    try:
+        return Tolerance.parse(directive.value)
+    except ValueError as error:
+        raise InputError(str(error), directive.line) from None
 
 
 def _subgroup_size(text: str, directive: Directive) -> int:

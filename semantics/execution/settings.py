@@ -6,6 +6,7 @@ from enum import Enum, auto
 from semantics.execution.conjecture import Cuts
 from semantics.execution.registry import Registry
 from semantics.readings import Switch
+from semantics.tolerance import Tolerance
 
 
 class Goal(Enum):
@@ -37,6 +38,7 @@ class ExecutionSettings:
     summarises: bool = True  # one element stands for each vector and tensor
     vscale: int | None = None  # None unless ops tell apart the elements of scalable vectors
     goal: Goal = Goal.PROOF
+    tolerance: Tolerance | None = None  # of float results
 
     @property
     def lanes(self) -> int:

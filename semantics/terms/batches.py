@@ -6,7 +6,7 @@ bits), or NumPy's floats for f16, f32 and f64. A float in any other format is he
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,9 @@ def to_bits(column: Column, sort: Sort) -> Column:
     if sort not in _FLOATS:
         return column
     assert isinstance(sort, FloatFormat)
-    return np.where(np.isnan(column), bits_type(sort).type(sort.nan), column.view(bits_type(sort)))
+    return _select(
+        np.isnan(column), np.full(1, sort.nan, bits_type(sort)), column.view(bits_type(sort))
+    )
 
 
 def every_assignment(variables: Sequence[Term]) -> Iterator[dict[Term, Column]]:
@@ -101,17 +103,27 @@ def _operation(term: Term) -> Operation:
             join = np.logical_and if term.op == "and" else np.logical_or
             return lambda *columns: reduce(join, columns)
         case "ite":
-            return np.where
+            return _select
         case "=":
             return lambda a, b: to_bits(a, sorts[1]) == to_bits(b, sorts[1])
         case "call" if term.payload.typical is always_zero:
             return lambda *_: np.zeros(1, bits_type(term.sort))
+        case "call" if term.payload.in_batches:
+            return cast(Operation, term.payload.in_batches)
         case "call":
             return partial(_row_by_row, term)
     if all(isinstance(sort, int) for sort in sorts):
         return _bit_vector_operation(term)
     is_native = all(isinstance(sort, int) or sort in _FLOATS for sort in sorts)
     return (is_native and _float_operation(term)) or partial(_row_by_row, term)
+
+
+def _select(condition: Column, then: Column, otherwise: Column) -> Column:
+    """Neighbouring inputs mostly take one branch, and counting is far quicker than selecting."""
+    taken = np.count_nonzero(condition)
+    if 0 < taken < len(condition):
+        return np.where(condition, then, otherwise)
+    return then if taken else otherwise
 
 
 def _row_by_row(term: Term, *columns: Column) -> Column:
@@ -199,6 +211,8 @@ def _float_operation(term: Term) -> Operation | None:
         top = 1 << (first - 1)
         to_nearest["from_unsigned"] = lambda a: a.astype(np.float64).astype(to)
         to_nearest["from_signed"] = lambda a: ((a ^ top).astype(np.float64) - top).astype(to)
+    if term.op == "fp.add" and term.payload is Rounding.UPWARD:
+        return _sum_rounded_up
     if term.op == "fp.roundToIntegral":
         return _TO_INTEGRAL[term.payload]
     if term.op in ("fp.to_sbv", "fp.to_ubv") and term.width <= 62:
@@ -217,12 +231,32 @@ def _extreme(a: Column, b: Column, largest: bool, number_wins: bool) -> Column:
     return np.where(np.isnan(a), if_a, np.where(np.isnan(b), if_b, ordered))
 
 
+def _two_sum(a: Column, b: Column) -> tuple[Column, Column]:
+    """The sum, and exactly what its rounding lost (Dekker's Fast2Sum)."""
+    total, is_larger = a + b, np.abs(a) > np.abs(b)
+    return total, _select(is_larger, b, a) - (total - _select(is_larger, a, b))
+
+
+def _sum_rounded_up(a: Column, b: Column) -> Column:
+    total, lost = _two_sum(a, b)
+    return np.nextafter(total, np.inf, out=total, where=lost > 0)
+
+
 def _fma(a: Column, b: Column, c: Column) -> Column:
-    """A double holds the product. The sum is rounded to odd, so rounding it again is harmless."""
-    product, addend = a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64)
-    total = product + addend
-    rounded_addend = total - product  # Knuth's TwoSum gives what the rounding lost
-    lost = (product - (total - rounded_addend)) + (addend - rounded_addend)
+    """A double holds the product. Rounding the sum twice can harm only if it lands on a tie."""
+    total = a.astype(np.float64) * b.astype(np.float64) + c.astype(np.float64)
+    result, format = total.astype(a.dtype), np.finfo(a.dtype)
+    may_tie = total.view(np.uint64) << (12 + format.nmant) == 1 << 63
+    may_tie |= np.abs(result) <= format.smallest_normal  # a subnormal's ties lie elsewhere
+    if may_tie.any():
+        rows = np.flatnonzero(may_tie & (total != result))
+        result[rows] = _fma_through_odd(*(x[rows] if len(x) > 1 else x for x in (a, b, c)))
+    return result
+
+
+def _fma_through_odd(a: Column, b: Column, c: Column) -> Column:
+    """The sum is rounded to odd, so rounding it again is harmless."""
+    total, lost = _two_sum(a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64))
     is_inexact_and_even = np.isfinite(total) & (lost != 0) & (total.view(np.uint64) & 1 == 0)
     odd = np.where(is_inexact_and_even, np.nextafter(total, np.copysign(np.inf, lost)), total)
     return odd.astype(a.dtype)

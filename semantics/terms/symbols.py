@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import shake_128
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 # A variable by its name, and a function's value by its name and arguments. A missing variable is 0.
 Model: TypeAlias = dict[str | tuple[str, tuple[int, ...]], int]
@@ -19,6 +19,7 @@ class Symbol:
     typical: Callable[..., int] | None = field(default=None, compare=False)  # where no model says
     folds: bool = False  # `typical` is the function's true value, so constants fold
     commutes: bool = False
+    in_batches: Callable[..., Any] | None = field(default=None, compare=False)  # NumPy's `typical`
 
     def value(self, model: Model, arguments: tuple[int, ...], width: int) -> int:
         stated = model.get((self.name, arguments))

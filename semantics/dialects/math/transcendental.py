@@ -1,6 +1,7 @@
 """Functions that no spec makes bit-exact: unknown, but for their special values."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import wraps
 from typing import TypeAlias, TypeVar
 
@@ -23,6 +24,11 @@ TRANSCENDENTALS = Assumption(
 )
 
 F = TypeVar("F", bound=Callable[..., Float])
+CORRECTLY_ROUNDED = Assumption(
+    "correctly-rounded",
+    "Under a tolerance, a transcendental on either side gives the float nearest to the true value.",
+)
+
 Cases: TypeAlias = Sequence[tuple[Term, Term]]  # the first condition that holds gives the value
 Reference: TypeAlias = Callable[..., tuple[int, bool]]  # like `reference`, for what MPFR lacks
 
@@ -35,7 +41,8 @@ def approximated(
     cases: Cases,
     reference: Reference = reference,
 ) -> Float:
-    run.assume(TRANSCENDENTALS)
+    is_measured = run.settings.tolerance is not None
+    run.assume(CORRECTLY_ROUNDED if is_measured else TRANSCENDENTALS)
     run.approximates(f"no spec gives {name} bit for bit")
     label = f"{name} {format} {arguments[-1].sort}"
 
@@ -52,9 +59,14 @@ def approximated(
     options = [apply(Symbol(label, lambda *x: true_value(*x)[0]))] if for_proof else []
     # A folder computes with the host's library, so on constants any close value is a real one.
     may_fold = run.polarity is Polarity.UNDER and not any(x.reads_input for x in arguments)
-    if may_fold or not for_proof:
-        nearest = apply(Symbol(f"true {label}", lambda *x: true_value(*x)[0], folds=True))
-        options += _within_one_ulp(nearest, format)
+    true = Symbol(f"true {label}", lambda *x: true_value(*x)[0], folds=True)
+    if is_measured:
+        from semantics.dialects.math.estimates import in_batches  # NumPy is slow to load
+
+        true = replace(true, in_batches=in_batches(name, format))
+        options = [apply(true)]
+    if (may_fold and for_proof) or not (for_proof or is_measured):
+        options += _within_one_ulp(apply(true), format)
     numbers = [Float.from_bits(bits, format).number for bits in options]
     number = run.pick(label, numbers, universal=True)
     if name == "powi" and not for_proof:  # its multiplications may come in any order
