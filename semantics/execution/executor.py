@@ -15,6 +15,7 @@ from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
 from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
+from semantics.execution.warps import leading_warp_op, with_lane_ids
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
 from semantics.ir.types import Type
 from semantics.memory.escapes import left_behind, publish
@@ -63,8 +64,9 @@ def execute(
         check_launches(source, target)
         # Code that launches kernels runs once, so every lane runs it alike.
         is_host = bool(launches_in(source))
-        mask = (TRUE,) * settings.lanes if is_host else _entry_mask(inputs)
-        arguments = _arguments(inputs, old, is_host)
+        is_full = is_host or leading_warp_op(old) is not None
+        mask = (TRUE,) * settings.lanes if is_full else _entry_mask(inputs)
+        arguments = with_lane_ids(old, _arguments(inputs, old, is_host))
         passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))
         after = _run(Run(inputs, target, mask, is_source=False), target, passed)
         before = _run(Run(inputs, source, mask, is_source=True), source, arguments)

@@ -159,6 +159,21 @@ test_lane_0_computes_for_all = table(
     (on_lane_0("gpu.yield %a : index", "index", id="%c0") + "; return %w", "vacuous", "return %a"),
     **QUAD,
 )
+BY_ARGUMENT = on_lane_0("gpu.yield %c0 : index", "index", id="%a") + "; return %a"
+test_an_argument_may_be_the_lane_id = table(
+    "(%a: index) -> index",
+    (BY_ARGUMENT, NARROWS_TO, "gpu.lane_id"),
+    (BY_ARGUMENT, "refuted", "return %c0"),
+    (  # on the inputs that stop the source, it never gets to the UB
+        f'cf.assert %false, "stop"; {BY_ARGUMENT}',
+        "refuted",
+        '%ok = cmpi uge, %a, %c4; cf.assert %ok, "stop"; return %a',
+    ),
+    **QUAD,
+)
+test_a_uniform_argument_is_no_lane_id = table(
+    "(%a: index {refine.uniform}) -> index", (BY_ARGUMENT, "vacuous", "return %a"), **QUAD
+)
 test_captures_can_be_taken_for_uniform = table(
     "(%a: index) -> index",
     (CAPTURE, NARROWS_TO, "return %a"),
