@@ -73,12 +73,8 @@ class Slice:
         for at, offset, size, stride in zip(
             index, self.offsets, self.sizes, self.strides, strict=True
         ):
-            steps = minus(at, offset)
-            if not is_one(stride):
-                step = ite(stride.eq(0), stride.like(1), stride)
-                is_held &= steps.srem(step).eq(0)
-                steps = steps.sdiv(step)
-            is_held &= steps.ult(size)
+            steps, is_on_step = _steps_to(at, offset, size, stride)
+            is_held &= is_on_step & steps.ult(size)
             found.append(steps)
         return tuple(found[axis] for axis in self.kept), is_held
 
@@ -103,6 +99,19 @@ class Insertion:
         differs = any_of(map(Term.ne, part.sizes, slice.part_sizes))
         invalid = slice.is_invalid_in(run, whole) | slice.is_ambiguous() | differs
         return Insertion(part, slice, part.shapeless | slice.poison, invalid)
+
+
+def _steps_to(at: Term, offset: Term, size: Term, stride: Term) -> tuple[Term, Term]:
+    """How many strides lead from the offset to a coordinate, and whether they hit it."""
+    distance = at.args[0] if at.op == "bvadd" and at.args[1] is offset else minus(at, offset)
+    if is_one(stride):
+        return distance, TRUE
+    step = ite(stride.eq(0), stride.like(1), stride)
+    steps, is_on_step = distance.sdiv(step), distance.srem(step).eq(0)
+    if distance.op == "bvmul" and distance.args[1] is stride:  # the same slice is being read
+        is_plain = distance.args[0].ult(size)
+        return ite(is_plain, distance.args[0], steps), is_plain | is_on_step
+    return steps, is_on_step
 
 
 def _fits(offset: Term, size: Term, stride: Term, bound: Term) -> Term:

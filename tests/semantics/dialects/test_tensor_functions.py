@@ -357,3 +357,12 @@ test_sizes_of_unranked_arguments = table(
     (f"{ranked()}tensor.dim %m, %c1 : {M}", "refuted", "tensor.dim %u, %c0 : tensor<*xi8>"),
     (f"{ranked()}constant 2 : index", NARROWS_TO, "tensor.rank %u : tensor<*xi8>"),
 )
+
+
+PUT = f"%u = tensor.insert_slice %p into %t[%a] [%n] [%s] : {T} into {T};"
+
+test_any_stride = table(
+    f"(%t: {T}, %p: {T}, %a: index, %n: index, %s: index) -> {T}",
+    (PUT + sliced("%a", "%n", "%s", "%r", "%u"), "proved", "return %p"),
+    (PUT + sliced("%a", "%n", 1, "%r", "%u"), "refuted", "return %p"),
+)
