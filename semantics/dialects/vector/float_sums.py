@@ -1,6 +1,7 @@
 """A sum of float products whose order, and whether its steps are fused, no spec gives."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import TypeAlias, cast
 
@@ -11,7 +12,7 @@ from semantics.floats.arithmetic import ROUNDING, any_nan
 from semantics.floats.relaxing import deviation
 from semantics.readings import Assumption
 from semantics.terms import Term, all_of, any_of, fp, ite
-from semantics.values import Float, Int, Scalar, where
+from semantics.values import Float, Int, Scalar
 
 Factors: TypeAlias = tuple[Int, Scalar, Scalar]  # a mask bit, and two numbers to multiply
 _Terms: TypeAlias = Sequence[tuple[Term, Term, Term]]
@@ -45,9 +46,14 @@ def sum_of_products(run: Run, start: Float, factors: Sequence[Factors]) -> Float
     else:
         number = run.pick("order", _usual_orders(run, start.number, terms))
     poison = any_of(on.poison | (on.is_true & (a.poison | b.poison)) for on, a, b in factors)
-    used = (where(on.is_true, cast(Float, x), start) for on, *pair in factors for x in pair)
-    with run.computing_on([start, *used]):
+    operands = (_quiet_unless(on, cast(Float, x)) for on, *pair in factors for x in pair)
+    with run.computing_on([start, *operands]):
         return any_nan(run, format, number).poisoned(start.poison | poison)
+
+
+def _quiet_unless(is_set: Int, x: Float) -> Float:
+    """A NaN that is masked off cannot make the result signal."""
+    return replace(x, pattern=ite(is_set.is_true, x.pattern, x.format.nan), is_raw=False)
 
 
 def _in_order(start: Term, terms: _Terms, step: Callable[[Term, Term, Term], Term]) -> Term:
