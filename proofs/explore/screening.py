@@ -1,5 +1,6 @@
 """A quick look for a counterexample. Finding none proves nothing."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from rewrites.claim import Claim, Pair, Verdict
 from rewrites.definitions.binding import bind
 from rewrites.explore.trials import Trial, Trials
 from semantics.errors import NeedsEveryElement, Unsupported
+from semantics.ir.types import ShapedType
 from semantics.terms.term import forget_terms
 from semantics.terms.traversal import subterms
 
@@ -25,6 +27,7 @@ _MOST_TIMEOUTS = 5  # after which a function's variants are only sampled
 # Work is counted in terms of the query and not in seconds, so that a run can be repeated.
 _FIRST_ALLOWANCE = 60_000
 _ALLOWANCE_PER_VARIANT = 300
+_MOST_COUNTED_ELEMENTS = 2_000  # of one value; beyond that, one usually stands for all
 
 
 class Screen:
@@ -33,6 +36,7 @@ class Screen:
     def __init__(self, trials: Trials, options: Options) -> None:
         self.trials = trials
         self.skipped = 0
+        self.error = ""
         self._options = options
         self._timeouts = 0
         self._allowance = _FIRST_ALLOWANCE
@@ -63,10 +67,15 @@ class Screen:
             return refutes(bind(claim.pairs[0], settings.definitions).pair, quick)
         except (Unsupported, RecursionError):
             return False
+        except (ArithmeticError, AssertionError, LookupError, ValueError) as error:
+            # A verifier may accept IR that makes no sense. That must not cost the other variants.
+            self.error = f"internal error on some variants: {type(error).__name__}: {error}"
+            return False
         finally:
             forget_terms()
 
     def _is_refuted(self, pair: Pair, settings: Settings) -> bool:
+        self._allowance -= _elements_in(pair)
         effort = replace(effort_for(settings), only_samples=self._timeouts >= _MOST_TIMEOUTS)
         execution, search = execution_settings_for(settings), _Glance(pair, effort, self._charge)
         judged = judge(pair, execution, settings.subgroup_sizes, effort.schedule, search)
@@ -86,6 +95,13 @@ class Screen:
 
     def _charge(self, query: Query) -> None:
         self._allowance -= len(subterms(violation.condition for violation in query.violations))
+
+
+def _elements_in(pair: Pair) -> int:
+    """Moving elements about takes time, though it may leave nothing in the query."""
+    types = (result.type for op in pair.source.ops() for result in op.results)
+    shapes = (type.shape or () for type in types if isinstance(type, ShapedType))
+    return sum(min(math.prod(filter(None, shape)), _MOST_COUNTED_ELEMENTS) for shape in shapes)
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,8 @@ class _Search:
             batch = self._valid(taken, wanted - valid)
             valid, attempts = valid + len(batch), attempts + len(taken)
             yield from self._examine(batch)
+        if self._screen.error:
+            yield Stopped(self._screen.error)
 
     def _check_original(self) -> Iterator[Message]:
         """A variant that fails for the same cause as the test itself is no news."""

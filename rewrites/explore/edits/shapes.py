@@ -27,11 +27,9 @@ def sites(draft: Draft, _: Vocabulary) -> Iterator[Site]:
         return
     for values in classes:
         yield from _reshapings(draft, values)
-    if len(classes) > 1:
-        sizes = dict.fromkeys(size for value in shaped for size in _sizes(draft.types[value]) or ())
-        for old in sizes:
-            yield [partial(_resize_everywhere, old, new) for new in _other_sizes(old)]
-        yield [partial(_reshape, shaped, unit) for unit in (_leading_unit, _trailing_unit)]
+    for old in dict.fromkeys(size for value in shaped for size in _sizes(draft.types[value]) or ()):
+        yield [partial(_resize_everywhere, old, new) for new in _other_sizes(old)]
+    yield [partial(_reshape, shaped, unit) for unit in (_leading_unit, _trailing_unit)]
     yield [partial(_to_scalars, shaped)]
     for op in draft.ops:
         yield from _permutations(draft, op, classes)
@@ -75,9 +73,11 @@ def _other_sizes(old: str) -> list[str]:
 def _reshapings(draft: Draft, values: list[str]) -> Iterator[Site]:
     sizes = _sizes(draft.types[values[0]]) or ()
     for axis, old in enumerate(sizes):
-        yield [partial(_reshape, values, partial(_resized, axis, new)) for new in _other_sizes(old)]
-    others = (_leading_unit, _trailing_unit, _reversed, _rotated, _without_first, _without_last)
-    yield [partial(_reshape, values, reshaping) for reshaping in others]
+        # Verifiers often overlook a dimension that is scalable on one side of an op only.
+        others = [new for new in _other_sizes(old) if ("[" in new) == ("[" in old)]
+        yield [partial(_reshape, values, partial(_resized, axis, new)) for new in others]
+    ways = (_leading_unit, _trailing_unit, _reversed, _rotated, _without_first, _without_last)
+    yield [partial(_reshape, values, reshaping) for reshaping in ways]
 
 
 def _resized(axis: int, size: str, sizes: Sizes) -> Sizes:
@@ -138,7 +138,13 @@ def _with_items(text: str, items: Sequence[object]) -> str:
 
 
 def _resize_everywhere(old: str, new: str, draft: Draft) -> str:
-    values = [value for value, type in draft.types.items() if old in (_sizes(type) or ())]
+    """Only a vector has scalable sizes, and only a tensor or memref dynamic ones."""
+    kinds = "vector" if "[" in new else ("tensor", "memref") if new == "?" else ""
+    values = [
+        value
+        for value, type in draft.types.items()
+        if type.startswith(kinds) and old in (_sizes(type) or ())
+    ]
     _reshape(values, lambda sizes: tuple(new if size == old else size for size in sizes), draft)
     return f"{new} for every dimension of {old}"
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import add, sub
 
 from semantics.dialects.vector.grid import Grid, Index, indices, poison_element, tabulate
+from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.readings import Assumption
@@ -39,6 +40,9 @@ def _places(run: Run, shape: Index, position: Sequence[Int]) -> tuple[dict[Index
 @per_lane("vector.extractelement")
 def extract_at(run: Run, value: Value, *position: Int) -> Value:
     source = Grid.of(run, 0, value)
+    if run.layout.shape_of(run.result_type) != source.shape[len(position) :]:
+        # MLIR's verifier takes a vector of one element for a scalar, and a scalar for one.
+        raise Unsupported("op", f"{run.op.name} whose result has another shape than the part")
     places, invalid = _places(run, source.shape, position)
 
     def element(rest: Index) -> Scalar:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from semantics.dialects.arith import casts
 from semantics.dialects.vector.grid import Grid, Index, poison_element, tabulate
+from semantics.errors import Unsupported
 from semantics.execution.broadcasting import on_each_element
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -40,6 +41,9 @@ def shape_cast(run: Run, value: Shaped) -> Value:
 @per_lane("vector.transpose")
 def transpose(run: Run, value: Value, *, permutation: Index) -> Value:
     source = Grid.of(run, 0, value)
+    if run.layout.shape_of(run.result_type) != tuple(source.shape[axis] for axis in permutation):
+        # MLIR's verifier does not see that a dimension stops being scalable, or starts to be.
+        raise Unsupported("op", "vector.transpose that changes which dimensions are scalable")
     inverse = [permutation.index(axis) for axis in range(len(permutation))]
     return tabulate(run, lambda index: source[(index[axis] for axis in inverse)])
 
