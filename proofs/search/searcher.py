@@ -21,7 +21,7 @@ from semantics.execution.settings import ExecutionSettings
 from semantics.terms import FALSE, TRUE, Term, all_of
 
 IS_DEFINED = "Is the source free of UB on some input?"
-WORK_TO_UNROLL = 150  # loops that end within so many ops are not worth an induction
+WORK_TO_UNROLL = 200  # loops that end within so many ops are not worth an induction
 WORK_PER_SECOND = 400
 FEW_LANES = (2, 4)
 FEW_LANES_SECONDS = 0.3

@@ -21,10 +21,12 @@ from semantics.ir.types import MemRefType, Type
 from semantics.memory.lifetimes import stack_scope
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, any_of
+from semantics.terms.term import terms_made
 from semantics.values import Lanes, Mask, Shaped, where
 
 MAX_EXECUTED_OPS = 200_000
 ACCESS_WORK = 3  # more ops that one on a memref counts for
+TERMS_PER_OP = 3
 ELEMENTS_PER_OP = 2  # so many elements of a vector are about as much work as a scalar op
 
 RECONVERGENCE = Assumption(
@@ -206,17 +208,16 @@ class Frame:
         if semantics is None:
             results = (observable_op if is_observable(op) else opaque_op)(run, operands)
         elif semantics.level in (Level.ELEMENT, Level.VALUE):
+            made = terms_made()
             results = in_each_lane(run, semantics, operands, self._keywords(semantics, op))
+            if run.iteration:
+                run.outcome.work += _further_work(run, op, terms_made() - made)
         else:
             context = run if semantics.level is Level.LANES else self
             returned = semantics.apply(context, *operands, **self._keywords(semantics, op))
             if semantics.level is Level.BRANCH:
                 return list(returned)
             results = returned
-        if op.operands and run.layout.memory and semantics and semantics.level is Level.VALUE:
-            run.outcome.work += ACCESS_WORK * any(
-                isinstance(v.type, MemRefType) for v in op.operands
-            )
         if op.results:
             self._bind(op.results, results, mask)
         return None
@@ -295,6 +296,12 @@ class Frame:
         loop, values = self.enter_loop(path.mask, values, form)
         self._bind(header.arguments, values, path.mask)
         return loop
+
+
+def _further_work(run: Run, op: Op, terms: int) -> int:
+    """A load through many stores that may alias it makes far more terms than other ops do."""
+    is_access = any(isinstance(operand.type, MemRefType) for operand in op.operands)
+    return ACCESS_WORK * is_access + (0 if run.inputs.are_concrete else terms // TERMS_PER_OP)
 
 
 def _rejoined(paths: Sequence[_Path]) -> dict[int, Lanes]:

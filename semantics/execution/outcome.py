@@ -92,7 +92,7 @@ class Outcome:
     universal_choices: list[Choice] = field(default_factory=list)
     cut_off: Term = FALSE  # when a loop or recursion goes past the bound
     cut_loops: list[CutLoop] = field(default_factory=list)  # in a run for induction
-    work: int = 0  # the ops executed, counting each lane and the elements of vectors
+    work: int = 0  # the ops executed, with a costly one counted as several
     open_depth: int = 0  # how deeply the loops that were cut off at the bound are nested
     stopped: Term = FALSE  # when a failed assertion has ended the program
     approximations: dict[str, None] = field(default_factory=dict)  # as reasons for `unknown`

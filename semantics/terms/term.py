@@ -219,6 +219,10 @@ def forget_terms() -> None:
     _table.update(_lasting)
 
 
+def terms_made() -> int:
+    return len(_table)
+
+
 def truth(value: bool) -> Term:
     return TRUE if value else FALSE
 
