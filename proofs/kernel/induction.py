@@ -28,7 +28,7 @@ from semantics.execution.cuts import Carried, CutLoop, Visit, terms_of
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.races import unmatched
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of
-from semantics.terms.traversal import Rewriter, subterms, variables
+from semantics.terms.traversal import Rewriter, subterms
 from semantics.values import EVERY
 
 DOES_A_TRIP_FAIL = "Can one trip of a loop break its invariant, or the refinement?"
@@ -190,7 +190,7 @@ class Induction:
             made = theirs[: min((loop.before.choices for loop in ahead), default=len(theirs))]
             is_single = choice.name.element != EVERY
             known = {c.variable for c in made if not (is_single and c.name.element == EVERY)}
-            known.update(variables(*choice.subject) if choice.witnesses else ())
+            known.update(subterms(choice.subject) if choice.witnesses else ())
             value = guess.get(choice.variable)
             if value is not None and _depends_only_on(value, known):
                 kept[choice.variable] = value
@@ -210,6 +210,10 @@ def _check(group: Group, paired: Set[CutLoop]) -> None:
     if last.form.dimension and not next(iter(last.kinds)).in_source:
         # The target's iterations go in any order, so the source must be able to take the same.
         _require(first is not last and first.form.dimension == last.form.dimension)
+
+
+def _is_made_of(term: Term, known: Set[Term]) -> bool:
+    return all(part.op not in ("variable", "call") for part in subterms([term], known))
 
 
 def _require(condition: bool) -> None:

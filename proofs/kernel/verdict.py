@@ -28,6 +28,7 @@ SHARE_OF_TIME = 0.6  # a size that is hard to prove must leave time to refute th
 GLANCE_SECONDS = 0.5
 VSCALES = (1, 2)
 SHARE_FOR_INDUCTION = 0.35
+SHARE_IF_BOUNDED = 0.2  # for a query that can refute, but not prove
 FEW_TRIPS = 2
 LITTLE_WORK = 1_000
 
@@ -152,8 +153,10 @@ def _with_loops(
     if judged.verdict is not Verdict.BOUNDED:
         return judged
     if (unroll := search.deepest_bound(query, settings.unroll)) > shallow.unroll:
-        deep = replace(settings, unroll=unroll)
-        deeper = _at_bound(pair, deep, solver.within(SHARE_OF_TIME * solver.deadline.left), search)
+        deep = query_for(pair, replace(settings, unroll=unroll))
+        runs_longer = solver.within(GLANCE_SECONDS).solve(deep.runs_past_bound, DOES_IT_RUN_LONGER)
+        share = 1 if isinstance(runs_longer, Unsat) else SHARE_IF_BOUNDED
+        deeper = _on_query(pair, deep, solver.within(share * solver.deadline.left), search)
         judged = judged if deeper.cause is Cause.TIMEOUT else deeper
     if judged.verdict is not Verdict.BOUNDED:
         return judged

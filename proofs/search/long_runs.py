@@ -1,8 +1,8 @@
 """Looking for a bug past the bound on loops, by running both sides on inputs that loop for long."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 from proofs.kernel.answers import Sat, Undecided
@@ -13,18 +13,22 @@ from proofs.search.refutation import POLISH_SECONDS
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.names import Role
-from semantics.terms import Model, Term, all_of
+from semantics.execution.outcome import Outcome
+from semantics.ir.graph import COUNTED_LOOPS
+from semantics.terms import Model, Term, all_of, any_of
 from semantics.terms.traversal import variables
 
-TRIPS = (37, 300, 1_100, 4_200)  # each is past a power of two, and no multiple of a tile
+TRIPS = (37, 300, 1_100, 2_100, 4_200)  # each is past a power of two, and no multiple of a tile
+WORK, WORK_IF_ALIKE = 8_000, 70_000  # for all the runs of one pair
+MAX_WORK_TO_SHORTEN = 1_500
 MAX_STEERING = 4
-IS_THERE_A_LONG_RUN = "Is there an input with these loop bounds?"
 
 
 def refute_by_long_runs(pair: Pair, query: Query, effort: Effort) -> Refutation | None:
     """The query is one that cut some loop off."""
     execution = query.execution
-    cut_off = execution.source.cut_off | execution.target.cut_off
+    sides = execution.source, execution.target
+    cut_off = any_of(side.cut_off for side in sides)
     free = execution.inputs.free_variables
     steering = [
         term
@@ -32,12 +36,31 @@ def refute_by_long_runs(pair: Pair, query: Query, effort: Effort) -> Refutation 
         if term in free and free[term].role in (Role.NUMBER, Role.SIZE) and term.width > 3
         if not free[term].format
     ][:MAX_STEERING]
+    series = [_Runs(pair, query, effort, large, steering) for large in _subsets(steering)]
+    budget: float = (
+        WORK_IF_ALIKE if _are_alike(pair) or not execution.inputs.layout.memory else WORK
+    )
     with suppress(Undecided, Unsupported):
-        for large in _subsets(steering):
-            runs = _Runs(pair, query, effort, large, [t for t in steering if t not in large])
-            if found := runs.shortest_failure():
-                return Refutation(found, "long runs")
+        for trips, runs in product(TRIPS, series):
+            cost = max(_work_at(side, trips, execution.settings.unroll) for side in sides)
+            if runs.can_reach(trips) and cost <= budget:
+                budget -= cost
+                if found := runs.shortest_failure(trips):
+                    return Refutation(found, "long runs")
+                budget += 0 if runs.is_possible else cost
     return None
+
+
+def _are_alike(pair: Pair) -> bool:
+    """If a pass has rebuilt the loops, its bugs are in their bounds, and show in short runs."""
+    counts = (sum(op.name in COUNTED_LOOPS for op in p.ops()) for p in (pair.source, pair.target))
+    return len(set(counts)) == 1
+
+
+def _work_at(side: Outcome, trips: int, bound: int) -> float:
+    """A nest may grow faster, but then the limit on work soon cuts its run off."""
+    growth = trips / max(bound, 1)
+    return side.work * growth
 
 
 def _subsets(terms: list[Term]) -> Iterator[tuple[Term, ...]]:
@@ -49,25 +72,31 @@ class _Runs:
     """Runs in which some inputs are one large number, and the others that steer are small."""
 
     def __init__(
-        self, pair: Pair, query: Query, effort: Effort, large: tuple[Term, ...], small: list[Term]
+        self, pair: Pair, query: Query, effort: Effort, large: Sequence[Term], steering: list[Term]
     ) -> None:
         self._pair, self._query, self._effort = pair, query, effort
-        self._large, self._small = large, small
+        self._large, self._small = large, [term for term in steering if term not in large]
+        self._limit = min((1 << (term.width - 1)) - 1 for term in large)
+        self._passed = 0
+        self.is_possible = True
 
-    def shortest_failure(self) -> Replay | None:
-        passed, limit = 0, min((1 << (term.width - 1)) - 1 for term in self._large)
-        for trips in sorted({min(trips, limit) for trips in TRIPS}):
-            if (model := self._input(trips)) is None:
-                return None
-            if found := self._replay(model):
-                return self._bisected(found, passed, trips)
-            passed = trips
+    def can_reach(self, trips: int) -> bool:
+        return self.is_possible and min(trips, self._limit) > self._passed
+
+    def shortest_failure(self, trips: int) -> Replay | None:
+        trips = min(trips, self._limit)
+        if (model := self._input(trips)) is None:
+            self.is_possible = False
+        elif found := self._replay(model):
+            return self._bisected(found, self._passed, trips)
+        self._passed = trips
         return None
 
     def _bisected(self, found: Replay, passes: int, fails: int) -> Replay:
         deadline = self._effort.deadline.within(min(POLISH_SECONDS, self._effort.deadline.left / 4))
         with suppress(Undecided):
-            while fails - passes > 1 and deadline.left > 0:
+            while fails - passes > 1 and found.query.execution.source.work < MAX_WORK_TO_SHORTEN:
+                deadline.check()
                 middle = (passes + fails) // 2
                 if shorter := self._replay(found.model | {t.payload: middle for t in self._large}):
                     found, fails = shorter, middle
@@ -95,7 +124,7 @@ class _Runs:
                 data[term] = free.format.encode(number) if free.format else number
         pinned = [term.eq(value) for term, value in data.items() if term.width > 1]
         for wishes in (wished + pinned, wished, []):
-            answer = self._effort.schedule.solve(all_of(needed + wishes), IS_THERE_A_LONG_RUN)
+            answer = self._effort.glance(all_of(needed + wishes))
             if isinstance(answer, Sat):
                 stated = {t.payload: value for t, value in data.items() if t.width > 1}
                 return {**stated, **answer.model}

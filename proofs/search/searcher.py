@@ -17,12 +17,13 @@ from proofs.search.refutation import more_readable, refute, refute_where
 from proofs.settings import Settings
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
+from semantics.execution.frame import MAX_EXECUTED_OPS
 from semantics.execution.settings import ExecutionSettings
 from semantics.terms import FALSE, TRUE, Term, all_of
 
 IS_DEFINED = "Is the source free of UB on some input?"
 WORK_TO_UNROLL = 200  # loops that end within so many ops are not worth an induction
-WORK_PER_SECOND = 400
+WORK_PER_SECOND = 200
 FEW_LANES = (2, 4)
 FEW_LANES_SECONDS = 0.3
 
@@ -69,6 +70,8 @@ class Searcher:
         if any(side.cut_off is TRUE for side in sides) and at_most <= Settings.unroll:
             return tried
         affordable = WORK_PER_SECOND * self.effort.schedule.smt.settings.timeout
+        if at_most > Settings.unroll:  # the user has asked for more
+            affordable = max(affordable, MAX_EXECUTED_OPS / 4)
         growth = min((affordable / s.work) ** (1 / max(s.open_depth, 1)) for s in sides)
         return min(at_most, int(tried * growth))
 

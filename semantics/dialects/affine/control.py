@@ -117,9 +117,9 @@ _KINDS = {
 
 def _reduction(run: Run, number: int, kind: int) -> Reduction:
     result = run.op.results[number]
-    if kind not in _KINDS or not isinstance(result.type, IntType | FloatFormat):
+    name, like = _KINDS.get(kind, ("", ""))
+    if not name or not isinstance(result.type, FloatFormat if name.endswith("f") else IntType):
         raise Unsupported("attribute", f"reduction {kind} of {run.op.name} on {result.type}")
-    name, like = _KINDS[kind]
     op_name = f"arith.{name}"
     with run.as_op(replace(run.op, results=(result,))):
         # MLIR starts a float sum from +0, though only -0 leaves every sum unchanged.
