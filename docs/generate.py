@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from importlib import import_module
 from pathlib import Path
 
 from semantics.execution.registry import builtin_registry
@@ -27,7 +28,8 @@ def ops_page() -> str:
         GENERATED,
         "",
         f"These {count} ops have semantics; `mlir-refine ops` lists them too. Any other",
-        "op of a real dialect, and any attribute not listed beside its op, is `unsupported`.",
+        "op of a real dialect is [opaque](calls.md#opaque-ops). An attribute that is neither",
+        "listed beside its op nor a [hint](calls.md#attributes) is `unsupported`.",
         "",
         "Types: integers of any width and signedness, `index`, vectors, tensors, `llvm` and",
         f"`spirv` structs and arrays, shapes, sizes and witnesses, and {_code(list(FORMATS))}.",
@@ -42,6 +44,7 @@ def ops_page() -> str:
 
 def readings_page() -> str:
     builtin_registry()
+    import_module("semantics.execution.executor")  # no dialect imports it, and it has readings
     modules = [module for name, module in sys.modules.items() if name.startswith("semantics.")]
     assumptions = {
         value.name: value.meaning
