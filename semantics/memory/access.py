@@ -9,7 +9,7 @@ and its value means nothing where the condition fails. `memref.size(axis, width)
 For a race check, `run.state(Memory).accesses` lists what has been touched, and `may_race` compares.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from semantics.errors import Unsupported
@@ -22,7 +22,7 @@ from semantics.memory.footprint import scalar_bytes, scalar_type, slots_of
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
-from semantics.memory.views import Cell
+from semantics.memory.views import Cell, View
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, any_of
 from semantics.values import Int, Shaped, Value, scalars_of, where
@@ -46,7 +46,7 @@ def load(
     """The element, which is a scalar or a vector. It is UB unless the element can be reached."""
     memory = run.state(Memory)
     element = _element_type(run, memref)
-    contents, value = memory.snapshot(run), None
+    contents, value, links = memory.snapshot(run), None, memory.log.links
     for when, places in _reached(run, memref, indices, element, alignment):
         memory.accesses += [
             Access(when & ~run.outcome.stopped, place, False, run.op, is_atomic) for place in places
@@ -54,6 +54,7 @@ def load(
         scalars = tuple(contents.read(place) for place in places)
         read: Value = Shaped(scalars) if isinstance(element, ShapedType) else scalars[0]
         value = read if value is None else where(when, read, value)
+    run.outcome.work += memory.log.links - links
     return run.inputs.zero(element) if value is None else value
 
 
@@ -146,6 +147,17 @@ def require_usable(run: Run, memref: MemRef) -> None:
     run.undefined_if(is_dead, "the buffer has been freed")
 
 
+def require_in_buffer(run: Run, view: View, when: Term, is_inside: Callable[[View], Term]) -> None:
+    """Of what an op touches within the view's bounds."""
+    outside = run.inputs.description(OutsideViews)
+    if view.may_overrun:
+        outside.mind_ends()
+        run.undefined_if(when & ~is_inside(view), "an element lies outside its buffer")
+    elif outside.ends_matter and run.goal is Goal.PROOF:
+        # That follows from how the view was made, but by products that a solver finds hard.
+        take_for_granted(run, view.buffer, ~when | is_inside(view))
+
+
 def _element_type(run: Run, memref: MemRef) -> Type:
     if memref.views:
         element = memref.views[0][1].strided.cell.element
@@ -165,14 +177,8 @@ def _reached(
     run.undefined_if(~in_bounds(memref, indices), "an index is out of bounds")
     at, found = [index.bits for index in indices], []
     for when, view in memref.views:
-        outside = run.inputs.description(OutsideViews)
-        if view.may_overrun:
-            outside.mind_ends()
-            run.undefined_if(when & ~view.is_in_buffer(at), "the element lies outside its buffer")
-        elif outside.ends_matter and run.goal is Goal.PROOF:
-            # That follows from how the view was made, but by products that a solver finds hard.
-            is_reached = when & ~memref.poison & view.strided.holds(at)
-            take_for_granted(run, view.buffer, ~is_reached | view.is_in_buffer(at))
+        is_reached = when & ~memref.poison & view.strided.holds(at)
+        require_in_buffer(run, view, is_reached, lambda view: view.is_in_buffer(at))
         if alignment > view.alignment:
             fits = is_aligned(run, view.buffer, view.place(at).address, alignment)
             run.undefined_if(when & ~fits, f"the address is not a multiple of {alignment}")

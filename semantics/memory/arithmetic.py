@@ -53,8 +53,15 @@ def product(factors: Iterable[Term], start: Term) -> Term:
 
 
 def equal(a: Term, b: Term) -> Term:
+    """`x + 1 = y + 3` and `x + 2 = y + 4` become one term, which unrolled loops share."""
     (x, m), (y, n) = split(a), split(b)
-    return truth(m == n) if x is y else a.eq(b)
+    if x is y:
+        return truth(m == n)
+    if x is None or y is None:
+        return a.eq(b)
+    if x.serial > y.serial:
+        x, m, y, n = y, n, x, m
+    return x.eq(y) if m == n else (x - y).eq(n - m)
 
 
 def all_equal(these: Iterable[Term], those: Iterable[Term]) -> Term:

@@ -91,6 +91,7 @@ class Log:
     writes: list[Write] = field(default_factory=list)
     # For each constant buffer, the size of an element and the bits of each.
     constants: dict[Buffer, tuple[int, tuple[int, ...]]] = field(default_factory=dict)
+    links: int = 0  # in the chains of all reads so far, as a measure of work
     _stores: dict[_Family, dict[int, list[int]]] = field(default_factory=dict)
     _others: list[int] = field(default_factory=list)
     _equalities: dict[tuple[Term, Term], Term] = field(default_factory=dict)
@@ -190,6 +191,7 @@ class Snapshot:
                 found.append((hits, value))
             if hits is TRUE:
                 break
+        self.log.links += len(found)
         value = found.pop()[1] if found and found[-1][0] is TRUE else self._initial(place)
         for hits, newer in reversed(found):
             value = as_scalar(where(hits, newer, value))

@@ -1,25 +1,28 @@
 """Copying all the elements of a memref, and whether two memrefs overlap."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
-from semantics.memory.access import require_usable
+from semantics.memory.access import require_in_buffer, require_usable
 from semantics.memory.arithmetic import all_equal, equal, minus, product
 from semantics.memory.buffers import Storage
 from semantics.memory.contents import Copy
 from semantics.memory.memref import MemRef
-from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
-from semantics.memory.views import Slice, View
+from semantics.memory.views import Slice, Strided, View
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of
 
-MAX_LISTED = 8  # elements of each view, to try every pair
+MAX_RANGES = 16  # of each view, to try every pair
 
 
 def copy(run: Run, source: MemRef, target: MemRef) -> None:
-    require_usable(run, source)
-    require_usable(run, target)
+    for memref in (source, target):
+        require_usable(run, memref)
+        for when, view in memref.views:
+            require_in_buffer(
+                run, view, when & ~memref.poison, lambda v: v.strided.lies_within(v.buffer.size)
+            )
     for reads, old in source.views:
         for writes, new in target.views:
             with run.only_if(reads & writes):
@@ -34,9 +37,6 @@ def _copy_view(run: Run, old: View, new: View) -> None:
         run.undefined_if(TRUE, "the two memrefs differ in rank")
         return
     run.undefined_if(~all_equal(old.sizes, new.sizes), "the two memrefs differ in shape")
-    for view in (view for view in (old, new) if view.may_overrun):
-        run.inputs.description(OutsideViews).mind_ends()
-        run.undefined_if(~view.strided.lies_within(view.buffer.size), "it leaves the buffer")
     if new.buffer.storage is Storage.CONSTANT:
         run.undefined_if(~new.strided.is_empty, "it writes to a constant")
         return
@@ -67,20 +67,24 @@ def overlap(run: Run, a: View, b: View) -> Term:
 
         pairs = zip(a.slices, b.slices, strict=True)
         return same & all_of(_meet(*extent(a, s), *extent(b, t)) for s, t in pairs)
-    if (a.strided.is_contiguous & b.strided.is_contiguous) is TRUE:
-        m, n = (product(view.sizes, one.like(view.strided.cell.bytes)) for view in (a, b))
-        return same & _meet(a.strided.start, m, b.strided.start, n)
     x, y = a.strided, b.strided
-
-    def share(here: Sequence[Term], there: Sequence[Term]) -> Term:
-        m, n = one.like(x.cell.bytes), one.like(y.cell.bytes)
-        return _meet(x.address(here), m, y.address(there), n)
-
-    few, others = x.listed(MAX_LISTED), y.listed(MAX_LISTED)
-    if few is not None and others is not None:
-        return same & any_of(share(here, there) for here in few for there in others)
+    these, those = _ranges(x), _ranges(y)
+    if these is not None and those is not None:
+        return same & any_of(_meet(*this, *that) for this in these for that in those)
     here, there = ([run.choose("overlap", one.width, size) for size in s.sizes] for s in (x, y))
-    return same & x.holds(here) & y.holds(there) & share(here, there)
+    meet = _meet(x.address(here), one.like(x.cell.bytes), y.address(there), one.like(y.cell.bytes))
+    return same & x.holds(here) & y.holds(there) & meet
+
+
+def _ranges(strided: Strided) -> list[tuple[Term, Term]] | None:
+    """The start and length of each unbroken range of bytes, if there are few."""
+    sizes, strides = strided.sizes, strided.strides
+    inner = (replace(strided, sizes=sizes[n:], strides=strides[n:]) for n in range(len(sizes) + 1))
+    row = next(part for part in inner if part.is_contiguous is TRUE)
+    outer = len(sizes) - len(row.sizes)
+    rows = replace(strided, sizes=sizes[:outer], strides=strides[:outer])
+    length, starts = product(row.sizes, row.base.like(row.cell.bytes)), rows.listed(MAX_RANGES)
+    return None if starts is None else [(rows.address(indices), length) for indices in starts]
 
 
 def _meet(start: Term, length: Term, other_start: Term, other_length: Term) -> Term:
