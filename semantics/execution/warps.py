@@ -24,5 +24,5 @@ def with_lane_ids(function: Function, arguments: list[Lanes]) -> list[Lanes]:
             return values
         return tuple(Int.of(lane, first.width) for lane in range(len(values)))
 
-    pairs = zip(function.body[0].arguments, arguments, strict=True)
+    pairs = zip(function.body[0].arguments, arguments, strict=False)  # attributions follow
     return [ids(values) if warp and name == warp.operands[0] else values for name, values in pairs]

@@ -17,12 +17,12 @@ from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.ir.types import MemRefType, ShapedType, Type
 from semantics.memory.buffers import Buffer, Place, Storage
-from semantics.memory.contents import Store
 from semantics.memory.footprint import scalar_bytes, scalar_type, slots_of
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Cell, View
+from semantics.memory.writes import Store
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, any_of
 from semantics.values import Int, Shaped, Value, scalars_of, where

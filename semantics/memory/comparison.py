@@ -9,18 +9,11 @@ from dataclasses import dataclass, replace
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
 from semantics.memory.buffers import Buffer, Place, same_number
-from semantics.memory.contents import (
-    Copy,
-    Free,
-    Havoc,
-    Snapshot,
-    Store,
-    pieces,
-    seen_from_outside,
-)
+from semantics.memory.contents import Snapshot, pieces, seen_from_outside
 from semantics.memory.footprint import slots_of
 from semantics.memory.parts import Forget
 from semantics.memory.views import View
+from semantics.memory.writes import Copy, Free, Havoc, Store
 from semantics.terms import FALSE, TRUE, Term
 from semantics.values import Scalar
 

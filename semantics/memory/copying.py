@@ -7,10 +7,10 @@ from semantics.execution.run import Run
 from semantics.memory.access import require_in_buffer, require_usable
 from semantics.memory.arithmetic import all_equal, equal, minus, product
 from semantics.memory.buffers import Storage
-from semantics.memory.contents import Copy
 from semantics.memory.memref import MemRef
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Slice, Strided, View
+from semantics.memory.writes import Copy
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of
 
 MAX_RANGES = 16  # of each view, to try every pair

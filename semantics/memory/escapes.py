@@ -13,12 +13,13 @@ from semantics.memory.buffers import (
     pool_of,
     serial_of,
 )
-from semantics.memory.contents import EPOCH_BITS, Escape, Havoc, Snapshot
+from semantics.memory.contents import Snapshot
 from semantics.memory.given import OUTSIDE
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import OutsideViews
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import View
+from semantics.memory.writes import EPOCH_BITS, Escape, Havoc
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, Term, any_of, concat, constant, ite
 from semantics.values import Lanes, Mask, Value

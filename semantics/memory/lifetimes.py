@@ -13,7 +13,6 @@ from semantics.ir.types import MemRefType
 from semantics.memory.access import cell_of, take_for_granted
 from semantics.memory.arithmetic import plus, product, product_fits
 from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number, same_number
-from semantics.memory.contents import Escape
 from semantics.memory.footprint import global_key
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import (
@@ -25,6 +24,7 @@ from semantics.memory.outside import (
 )
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Strided, View, row_major
+from semantics.memory.writes import Escape
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Term, all_of, any_of, constant, ite, truth
 from semantics.values import Lanes

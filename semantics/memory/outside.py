@@ -11,8 +11,8 @@ from semantics.execution.inputs import Inputs
 from semantics.execution.settings import Goal
 from semantics.memory.arithmetic import exact_product, plus, product_fits, widened
 from semantics.memory.buffers import Storage, same_number
-from semantics.memory.contents import Escape
 from semantics.memory.views import Strided, View, row_major
+from semantics.memory.writes import Escape
 from semantics.terms import TRUE, Term, all_of, any_of
 
 MAX_AXES_TO_ORDER = 4

@@ -18,9 +18,9 @@ from semantics.ir.types import AggregateType, IntType, ShapedType, Type
 from semantics.memory.access import cell_of, is_aligned
 from semantics.memory.arithmetic import plus, signed
 from semantics.memory.buffers import Buffer, Place, Storage
-from semantics.memory.contents import Store
 from semantics.memory.footprint import slots_of
 from semantics.memory.state import Access, Memory
+from semantics.memory.writes import Store
 from semantics.terms import FALSE, TRUE, Term, constant, ite
 from semantics.values import Evaluate, Int, Mismatch, Scalar, Value, scalars_of, where
 

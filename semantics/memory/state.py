@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from semantics.execution.run import Run
 from semantics.ir import Op
 from semantics.memory.buffers import Buffer, Place, Pool, Storage, buffer_number
-from semantics.memory.contents import EPOCH_BITS, Escape, Free, Log, Snapshot, Store
+from semantics.memory.contents import Snapshot
 from semantics.memory.views import View
+from semantics.memory.writes import EPOCH_BITS, Escape, Free, Log, Store
 from semantics.terms import FALSE, Term, constant
 
 

@@ -11,11 +11,11 @@ from semantics.execution.run import Run
 from semantics.ir import walk
 from semantics.memory.access import is_aligned, require_usable
 from semantics.memory.buffers import Storage
-from semantics.memory.contents import Copy
 from semantics.memory.lifetimes import allocate, global_view, release
 from semantics.memory.memref import MemRef
 from semantics.memory.state import Memory
 from semantics.memory.views import Slice
+from semantics.memory.writes import Copy
 from semantics.readings import Assumption
 from semantics.terms import FALSE
 from semantics.values import Int, Lanes, where
