@@ -38,7 +38,7 @@ class Screen:
         self.skipped = 0
         self.error = ""
         self._options = options
-        self._timeouts = 0
+        self.timeouts = 0
         self._allowance = _FIRST_ALLOWANCE
 
     def fails(self, trial: Trial | None) -> bool:
@@ -76,10 +76,10 @@ class Screen:
 
     def _is_refuted(self, pair: Pair, settings: Settings) -> bool:
         self._allowance -= _elements_in(pair)
-        effort = replace(effort_for(settings), only_samples=self._timeouts >= _MOST_TIMEOUTS)
+        effort = replace(effort_for(settings), only_samples=self.timeouts >= _MOST_TIMEOUTS)
         execution, search = execution_settings_for(settings), _Glance(pair, effort, self._charge)
         judged = judge(pair, execution, settings.subgroup_sizes, effort.schedule, search)
-        self._timeouts += effort.deadline.left <= 0
+        self.timeouts += effort.deadline.left <= 0
         return judged.verdict is Verdict.REFUTED
 
     def _fails_in_few_lanes(self, pair: Pair, settings: Settings) -> bool:

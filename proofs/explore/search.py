@@ -8,6 +8,7 @@ from proofs.explore.causes import Core, core_of, unexplained, with_fewest_edits
 from proofs.explore.confirming import confirmed, crash_of
 from proofs.explore.messages import Finding, Message, Progress, Stopped
 from proofs.explore.screening import Screen
+from proofs.result import Result
 from proofs.run.options import DEFAULT_VARIANTS, Options
 from rewrites.claim import Pair
 from rewrites.definitions.binding import bind
@@ -50,6 +51,7 @@ class _Search:
         self._cores: list[Core] = []
         self._crashes: set[str] = set()
         self._unconfirmed = 0
+        self._may_fail_itself = False  # the test was too hard for a quick look
 
     def run(self) -> Iterator[Message]:
         yield from self._check_original()
@@ -75,8 +77,13 @@ class _Search:
         except Unsupported as error:
             raise InputError(f"{error} is not supported") from error
         if self._screen.fails(trial):
-            self._cores.append(core := core_of(self._original.draft, self._screen))
-            yield Finding(core.cause, None)
+            yield self._blame_original()
+        else:
+            self._may_fail_itself = self._screen.timeouts > 0
+
+    def _blame_original(self) -> Finding:
+        self._cores.append(core := core_of(self._original.draft, self._screen))
+        return Finding(core.cause, None)
 
     def _valid(self, variants: list[Variant], most: int) -> list[tuple[Variant, Trial]]:
         """The first so many that are valid and new, each after the passes."""
@@ -113,7 +120,14 @@ class _Search:
             self._crashes.add(error.message)
             yield crash_of(self._original, variant, error)
 
+    def _confirmed(self, variant: Variant) -> Result | None:
+        return confirmed(self._original, variant, self._trials, self._options)
+
     def _findings(self, suspects: list[Variant]) -> Iterator[Message]:
+        if suspects and self._may_fail_itself:
+            self._may_fail_itself = False
+            if self._confirmed(Variant(self._original.draft)) is not None:
+                yield self._blame_original()
         for core in self._cores:
             suspects = unexplained(suspects, core, self._screen)
         while suspects and self._unconfirmed < _MOST_UNCONFIRMED:
@@ -121,7 +135,7 @@ class _Search:
             core = core_of(suspect.draft, self._screen)
             yield Progress()
             if all(core.cause != known.cause for known in self._cores):
-                result = confirmed(self._original, suspect, self._trials, self._options)
+                result = self._confirmed(suspect)
                 if result is None:
                     self._unconfirmed += 1
                     continue

@@ -22,7 +22,7 @@ _BARE_MODULE = re.compile(r"module \{\n(.*)\n\}", re.DOTALL)
 
 def in_words(edits: Sequence[str]) -> str:
     """Such as "with `nsw` on the second addi, and 127 for 12 in %c"."""
-    *others, last = edits
+    *others, last = edits or ["no edit"]
     return f"with {', '.join(others)}, and {last}" if others else f"with {last}"
 
 
