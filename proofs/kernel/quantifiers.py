@@ -58,12 +58,16 @@ def independent_groups(
         return term
 
     for term in subterms(chain(conditions, *constraints.values())):
-        parts = constraints.get(term, term.args)
-        dependent = [find(part) for part in parts if part in leader]
+        dependent = [find(part) for part in term.args if part in leader]
         if dependent or term in variables:
             leader[term] = term
             for other in dependent:
                 leader[other] = term
+    # Afterwards, since a variable that an earlier query made is older than what constrains it here.
+    for variable, subject in constraints.items():
+        for part in subject:
+            if variable in leader and part in leader:
+                leader[find(part)] = find(variable)
     groups: dict[Term, list[Term]] = {}
     for condition in conditions:
         key = find(condition) if condition in leader else condition

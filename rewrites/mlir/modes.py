@@ -7,10 +7,13 @@ import re
 
 from rewrites.mlir.syntax import RawOp
 
-_BIG_ENDIAN_TARGET = r"\w+(?:_be|eb)|s390x?|p(?:ower)?pc(?:64)?|sparc(?:v9)?|mips(?:64)?"
+_BIG_ENDIAN_TARGET = (
+    r"\w+(?:_be|eb)|(?:arm|thumb)eb[\w.]+|s390x?|systemz|p(?:ower)?pc(?:32|64|spe)?|ppu"
+    r"|sparc(?:v9|64)?|mips(?:\w*[^l\W])?|m68k|lanai|tce"
+)
 _BIG_ENDIAN = re.compile(
     r'"dlti\.endianness"(?: =|,) "big"|llvm\.data_layout = "(?:[^"]*-)?E[-"]'
-    rf'|llvm\.target_triple = "(?:{_BIG_ENDIAN_TARGET})-'
+    rf'|llvm\.target_triple = "(?:{_BIG_ENDIAN_TARGET})[-"]'
 )
 _EXECUTION_MODE = re.compile(r"execution_mode\W+(Denorm\w+|Rounding\w+|Floating\w+|Arithmetic\w+)")
 _AS_WE_COMPUTE = {"DenormPreserve", "RoundingModeRTE"}

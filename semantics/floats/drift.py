@@ -66,10 +66,13 @@ def _bounded(number: Term, error: Term) -> Drift:
     return Drift(number, ite(is_moderate, error, format.infinity))
 
 
-def within(drift: Drift, anything: Term) -> Term:
-    """`anything` if it lies within the bound, else the value as written."""
+def within(drift: Drift, anything: Term, exact: Term) -> Term:
+    """`anything` if it lies within the bound, else the value as written.
+
+    Where nothing rounds it is `exact`, which has the sign that `nsz` gave to an earlier zero.
+    """
     low = fp.add(drift.number, fp.negate(drift.error), Rounding.DOWNWARD)
     high = fp.add(drift.number, drift.error, UP)
     is_outside = fp.is_nan(anything) | fp.less(anything, low) | fp.less(high, anything)
     is_bounded = fp.less(drift.error, drift.error.like(drift.error.format.infinity))
-    return ite(fp.is_zero(drift.error) | (is_bounded & is_outside), drift.number, anything)
+    return ite(fp.is_zero(drift.error), exact, ite(is_bounded & is_outside, drift.number, anything))

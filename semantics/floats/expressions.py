@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +27,7 @@ class Expression:
     number: Term
     op: str = ""  # add, subtract, multiply, divide, fma, negate, or one of FUNCTIONS
     operands: tuple[Expression, ...] = ()
-    flags: frozenset[str] = frozenset()
+    flags: frozenset[str] = frozenset()  # a leaf has `contract` if it is a product that may fuse
 
     @cached_property
     def size(self) -> int:
@@ -74,6 +75,7 @@ class Reals:
     def __init__(self) -> None:
         self._atoms: dict[Hashable, int] = {}
         self._radicands: dict[int, Polynomial] = {}  # of the atoms that are square roots
+        self._powers: set[int] = set()  # the atoms that are powers
         self._known: dict[Expression, Ratio] = {}
 
     def are_equal(
@@ -90,6 +92,25 @@ class Reals:
         """Those on which the numerator depends directly, and that can so make it zero."""
         used = {atom for monomial in self._ratio(expression, {})[0] for atom in monomial}
         return {key for key, atom in self._atoms.items() if atom in used and isinstance(key, Term)}
+
+    def factors(
+        self, expression: Expression, constants: Mapping[Term, Fraction] | None = None
+    ) -> set[Hashable]:
+        """Over the reals, it is zero only where one of these is. A power counts as never zero."""
+        if expression.op in ("negate", "multiply", "divide"):
+            parts = expression.operands[: 1 if expression.op == "divide" else 2]
+            return {factor for part in parts for factor in self.factors(part, constants)}
+        top = self._ratio(expression, constants or {})[0]
+        common = {atom for atom in min(top, default=()) if all(atom in m for m in top)}
+        rest = {tuple(sorted((Counter(m) - Counter(common)).elements())): top[m] for m in top}
+        found: set[Hashable] = {*(common - self._powers)}
+        if len(rest) != 1:
+            found.add(frozenset((m, times / rest[min(rest)]) for m, times in rest.items()))
+        return found
+
+    def form(self, expression: Expression, constants: Mapping[Term, Fraction]) -> Hashable:
+        """If two expressions have the same, they are equal."""
+        return _key(self._ratio(expression, constants))
 
     def _ratio(self, expression: Expression, constants: Mapping[Term, Fraction]) -> Ratio:
         if constants:
@@ -121,7 +142,7 @@ class Reals:
             case "power", [base, exponent]:
                 return self._power(base, _key(base), exponent)
             case name, [exponent] if name in EXPONENTIALS:
-                return self._power(self._atom(name), name, exponent)
+                return self._power(self._power_atom(name), name, exponent)
         value = constants.get(expression.number, value_of(expression.number))
         if value is None:
             return self._atom(expression.number)
@@ -130,15 +151,20 @@ class Reals:
     def _atom(self, key: Hashable) -> Ratio:
         return {(self._atoms.setdefault(key, len(self._atoms)),): Fraction(1)}, _ONE
 
+    def _power_atom(self, key: Hashable) -> Ratio:
+        atom = self._atom(key)
+        self._powers.add(self._atoms[key])
+        return atom
+
     def _power(self, base: Ratio, name: Hashable, exponent: Ratio) -> Ratio:
         """A sum in the exponent is a product of powers, and a whole factor repeats one."""
         if exponent[1] != _ONE:
-            return self._atom(("power", name, _key(exponent)))
+            return self._power_atom(("power", name, _key(exponent)))
         factors = [(_ONE, _ONE)]
         for monomial, times in exponent[0].items():
             is_whole = times.denominator == 1 and abs(times) <= MAX_EXPONENT
             key = ("power", name, monomial, 1 if is_whole else abs(times))
-            top, bottom = base if is_whole and not monomial else self._atom(key)
+            top, bottom = base if is_whole and not monomial else self._power_atom(key)
             factor = (top, bottom) if times > 0 else (bottom, top)
             factors += [factor] * (abs(times.numerator) if is_whole else 1)
         return reduce(self._times, factors)

@@ -5,30 +5,25 @@ An op cannot list those terms, so it offers a recogniser, and the prover brings 
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
+from typing import TypeAlias
 
 from semantics.execution.inputs import Inputs
-from semantics.floats.expressions import (
-    Expression,
-    Reals,
-    TooLarge,
-    reciprocal_form,
-    rounded,
-    value_of,
-)
-from semantics.floats.formats import FloatFormat
+from semantics.floats.expressions import Expression, Reals, TooLarge, reciprocal_form, value_of
+from semantics.floats.folding import foldings_of, meanings_of
 from semantics.terms import FALSE, Term, any_of, fp, ite
 
 MAX_SIZE = 260  # of an expression: enough for a sum over 128 lanes
 MAX_CANDIDATES = 600
-MAX_FOLDED_CONSTANTS = 5
 MAX_FOLDINGS = 64
 
 _PLAIN_OPS = {"fp.add": "add", "fp.mul": "multiply", "fp.div": "divide", "fp.fma": "fma"}
+_SUMS = ("add", "subtract", "fma")
+
+_Meanings: TypeAlias = Mapping[Term, Fraction]  # of the folded constants of the target
 
 
 class FlaggedTerms(dict[Term, Expression]):
@@ -49,23 +44,31 @@ class Rearranger:
         self._reals = Reals()
         self._flags = _common_flags(expression.ops()) | (expression.flags & {"nsz", "contract"})
         self._leaves = dict.fromkeys(part.number for part in expression.parts() if not part.op)
+        self._fusible = {p.number for p in expression.parts() if not p.op and p.flags}
+        self._may_fuse = "contract" in _common_flags([expression, *expression.ops("multiply")])
         self._read: dict[Term, Expression | None] = {}
         self._foldings: Mapping[Fraction, list[Fraction]] | None = None
 
     def among(self, terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
         """Each value that the expression may take from these terms, and when that is poison."""
-        sort = self._source.number.sort
-        candidates = [term for term in terms if term.sort == sort][-MAX_CANDIDATES:]
+        format = self._source.number.format
+        # The bits of a constant hold no trace of the number.
+        numbers = (
+            fp.from_bits(term, format) if term.is_constant and term.sort == format.width else term
+            for term in terms
+        )
+        candidates = [n for n in dict.fromkeys(numbers) if n.sort == format][-MAX_CANDIDATES:]
         readable = [found for term in candidates if (found := self._expression(term))]
         for found in reversed(readable):
             opposite = Expression(fp.negate(found.number), "negate", (found,))
             for target in (found, opposite):
                 with suppress(TooLarge):
-                    if self._is_same(target) and self._flags_allow(target):
-                        yield self._taken(target)
+                    meanings = self._meanings_if_same(target)
+                    if meanings is not None and self._flags_allow(target):
+                        yield self._taken(target, meanings)
 
     def _expression(self, term: Term) -> Expression | None:
-        """The term as an expression in this one's leaves, and constants."""
+        """The term as an expression in this one's leaves, and finite constants."""
         if term not in self._read:
             self._read[term] = found = self._unfolded(term)
             if found and found.size > MAX_SIZE:
@@ -73,7 +76,7 @@ class Rearranger:
         return self._read[term]
 
     def _unfolded(self, term: Term) -> Expression | None:
-        if term in self._leaves or term.is_constant:
+        if term in self._leaves or value_of(term) is not None:
             return Expression(term)
         if described := self._flagged.get(term):
             op, flags = described.op, described.flags
@@ -83,26 +86,36 @@ class Rearranger:
         else:
             return None
         operands = tuple(filter(None, map(self._expression, parts)))
-        return Expression(term, op, operands, flags) if len(operands) == len(parts) else None
+        if len(operands) < len(parts):
+            return None
+        if described and op in ("add", "subtract") and "contract" in flags:
+            pairs = zip(described.operands, operands, strict=True)
+            if any(leaf.flags and not self._can_fuse(operand) for leaf, operand in pairs):
+                return None
+        return Expression(term, op, operands, flags)
 
-    def _is_same(self, target: Expression) -> bool:
+    def _can_fuse(self, product: Expression) -> bool:
+        """A product that is a leaf here was computed outside, with flags of its own."""
+        if product.op == "negate":
+            return self._can_fuse(product.operands[0])
+        return self._may_fuse if product.op else product.number in self._fusible
+
+    def _meanings_if_same(self, target: Expression) -> _Meanings | None:
         if "reassoc" not in self._flags:
-            return reciprocal_form(self._source) == reciprocal_form(target)
+            return {} if reciprocal_form(self._source) == reciprocal_form(target) else None
         if self._reals.are_equal(self._source, target):
-            return True
+            return {}
         constants = dict.fromkeys(
             p.number for p in target.parts() if not p.op and value_of(p.number)
         )
         if not constants:
-            return False
+            return None
         if self._foldings is None:
             own = {value for leaf in self._leaves if (value := value_of(leaf))}
-            self._foldings = _foldings(own, target.number.format, "arcp" in self._flags)
-        meanings = (_meanings(constant, self._foldings) for constant in constants)
-        return any(
-            self._reals.are_equal(self._source, target, dict(zip(constants, values, strict=True)))
-            for values in islice(product(*meanings), 1, MAX_FOLDINGS)
-        )
+            self._foldings = foldings_of(own, target.number.format, "arcp" in self._flags)
+        rows = product(*(meanings_of(constant, self._foldings) for constant in constants))
+        ways = (dict(zip(constants, row, strict=True)) for row in islice(rows, 1, MAX_FOLDINGS))
+        return next((way for way in ways if self._reals.are_equal(self._source, target, way)), None)
 
     def _flags_allow(self, target: Expression) -> bool:
         """The target may have no freedom, and use no step, for which this one lacks the flag."""
@@ -110,8 +123,7 @@ class Rearranger:
         for part in target.ops():
             alike = source.ops(part.op)
             allowed = self._flags | (_common_flags(alike) if alike else frozenset())
-            needed = part.flags | ({"contract"} if part.op == "fma" and not alike else set())
-            if not needed <= allowed:
+            if not part.flags <= allowed or (part.op == "fma" and not (alike or self._may_fuse)):
                 return False
         if "arcp" in self._flags:
             return True
@@ -121,22 +133,57 @@ class Rearranger:
             for part in target.ops("divide")
         )
 
-    def _taken(self, target: Expression) -> tuple[Term, Term]:
-        source, reals = self._source, self._reals
-        # Where the source divides by zero or takes the root of a negative, no identity holds.
-        kept = {leaf for part in target.ops("divide") for leaf in reals.leaves_in(part.operands[1])}
-        divisors = [part.operands[1] for part in source.ops("divide")]
-        outside = [fp.is_zero(d.number) for d in divisors if not reals.leaves_in(d) <= kept]
-        if len(target.ops("square_root")) < len(source.ops("square_root")):
-            radicands = (part.operands[0].number for part in source.ops("square_root"))
-            outside += (fp.less(number, number.like(0)) for number in radicands)
+    def _taken(self, target: Expression, meanings: _Meanings) -> tuple[Term, Term]:
+        source = self._source
+        outside = [
+            *self._outside_the_reals(source, {}, target, meanings),
+            *self._outside_the_reals(target, meanings, source, {}),
+        ]
         if "nsz" not in self._flags:  # over the reals a zero has no sign, so that stays as it is
             outside.append(fp.is_zero(source.number) & fp.is_zero(target.number))
+        if not all("nsz" in part.flags for part in source.ops("divide")):
+            outside += (
+                *_other_zero_divisors(source, target),
+                *_other_zero_divisors(target, source),
+            )
+        if len(source.ops()) == 1 and not target.op:  # a - a or a * 0: a fold, which needs `nnan`
+            outside.append(fp.is_nan(source.number))
         stays = any_of(outside)
         # The rearranged ops inherit the flags that all of the original ones have.
         tests = {"nnan": fp.is_nan, "ninf": fp.is_infinite}
         breaks = (tests[f](part.number) for f in tests if f in self._flags for part in target.ops())
         return ite(stays, source.number, target.number), ite(stays, FALSE, any_of(breaks))
+
+    def _outside_the_reals(
+        self, one: Expression, meanings: _Meanings, other: Expression, others: _Meanings
+    ) -> Iterator[Term]:
+        """Where one side alone divides by zero or takes a root of a negative: no identity holds."""
+        reals = self._reals
+        shared = {
+            f for part in other.ops("divide") for f in reals.factors(part.operands[1], others)
+        }
+        for part in one.ops("divide"):
+            if not reals.factors(part.operands[1], meanings) <= shared:
+                yield fp.is_zero(part.operands[1].number)
+        radicands = {reals.form(part.operands[0], others) for part in other.ops("square_root")}
+        for part in one.ops("square_root"):
+            if reals.form(part.operands[0], meanings) not in radicands:
+                yield _is_negative(part.operands[0])
+        # Powers may be joined, as LLVM does. Those that a power is split into may not be real.
+        if one is not self._source and len(one.ops("power")) > len(other.ops("power")):
+            yield from (fp.is_nan(part.number) for part in one.ops("power"))
+
+
+def _is_negative(expression: Expression) -> Term:
+    return fp.less(expression.number, expression.number.like(0))
+
+
+def _other_zero_divisors(one: Expression, other: Expression) -> Iterator[Term]:
+    """A rearranged sum may give the other zero, and a division by that the other infinity."""
+    kept = {part.number for part in other.parts()}
+    for divisor in (part.operands[1] for part in one.ops("divide")):
+        if any(part.number not in kept for part in divisor.ops(*_SUMS)):
+            yield fp.is_zero(divisor.number)
 
 
 def _common_flags(parts: Sequence[Expression]) -> frozenset[str]:
@@ -149,29 +196,3 @@ def _reciprocals(expression: Expression) -> int:
     """How many factors are a constant over something, which only `arcp` may introduce."""
     factors = (operand for part in expression.ops("multiply", "fma") for operand in part.operands)
     return sum(f.op == "divide" and f.operands[0].number.is_constant for f in factors)
-
-
-def _meanings(constant: Term, foldings: Mapping[Fraction, list[Fraction]]) -> list[Fraction]:
-    value = value_of(constant) or Fraction(0)
-    others = (exact if value > 0 else -exact for exact in foldings.get(abs(value), ()))
-    return list(dict.fromkeys([value, *others]))
-
-
-def _foldings(
-    constants: set[Fraction], format: FloatFormat, has_reciprocals: bool
-) -> dict[Fraction, list[Fraction]]:
-    """For each size that folding up to three constants gives, the real ones that it stands for."""
-    sizes = sorted({abs(constant) for constant in constants})[:MAX_FOLDED_CONSTANTS]
-    given = [(size, size) for size in sizes]
-    found: dict[Fraction, list[Fraction]] = defaultdict(list)
-    latest = given
-    for _ in range(1 if len(sizes) < 2 else 2):
-        steps = []
-        for (a, x), (b, y) in product(latest, [*given, (Fraction(1), Fraction(1))]):
-            steps += [(a + b, x + y), (abs(a - b), abs(x - y)), (a * b, x * y), (a / b, x / y)]
-            steps += [(b / a, y / x)] if has_reciprocals or b in sizes else []
-        results = ((rounded(size, format), exact) for size, exact in dict.fromkeys(steps))
-        latest = [(size, exact) for size, exact in results if size and exact]
-        for size, exact in latest:
-            found[size] += [exact] * (exact != size)
-    return found

@@ -30,6 +30,7 @@ RELAXED = Assumption(
 MAX_TERMS_TO_SEARCH = 3_000
 
 Flags = frozenset[str]
+_FUSIBLE = frozenset({"contract"})
 
 
 class Leeway(Enum):
@@ -75,6 +76,7 @@ class _Expressions:
     """The expression behind each number of this side that may be part of a larger one."""
 
     by_number: dict[Term, Expression] = field(default_factory=dict)
+    fenced: set[Term] = field(default_factory=set)
 
 
 def deviation(
@@ -97,7 +99,7 @@ def relaxed(run: Run, op: FlaggedOp) -> Scalar:
     result = exact
     if op.relaxing and run.polarity is Polarity.OVER:
         result = _with_number(run, exact, _deviating(op, op.relaxing))
-    elif op.relaxing and op.leeway.is_arithmetic:
+    elif op.relaxing and op.leeway.is_arithmetic and not run.indices:
         result = _rearranged(run, op)
     elif op.relaxing:
         options = [_number(exact), *(_deviating(op, flags) for flags in _subsets(op.relaxing))]
@@ -155,22 +157,41 @@ def _label(number: Term, flags: Flags) -> str:
     return f"size in {number.format} {sorted(flags)}"
 
 
+def _leaves(op: FlaggedOp) -> tuple[Expression, ...]:
+    return tuple(
+        Expression(
+            _number(x), flags=_FUSIBLE if isinstance(x, Float) and x.factors else frozenset()
+        )
+        for x in op.operands
+    )
+
+
 def _expression(run: Run, op: FlaggedOp, number: Term) -> Expression:
-    """The op, with the ops behind its operands as far as they share its permission."""
-    known = run.state(_Expressions).by_number
-    shared = {"reassoc"} if "reassoc" in op.flags else {"arcp"}
+    """The op, with the ops behind its operands as far as they share a permission with it."""
+    state = run.state(_Expressions)
 
-    def behind(term: Term) -> Expression:
-        found = known.get(term)
+    def behind(part: Expression, shared: str) -> Expression:
+        term, found = part.number, state.by_number.get(part.number)
+        leaf = Expression(term, flags=part.flags & _FUSIBLE)
+        if term in state.fenced:
+            return leaf
         if found is None and term.op == "fp.neg":
-            return Expression(term, "negate", (behind(term.args[0]),))
+            return Expression(term, "negate", (behind(replace(leaf, number=term.args[0]), shared),))
         if found is None or found.size > MAX_SIZE:
-            return Expression(term)
-        if found.op != "negate" and not shared <= found.flags:
-            return Expression(term)
-        return replace(found, operands=tuple(behind(part.number) for part in found.operands))
+            return leaf
+        if found.op != "negate" and shared not in found.flags:
+            return leaf
+        return replace(found, operands=tuple(behind(each, shared) for each in found.operands))
 
-    return Expression(number, op.name, tuple(behind(_number(x)) for x in op.operands), op.flags)
+    permissions = [flag for flag in ("reassoc", "arcp") if flag in op.relaxing] or ["arcp"]
+    ways = (tuple(behind(leaf, shared) for leaf in _leaves(op)) for shared in permissions)
+    return max((Expression(number, op.name, way, op.flags) for way in ways), key=lambda e: e.size)
+
+
+def fenced(run: Run, value: Float) -> Float:
+    """The value, which no later op may fuse with or rearrange."""
+    run.state(_Expressions).fenced.add(value.number)
+    return value.unfusible()
 
 
 def _describe(run: Run, op: FlaggedOp, result: Scalar) -> None:
@@ -178,10 +199,9 @@ def _describe(run: Run, op: FlaggedOp, result: Scalar) -> None:
     is_known = op.leeway.is_arithmetic or op.name in ("negate", *FUNCTIONS)
     is_new = all(number is not _number(operand) for operand in op.operands)
     if is_known and is_new and not number.is_constant:
-        leaves = tuple(Expression(_number(operand)) for operand in op.operands)
         freedom = op.relaxing | (op.flags & {"nsz", "contract"})
         run.inputs.description(FlaggedTerms).setdefault(
-            number, Expression(number, op.name, leaves, freedom)
+            number, Expression(number, op.name, _leaves(op), freedom)
         )
         if run.polarity is Polarity.UNDER and (op.relaxing or op.name == "negate"):
             run.state(_Expressions).by_number[number] = _expression(run, op, number)
@@ -243,7 +263,7 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
     elif is_alone and op.leeway is not Leeway.DIVIDE:  # there is nothing to rearrange it with
         number = exact.number
     else:
-        number = within(drift, anything.number)
+        number = within(drift, anything.number, exact.number)
         if "nsz" in op.flags:
             number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)
     if number is exact.number:

@@ -10,7 +10,7 @@ from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, any_nan, computed, sort_of
 from semantics.floats.fastmath import float_op
 from semantics.floats.formats import F64, FORMATS, FloatFormat, Rounding
-from semantics.floats.relaxing import Leeway
+from semantics.floats.relaxing import Leeway, fenced
 from semantics.ir.types import AggregateType, IntType, ShapedType
 from semantics.terms import Term, any_of, fp, ite
 from semantics.values import Float, Int, where
@@ -122,4 +122,4 @@ _rounded_to_integer(Rounding.NEAREST_EVEN, "llvm.intr.lrint", "llvm.intr.llrint"
 
 @elementwise("llvm.intr.arithmetic.fence")
 def fence(run: Run, a: Float) -> Float:
-    return a.unfusible()
+    return fenced(run, a)

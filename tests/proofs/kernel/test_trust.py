@@ -134,6 +134,12 @@ def test_a_choice_is_grouped_with_those_that_constrain_it():
     assert len(independent_groups(conditions, {first, second}, {second: (first,)})) == 1
 
 
+def test_a_choice_may_be_older_than_the_term_that_constrains_it():
+    first, second = variable("made first", BOOL), variable("made second", BOOL)
+    groups = independent_groups([first & X, second & Y], {first, second}, {first: (~second,)})
+    assert len(groups) == 1
+
+
 def answering(answer, seen=None):
     return lambda formula, deadline: (seen is None or seen.append(formula), answer)[1]
 

@@ -197,6 +197,10 @@ def test_a_calling_convention_may_not_change(old, new, expected):
         ('llvm.data_layout = "e-m:e-i64:64"', "proved"),
         ('llvm.target_triple = "powerpc64-linux-gnu"', "unsupported"),
         ('llvm.target_triple = "powerpc64le-linux-gnu"', "proved"),
+        ('llvm.target_triple = "aarch64_be"', "unsupported"),
+        ('llvm.target_triple = "armebv7-linux"', "unsupported"),
+        ('llvm.target_triple = "mipsisa64r6-linux"', "unsupported"),
+        ('llvm.target_triple = "mips64el-linux"', "proved"),
     ],
 )
 def test_a_big_endian_layout_is_refused(attribute, expected):

@@ -127,3 +127,103 @@ test_a_reduction_may_take_any_order = rows(
     ),
     signature="(%a: f32, %v: vector<3xf32>) -> f32",
 )
+
+PRODUCT = "%p = mulf %a, %b {}; mulf %p, %c {}"
+OVER_DIFFERENCE = "%s = subf %a, %b {}; divf %c, %s {}"
+OVER_OPPOSITE = "%s = subf %b, %a; %n = negf %c; divf %n, %s"
+
+test_no_identity_holds_outside_the_reals = rows(
+    (
+        both(PRODUCT, "fast"),
+        "refuted",
+        "%p = mulf %a, %b; %q = mulf %p, %c; %u = mulf %q, %b; divf %u, %b",
+    ),
+    (
+        "%s = subf %b, %c [R, nsz]; %p = mulf %a, %s [R, nsz]; divf %p, %s [R, nsz, nnan]",
+        "refuted",
+        "%s = addf %b, %c; %p = mulf %a, %s; divf %p, %s",
+    ),
+    (
+        both(PRODUCT, "fast"),
+        "refuted",
+        "%x = math.sqrt %a [R]; %y = mulf %x, %x; %p = mulf %y, %b; mulf %p, %c",
+    ),
+    (
+        both(PRODUCT, "fast"),
+        "refuted",
+        "%x = math.powf %a, 0.5 [R]; %y = math.powf %a, -0.5 [R]; %one = mulf %x, %y;"
+        "%p = mulf %a, %b; %q = mulf %p, %c; mulf %q, %one",
+    ),
+    (
+        both(LEFT, "fast"),
+        "refuted",
+        "%s = addf %a, %b; %t = addf %s, %c; %z = mulf %a, 0x7F800000; %n = subf %z, %z;"
+        "addf %t, %n",
+    ),
+    (both(OVER_DIFFERENCE, "R"), "refuted", OVER_OPPOSITE),
+    (both(OVER_DIFFERENCE, "R, nsz"), "proved", OVER_OPPOSITE),
+    (
+        "%s = addf %a, %b [R]; %t = addf %s, %c [R]; divf %a, %t [R]",
+        "proved",
+        "%s = addf %b, %c [R]; %t = addf %s, %a [R]; divf %a, %t [R]",
+    ),
+)
+
+test_an_expression_may_become_a_constant = rows(
+    ("%s = addf %a, %b [R, nsz]; %t = subf %s, %a [R, nsz]; subf %t, %b [R, nsz]", "proved", "0.0"),
+    ("%s = addf %a, 2.0 [R, nsz]; subf %s, %a [R, nsz]", "proved", "2.0"),
+    ("%s = addf %a, 2.0 [R, nsz]; subf %s, %a [R, nsz]", "refuted", "3.0"),
+    ("subf %a, %a [R, nsz]", "refuted", "0.0"),
+    ("mulf %a, 0.0 [R, nsz]", "refuted", "0.0"),
+    ("mulf %a, 0.0 [R, nsz, nnan]", "proved", "0.0"),
+)
+
+FUSED = "%p = mulf %a, %b [contract]; %s = addf %p, %a [fast]; addf %s, %c [fast]"
+
+test_only_a_product_with_contract_is_fused = rows(
+    (
+        "%p = mulf %a, %b; addf %p, %c [fast]",
+        "refuted",
+        "%p = mulf %a, %b [contract]; addf %p, %c [fast]",
+    ),
+    (
+        "%p = mulf %a, %b; subf %c, %p [fast]",
+        "refuted",
+        "%p = mulf %a, %b [contract]; %n = negf %p; addf %n, %c [fast]",
+    ),
+    (
+        "%p = mulf %a, %b [contract]; %s = addf %p, %c [fast]; addf %s, %a [fast]",
+        "proved",
+        FUSED,
+    ),
+    ("%p = mulf %a, %b [R]; addf %p, %c [R, nsz, contract]", "unknown", "math.fma %a, %b, %c"),
+)
+
+FENCED = (
+    '%s = addf %a, %b [R]; %f = "llvm.intr.arithmetic.fence"(%s) : (f32) -> f32; addf %f, %c [R]'
+)
+
+test_permission_is_shared_between_ops = rows(
+    (FENCED, "refuted", both(RIGHT, "R")),
+    ("%i = divf 1.0, %b [arcp]; mulf %a, %i [R, arcp]", "proved", "divf %a, %b [arcp]"),
+)
+
+test_a_refutation_survives_the_sign_that_nsz_gave_earlier = rows(
+    (
+        "%k = cmpf olt, %a, %b; %s = addf %a, 0.0 [R, nsz]; %p = mulf %s, %b [R];"
+        "%q = select %k, %p, %s; mulf %q, %c [R]",
+        "unknown",
+        "%k = cmpf olt, %a, %b; %p = mulf %b, %c [R]; %q = select %k, %p, %c; mulf %q, %a [R]",
+    ),
+)
+
+GENERATED = (
+    "%r = tensor.generate %n {{; ^bb0(%i: index):; %x = tensor.extract %t[%i] : tensor<?xf32>;"
+    "%y = {} [fast]; tensor.yield %y : f32; }} : tensor<?xf32>"
+)
+
+test_flags_in_each_element_of_a_tensor = rows(
+    (GENERATED.format("addf %a, %x"), "proved", GENERATED.format("addf %x, %a")),
+    (GENERATED.format("addf %a, %x"), "refuted", GENERATED.format("subf %x, %a")),
+    signature="(%a: f32, %t: tensor<?xf32>, %n: index) -> tensor<?xf32>",
+)
