@@ -71,10 +71,14 @@ def _realisable(pair: Pair, query: Query, model: Model, effort: Effort) -> Refut
     inputs = query.execution.inputs
     if inputs.layout.memory is None:
         return None
-    wish = all_of(inputs.description(OutsideViews).realisable)
+    outside = inputs.description(OutsideViews)
+    wish = all_of(outside.realisable)
     if Evaluator(wish)(model):
         return None
-    return refute_where(pair, query, wish, effort.within(effort.deadline.left / 2))
+    for each in dict.fromkeys((wish & all_of(outside.plain), wish)):
+        if found := refute_where(pair, query, each, effort.within(effort.deadline.left / 2)):
+            return found
+    return None
 
 
 def _shrunk(pair: Pair, query: Query, found: Replay, formula: Term, effort: Effort) -> Replay:

@@ -16,17 +16,17 @@ from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number, same_
 from semantics.memory.footprint import global_key
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import (
-    MODEST_SIZE,
     OutsideViews,
     each_size_fits,
     is_countable,
     is_injective,
+    is_modest,
 )
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Strided, View, row_major
 from semantics.memory.writes import Escape
 from semantics.readings import Assumption
-from semantics.terms import TRUE, Term, all_of, any_of, constant, ite, truth
+from semantics.terms import TRUE, Term, any_of, constant, ite, truth
 from semantics.values import Lanes
 
 ALLOCATION = Assumption(
@@ -171,5 +171,4 @@ def _rule_out_failure(run: Run, buffer: Buffer, strided: Strided) -> None:
         if len(dynamic) == 2:
             fits &= product_fits(strided.sizes, buffer.size.like(strided.cell.bytes))
         take_for_granted(run, buffer, fits)
-        is_modest = all_of(size.ult(MODEST_SIZE) for size in dynamic)
-        run.inputs.description(OutsideViews).realisable.append(~run.guard | is_modest)
+        run.inputs.description(OutsideViews).realisable.append(~run.guard | is_modest(strided))

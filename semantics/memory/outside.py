@@ -16,7 +16,7 @@ from semantics.memory.writes import Escape
 from semantics.terms import TRUE, Term, all_of, any_of
 
 MAX_AXES_TO_ORDER = 4
-MODEST_SIZE = 1 << 10
+_PLAIN_SIZE = 32
 
 
 class OutsideViews:
@@ -25,6 +25,7 @@ class OutsideViews:
     def __init__(self, inputs: Inputs) -> None:
         self.views: dict[View, Term] = {}  # each with the condition under which it exists
         self.realisable: list[Term] = []  # an input that satisfies these will pass a replay
+        self.plain: list[Term] = []  # with these too, the solver multiplies by constants
         self.ends_matter = False
         self._inputs = inputs
         self._about_ends: list[Term] = []
@@ -35,7 +36,8 @@ class OutsideViews:
         strided, size = view.strided, view.buffer.size
         if view.buffer.storage is Storage.OUTSIDE:
             self._inputs.axioms.append(each_size_fits(strided))
-            self._for_replays(is_countable(strided), implied_by=_is_modest(strided))
+            self._for_replays(is_countable(strided), implied_by=is_modest(strided))
+            self.plain.append(_is_plain(strided))
             self._for_replays(is_injective(strided) if view.root else TRUE)
             self._for_replays(~exists | strided.lies_within(size))
             self._if_ends_matter(~exists | strided.lies_within(size))
@@ -82,14 +84,20 @@ def is_countable(strided: Strided) -> Term:
     return product_fits(sizes, strided.base.like(strided.cell.bytes))
 
 
-def _is_modest(strided: Strided) -> Term:
-    """Numbers so small that the solver can multiply them."""
-    limit = MODEST_SIZE
-    numbers = (strided.base, strided.offset, *strided.sizes)
-    small = [number.ult(limit) for number in numbers if not number.is_constant]
-    if strided.strides != row_major(strided.sizes):
-        small += [(s + limit).ult(2 * limit) for s in strided.strides if not s.is_constant]
-    return all_of(small)
+def is_modest(strided: Strided) -> Term:
+    """Its sizes are so small that their product does not overflow."""
+    unknown = [size for size in strided.sizes if not size.is_constant]
+    limit = 1 << (strided.base.width * 3 // 4) // max(len(unknown), 2)
+    starts = (start for start in (strided.base, strided.offset) if not start.is_constant)
+    return all_of(number.ult(limit) for number in (*starts, *unknown))
+
+
+def _is_plain(strided: Strided) -> Term:
+    """Each stride that its type leaves open is that of a small row-major buffer."""
+    if strided.strides == row_major(strided.sizes):
+        return TRUE
+    inner_first = enumerate(reversed(strided.strides))
+    return all_of(s.eq(_PLAIN_SIZE**n) for n, s in inner_first if not s.is_constant)
 
 
 def is_injective(strided: Strided) -> Term:

@@ -101,6 +101,12 @@ test_distinct_indices_reach_distinct_elements = table(
     ),
 )
 
+ROWS = "memref<?x?xi8>"
+test_a_counterexample_may_need_a_large_buffer = table(
+    f"(%x: i8, %m: {ROWS}{D}) -> i8",
+    (f"{put('x', 'm', '%c5000, %c3', ROWS)}; 0", "refuted", "0"),
+)
+
 COPY = f"memref.copy %a, %b : {LIST} to {LIST}"
 test_copies = table(
     TWO_LISTS,
