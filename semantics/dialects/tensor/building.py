@@ -6,10 +6,8 @@ from semantics.dialects.scf import leave_region
 from semantics.dialects.tensor.operands import (
     DYNAMIC,
     is_no_size,
-    minus,
     mixed,
     operand,
-    plus,
     poison_of,
     ranked,
     result,
@@ -24,6 +22,7 @@ from semantics.execution.tensors import Tensors
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute, walk
 from semantics.ir.types import IndexType, IntType, ShapedType
+from semantics.memory.arithmetic import minus, plus
 from semantics.readings import Assumption
 from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.values import Int, Lanes, Scalar, Value, as_scalar, where

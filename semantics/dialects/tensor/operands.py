@@ -37,18 +37,6 @@ def as_point(numbers: Sequence[Int]) -> tuple[Point, Term]:
     return wide, any_of(number.poison for number in numbers)
 
 
-def plus(a: Term, b: Term) -> Term:
-    return a if b is b.like(0) else b if a is a.like(0) else a + b
-
-
-def minus(a: Term, b: Term) -> Term:
-    return a if b is b.like(0) else a - b
-
-
-def times(a: Term, b: Term) -> Term:
-    return a if b is b.like(1) or a is a.like(0) else b if a is a.like(1) else a * b
-
-
 def is_no_size(run: Run, size: Term) -> Term:
     """Whether it is negative, or too large for an index."""
     return size.uge(1 << (run.layout.index_width - 1))

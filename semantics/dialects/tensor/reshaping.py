@@ -11,14 +11,13 @@ from semantics.dialects.tensor.operands import (
     is_no_size,
     mixed,
     operand,
-    plus,
     ranked,
     result,
-    times,
 )
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
+from semantics.memory.arithmetic import plus, times
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, all_of, any_of, constant
 from semantics.terms.traversal import variables

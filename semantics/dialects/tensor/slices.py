@@ -5,18 +5,16 @@ from dataclasses import dataclass
 
 from semantics.dialects.tensor.operands import (
     is_no_size,
-    minus,
     mixed,
     operand,
-    plus,
     ranked,
     result,
-    times,
 )
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir.types import Type
+from semantics.memory.arithmetic import minus, plus, times
 from semantics.terms import FALSE, TRUE, Term, any_of, ite
 from semantics.values import Int, Scalar, Value, where
 from semantics.values.tensor import SIZE_BITS, Point, Tensor, is_one
