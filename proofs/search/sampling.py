@@ -15,6 +15,7 @@ from semantics.terms.traversal import Evaluator, subterms
 FIRST_SAMPLES, FIRST_STEPS = 32, 60_000
 LAST_SAMPLES, LAST_STEPS = 1_500, 300_000
 FRESH_SAMPLES = 32
+ROOMY_SIZES = (5, 8, 17, 33)  # a whole vector fits
 RESTART = 99
 LARGE = 2_000
 
@@ -121,7 +122,8 @@ class _Sampler:
             elif free.role is Role.ACTIVE:
                 value = int(random.random() < active)
             elif free.role is Role.SIZE:
-                value = 2 if number < 4 else random.choice((0, 1, 1, 2, 3))
+                sizes = ROOMY_SIZES if number % 5 == 4 else (0, 1, 1, 2, 3)
+                value = 2 if number < 4 else random.choice(sizes)
             elif free.role is Role.CHOICE or width <= 1:
                 value = random.getrandbits(width or 1) if number or width <= 1 else 0
             elif is_uniform.setdefault(name.base, random.random() < 0.4) and name.base in latest:

@@ -19,6 +19,7 @@ from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.frame import MAX_EXECUTED_OPS
 from semantics.execution.settings import ExecutionSettings
+from semantics.ir.graph import may_loop
 from semantics.terms import FALSE, TRUE, Term, all_of
 
 IS_DEFINED = "Is the source free of UB on some input?"
@@ -59,7 +60,8 @@ class Searcher:
     def induction(self, query: Query, seconds: float) -> Induction | None:
         execution = query.execution
         work = execution.source.work + execution.target.work
-        if query.runs_past_bound is FALSE and work < WORK_TO_UNROLL:
+        can_run_in_step = may_loop(self.pair.source) and may_loop(self.pair.target)
+        if query.runs_past_bound is FALSE and (work < WORK_TO_UNROLL or not can_run_in_step):
             return None
         return prove_by_induction(self.pair, execution.settings, self.effort.within(seconds))
 

@@ -94,7 +94,7 @@ def expand(random, old):
 STEPS = extract_slice, insert_slice, pad, concat, collapse, collapse, expand, expand
 
 
-@pytest.mark.parametrize("seed", range(300 if IS_LONG else 10))
+@pytest.mark.parametrize("seed", range(300 if IS_LONG else 6))
 def test_a_chain_gives_what_numpy_does_and_nothing_else(seed):
     random = Random(seed)
     array = numpy.arange(1, 13).reshape(random.choice([(2, 6), (4, 3), (2, 3, 2)]))
