@@ -212,10 +212,6 @@ def _check(group: Group, paired: Set[CutLoop]) -> None:
         _require(first is not last and first.form.dimension == last.form.dimension)
 
 
-def _is_made_of(term: Term, known: Set[Term]) -> bool:
-    return all(part.op not in ("variable", "call") for part in subterms([term], known))
-
-
 def _require(condition: bool) -> None:
     if not condition:
         raise NoInduction

@@ -53,6 +53,13 @@ class Exact:
     def always_fits(self) -> bool:
         return _width_for(self.low, self.high) <= self.bits.width
 
+    @property
+    def is_out_of_range(self) -> Term:
+        if self.always_fits:
+            return FALSE
+        limit = 1 << (self.bits.width - 1)
+        return self.wide.slt(-limit) | self.wide.sge(limit)
+
     def poisoned(self, condition: Term) -> Exact:
         return replace(self, poison=self.poison | condition)
 
@@ -61,9 +68,8 @@ class Exact:
         return self._at(width).slt(other._at(width))
 
     def __add__(self, other: Exact) -> Exact:
-        a, b = self.bits, other.bits
         ends = self.low + other.low, self.high + other.high
-        return self._ring(other, Term.__add__, ends, lambda c: ((a ^ c) & (b ^ c)).slt(0))
+        return self._ring(other, Term.__add__, ends, lambda total: total.is_out_of_range)
 
     def __sub__(self, other: Exact) -> Exact:
         """MLIR adds the negation, so that can overflow too."""
@@ -71,7 +77,9 @@ class Exact:
         return replace(total, bits=self.bits - other.bits)
 
     def __mul__(self, other: Exact) -> Exact:
-        def overflows(product: Term) -> Term:
+        def overflows(result: Exact) -> Term:
+            """As `arith.muli` states it for `nsw`, which the lowering uses."""
+            product = result.bits
             a, b, c = (
                 x.resized(2 * x.width, signed=True) for x in (self.bits, other.bits, product)
             )
@@ -132,14 +140,15 @@ class Exact:
         other: Exact,
         operation: Callable[[Term, Term], Term],
         ends: Sequence[int],
-        overflows: Callable[[Term], Term],
+        overflows: Callable[[Exact], Term],
     ) -> Exact:
         low, high = min(ends), max(ends)
         bits, width = operation(self.bits, other.bits), _width_for(low, high)
         if width <= bits.width:
             return self._from(other, bits, low, high)
         result = self._from(other, operation(self._at(width), other._at(width)), low, high)
-        return replace(result, bits=bits, overflowed=result.overflowed | overflows(bits))
+        result = replace(result, bits=bits)
+        return replace(result, overflowed=result.overflowed | overflows(result))
 
 
 def _width_for(low: int, high: int) -> int:
@@ -168,16 +177,12 @@ def poison_of(run: Run, value: Exact) -> Term:
 
 
 def as_index(run: Run, value: Exact) -> Int:
-    poison = poison_of(run, value)
-    if not value.always_fits:
-        does_not_fit = value.wide.ne(value.bits.resized(value.wide.width, signed=True))
-        poison |= value.overflowed & does_not_fit
-    return Int(value.bits, poison)
+    return Int(value.bits, poison_of(run, value) | (value.overflowed & value.is_out_of_range))
 
 
 def as_divisor(run: Run, value: Exact) -> Exact:
     is_bad = FALSE if value.low > 0 else value.wide.sle(0)
-    if (is_bad | value.poison) is not FALSE:
+    if (is_bad | value.poison | value.overflowed) is not FALSE:
         if run.reading(Switch.AFFINE_DIVISOR_UB):
             run.undefined_if(is_bad | poison_of(run, value), "the divisor is not positive")
         else:

@@ -53,7 +53,8 @@ def delinearize(
     run: Run, linear: Int, *dynamic: Int, static_basis: tuple[int, ...] = ()
 ) -> tuple[Int, ...]:
     basis = [as_divisor(run, size) for size in _basis(static_basis, dynamic, linear.width)]
-    strides, whole = _trailing_products(basis), Exact.of(linear)
+    strides = [as_divisor(run, stride) for stride in _trailing_products(basis)]
+    whole = Exact.of(linear)
     if strides:  # a bad basis spoils every result
         whole = replace(whole.poisoned(strides[0].poison), overflowed=strides[0].overflowed)
     if len(basis) == len(run.op.results):

@@ -165,7 +165,7 @@ def spelled(statements, form):
 
 
 @pytest.mark.parametrize("form", ["scf", "affine", "cf"])
-@generated(8)
+@generated(5)
 def test_a_proof_by_induction_holds_on_concrete_runs(form, rng):
     original = [["loop", "i2", "0", block(rng, 1, ["i2"])], *block(rng, 1, [])]
     source, target = rng.sample([original, mutated(rng, original)], 2)

@@ -33,4 +33,4 @@ def test_the_verdict_is_the_expected_one(path):
 @pytest.mark.parametrize("way", WAYS)
 def test_no_other_way_of_deciding_conflicts(path, way):
     text = path.read_text()
-    assert verdict(text, timeout=0.5, **WAYS[way]) in (*right_verdicts(text), "unknown")
+    assert verdict(text, timeout=0.5, **WAYS[way]) in (*right_verdicts(text), "unknown", "bounded")

@@ -86,7 +86,7 @@ test_a_bug_in_a_late_trip_is_found = table(
 
 def test_what_is_neither_proved_nor_refuted_is_bounded():
     far = "%late = cmpi eq, %i, %c9999999 : index; %k = muli %s, 3; %t = select %late, %s, %k"
-    found = decision(text_of("(%x: i8, %n: index) -> i8", loop(TRIPLE), loop(far)), timeout=3)
+    found = decision(text_of("(%x: i8, %n: index) -> i8", loop(TRIPLE), loop(far)), timeout=2)
     assert found.verdict == "bounded"
 
 
