@@ -52,6 +52,7 @@ def decision(text, *, as_written=False, **settings):
     settings["switches"] = frozenset(map(Switch, settings.get("switches", ()))) | stated
     if claim.subgroup_sizes:
         settings.setdefault("subgroup_sizes", claim.subgroup_sizes)
+    settings.setdefault("tolerance", claim.tolerance)
     settings.setdefault("timeout", 60)  # a busy machine must not change a verdict
     (only,) = claim.pairs
     if not as_written:

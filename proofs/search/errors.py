@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from proofs.kernel.answers import Deadline
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.quantifiers import Guess
 from proofs.search.batch_sampling import Draw
@@ -14,7 +15,7 @@ from semantics.terms.batches import BatchEvaluator, Column
 from semantics.terms.traversal import Rewriter, subterms
 
 ROUNDS, MAX_ROWS, MIN_ROWS = 12, 8_192, 32
-MAX_STEPS = 150_000_000  # of NumPy's: counting these and not seconds makes the search repeatable
+MAX_STEPS = 25_000_000  # of NumPy's: counting these and not seconds makes the search repeatable
 ELITE = 32  # the rows with the largest errors, whose neighbours are tried next
 
 
@@ -80,7 +81,7 @@ class Errors:
                 rows = np.flatnonzero(fails)
                 self._failing = worse(self._failing, rows[sizes[rows].argmax()])
 
-    def search(self, obligation: Obligation) -> None:
+    def search(self, obligation: Obligation, deadline: Deadline) -> None:
         """Draws inputs of every kind, and then more near those with the largest errors."""
         roots = [self._failure, *self.watched]
         terms, evaluate = subterms(roots), BatchEvaluator(*roots)
@@ -90,6 +91,7 @@ class Errors:
         draw, random = Draw(terms, free, rows), np.random.default_rng(0)
         columns = draw.fresh()
         for _ in range(ROUNDS if free else 1):
+            deadline.check()
             fails, *watched = evaluate(columns)
             self.watch(columns, fails, watched)
             if free:

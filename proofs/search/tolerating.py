@@ -27,6 +27,7 @@ SHARE_IF_EXACT = 0.3  # of the time, for the usual strategies when no error at a
 SECONDS_IF_EXACT = 10.0
 SHARE_FOR_SWEEP = 0.95
 SHARE_FOR_SOLVER = 0.5
+FEW_BITS = 20  # sweeping so many is quicker than asking a solver
 WIDEST_SWEPT_CHOICE = 2  # bits: whether to fuse, or the sign of a zero
 
 
@@ -62,13 +63,13 @@ class ToleranceSearcher(Searcher):
         tried = guesses(query, self.effort.normalise) if obligation.live_choices else [{}]
         formula, usual = obligation.formula(tried), _usual_values(query)
         errors = Errors(obligation, tried, usual)
-        errors.search(obligation)
+        errors.search(obligation, deadline)
         sampled, searched = errors.largest.size, errors.tried
         last.largest = self._largest(query, errors, sampled, exhaustive=False)
         found = self._replayed(query, errors.counterexample, SEARCH)
 
         swept = _swept(query, [formula, *errors.watched])
-        if swept is not None and not (found or sampled):
+        if swept and _bits(swept) > FEW_BITS and not (found or sampled):
             brief = min(SECONDS_IF_EXACT, SHARE_IF_EXACT * deadline.left)
             with suppress(Undecided):
                 if (found := super().settle(obligation, brief)) is None:
@@ -132,10 +133,12 @@ def _swept(query: Query, roots: Sequence[Term]) -> list[Term] | None:
     live = [variable for variable in variables(*roots) if variable.width]
     inputs = [v for v in live if free[v].role is Role.NUMBER]
     choices = [v for v in live if free[v].role is Role.CHOICE and v.width <= WIDEST_SWEPT_CHOICE]
-    fitting = (
-        each for each in (inputs + choices, inputs) if sum(v.width for v in each) <= MAX_BITS
-    )
+    fitting = (each for each in (inputs + choices, inputs) if _bits(each) <= MAX_BITS)
     return next(fitting, None)
+
+
+def _bits(swept: Sequence[Term]) -> int:
+    return sum(variable.width for variable in swept)
 
 
 def _has_unknown_function(formula: Term) -> bool:

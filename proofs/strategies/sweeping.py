@@ -21,12 +21,13 @@ from semantics.terms.traversal import Rewriter, subterms, variables
 
 NAME = "trying every input"
 MAX_BITS = 32
-BLOCK_BITS = 15  # the rows of a block are evaluated together, and stay in the processor's cache
-MAX_GAPS = 64
-MAX_SINGLED_OUT = 8
+BLOCK_BITS = 16  # the rows of a block are evaluated together
+STEPS_PER_SECOND = 2e8  # of NumPy's; a block cannot be interrupted, so it must fit the time
+MAX_GAPS = 64  # runs of skipped blocks, in one question to the solver
+MAX_SINGLED_OUT = 8  # blocks whose ends the precondition rejects, but not all that lies between
 SECONDS_TO_SKIP = 2.0
 TRIAL_SHARE = 0.05  # of the time, after which a sweep that is far too slow to finish is given up
-HOPELESS = 2.0
+HOPELESS = 2.0  # times the time that there is
 IS_ANY_SKIPPED = "Does the precondition admit an input that the sweep skips?"
 
 Columns = Mapping[Term, Column]
@@ -60,6 +61,8 @@ class Sweep:
         fixed = Rewriter(values)
         is_open = depends_on_unknowns(with_flags, fixed)
         evaluate = BatchEvaluator(fixed(with_flags), is_open, *self.watched)
+        if evaluate.steps_per_row << self._row_bits > STEPS_PER_SECOND * self.deadline.left:
+            return Unknown(Cause.TIMEOUT, "trying every input needs a longer --timeout")
         models: list[Model] = []
         met_open = threading.Event()
 

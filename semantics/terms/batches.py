@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semantics.floats.formats import F16, F32, F64, FloatFormat, Rounding
+from semantics.terms.batch_rounding import fma, sum_rounded_up
 from semantics.terms.meaning import meaning_of
 from semantics.terms.symbols import always_zero
 from semantics.terms.term import BOOL, Sort, Term
@@ -86,7 +87,11 @@ class BatchEvaluator:
                     if self._last_user[arg] is term:
                         columns.pop(arg, None)
         rows = max(map(len, variables.values()), default=1)
-        return [np.broadcast_to(columns[root], rows) for root in self._roots]
+        return [_widened(columns[root], rows) for root in self._roots]
+
+
+def _widened(column: Column, rows: int) -> Column:
+    return column if len(column) == rows else np.full(rows, column[0], column.dtype)
 
 
 def _is_slow(term: Term, operation: Operation) -> bool:
@@ -100,12 +105,13 @@ def _operation(term: Term) -> Operation:
         case "not":
             return np.logical_not
         case "and" | "or":
-            join = np.logical_and if term.op == "and" else np.logical_or
-            return lambda *columns: reduce(join, columns)
+            return lambda *columns: reduce(partial(_connect, term.op == "or"), columns)
         case "ite":
             return _select
+        case "=" if sorts[1] in _FLOATS:
+            return partial(_are_same_floats, bits_type(sorts[1]))
         case "=":
-            return lambda a, b: to_bits(a, sorts[1]) == to_bits(b, sorts[1])
+            return np.equal
         case "call" if term.payload.typical is always_zero:
             return lambda *_: np.zeros(1, bits_type(term.sort))
         case "call" if term.payload.in_batches:
@@ -116,6 +122,19 @@ def _operation(term: Term) -> Operation:
         return _bit_vector_operation(term)
     is_native = all(isinstance(sort, int) or sort in _FLOATS for sort in sorts)
     return (is_native and _float_operation(term)) or partial(_row_by_row, term)
+
+
+def _connect(is_or: bool, a: Column, b: Column) -> Column:
+    """NumPy is ten times slower on a column of Booleans with a constant than with another."""
+    short, long = (a, b) if len(a) <= len(b) else (b, a)
+    if len(short) == 1:
+        return short if short[0] == is_or else long
+    return np.logical_or(a, b) if is_or else np.logical_and(a, b)
+
+
+def _are_same_floats(bits: np.dtype[Any], a: Column, b: Column) -> Column:
+    both_nan = _connect(False, np.isnan(a), np.isnan(b))
+    return _connect(True, a.view(bits) == b.view(bits), both_nan)
 
 
 def _select(condition: Column, then: Column, otherwise: Column) -> Column:
@@ -206,13 +225,13 @@ def _float_operation(term: Term) -> Operation | None:
         "convert": lambda a: a.astype(to),
     }
     if first in (F16, F32):
-        to_nearest["fp.fma"] = _fma
+        to_nearest["fp.fma"] = fma
     if isinstance(first, int) and first <= 53:  # a double holds it, so only one step rounds
         top = 1 << (first - 1)
         to_nearest["from_unsigned"] = lambda a: a.astype(np.float64).astype(to)
         to_nearest["from_signed"] = lambda a: ((a ^ top).astype(np.float64) - top).astype(to)
     if term.op == "fp.add" and term.payload is Rounding.UPWARD:
-        return _sum_rounded_up
+        return sum_rounded_up
     if term.op == "fp.roundToIntegral":
         return _TO_INTEGRAL[term.payload]
     if term.op in ("fp.to_sbv", "fp.to_ubv") and term.width <= 62:
@@ -231,40 +250,11 @@ def _extreme(a: Column, b: Column, largest: bool, number_wins: bool) -> Column:
     return np.where(np.isnan(a), if_a, np.where(np.isnan(b), if_b, ordered))
 
 
-def _two_sum(a: Column, b: Column) -> tuple[Column, Column]:
-    """The sum, and exactly what its rounding lost (Dekker's Fast2Sum)."""
-    total, is_larger = a + b, np.abs(a) > np.abs(b)
-    return total, _select(is_larger, b, a) - (total - _select(is_larger, a, b))
-
-
-def _sum_rounded_up(a: Column, b: Column) -> Column:
-    total, lost = _two_sum(a, b)
-    return np.nextafter(total, np.inf, out=total, where=lost > 0)
-
-
-def _fma(a: Column, b: Column, c: Column) -> Column:
-    """A double holds the product. Rounding the sum twice can harm only if it lands on a tie."""
-    total = a.astype(np.float64) * b.astype(np.float64) + c.astype(np.float64)
-    result, format = total.astype(a.dtype), np.finfo(a.dtype)
-    may_tie = total.view(np.uint64) << (12 + format.nmant) == 1 << 63
-    may_tie |= np.abs(result) <= format.smallest_normal  # a subnormal's ties lie elsewhere
-    if may_tie.any():
-        rows = np.flatnonzero(may_tie & (total != result))
-        result[rows] = _fma_through_odd(*(x[rows] if len(x) > 1 else x for x in (a, b, c)))
-    return result
-
-
-def _fma_through_odd(a: Column, b: Column, c: Column) -> Column:
-    """The sum is rounded to odd, so rounding it again is harmless."""
-    total, lost = _two_sum(a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64))
-    is_inexact_and_even = np.isfinite(total) & (lost != 0) & (total.view(np.uint64) & 1 == 0)
-    odd = np.where(is_inexact_and_even, np.nextafter(total, np.copysign(np.inf, lost)), total)
-    return odd.astype(a.dtype)
-
-
 def _to_integer(term: Term, a: Column) -> Column:
     """Out of range it wraps, and an infinity or NaN gives 0."""
-    wrapped = np.fmod(np.trunc(np.where(np.isfinite(a), a, 0).astype(np.float64)), 2.0**term.width)
+    wrapped = _select(np.isfinite(a), a, np.zeros(1, a.dtype)).astype(np.float64)
+    if np.abs(wrapped).max() >= 2.0**63:
+        wrapped = np.fmod(wrapped, 2.0**term.width)
     return (wrapped.astype(np.int64) & ((1 << term.width) - 1)).astype(bits_type(term.sort))
 
 

@@ -50,8 +50,9 @@ def in_batches(name: str, format: FloatFormat) -> Operation | None:
 
     def rounded(*operands: Column) -> Column:
         estimate = ESTIMATES[name](*(operand.astype(np.float64) for operand in operands))
-        inner = (estimate * (1 - RELATIVE_ERROR)).astype(_TYPES[format])
-        outer = (estimate * (1 + RELATIVE_ERROR)).astype(_TYPES[format])
+        inner, outer = np.empty((2, len(estimate)), _TYPES[format])
+        np.multiply(estimate, 1 - RELATIVE_ERROR, out=inner)
+        np.multiply(estimate, 1 + RELATIVE_ERROR, out=outer)
         bits = to_bits(inner, format)
         for row in np.flatnonzero(np.abs(inner) < np.abs(outer)):
             at = (np.broadcast_to(x, len(bits))[row].view(bits_type(format)) for x in operands)
