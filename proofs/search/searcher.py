@@ -71,7 +71,11 @@ class Searcher:
         sides, tried = (execution.source, execution.target), execution.settings.unroll
         if any(side.cut_off is TRUE for side in sides) and at_most <= Settings.unroll:
             return tried
+        if all(side.open_depth < 2 for side in sides) and not execution.inputs.layout.memory:
+            return at_most
         affordable = WORK_PER_SECOND * self.effort.schedule.smt.settings.timeout
+        if not execution.inputs.layout.memory:  # it is loads that make a long query slow
+            affordable *= 10 * execution.settings.lanes
         if at_most > Settings.unroll:  # the user has asked for more
             affordable = max(affordable, MAX_EXECUTED_OPS / 4)
         growth = min((affordable / s.work) ** (1 / max(s.open_depth, 1)) for s in sides)

@@ -146,14 +146,16 @@ def _in_some_order(
     """The reverse order is spelled out too, so that a counterexample can rest on it."""
     if reduction.is_order_free or not iterations:
         return forward
+    is_other = any_of(each.mask[0] for each in iterations) & run.either("another order")
+    _may_be_anything(run, is_other, "a parallel reduction may go in any order")
+    if not reduction.op_name.startswith("arith."):  # it may have effects, and so cannot run twice
+        return forward
     is_reversed = run.either("reduction order")
     (total,) = reduction.initial
     for each in reversed(iterations):
         guard = each.mask[0] & is_reversed
         (combined,) = reduction.combine((total,), each.yielded[number], (guard,))
         total = where(each.mask[0], combined, total)
-    is_other = any_of(each.mask[0] for each in iterations) & run.either("another order")
-    _may_be_anything(run, is_other, "a parallel reduction may go in any order")
     return (where(is_reversed, total, forward[0]),)
 
 
