@@ -8,7 +8,8 @@ ANY_1D = "memref<?xi32, strided<[?], offset: ?>>"
 NUMBERS = f"dense<{[list(range(100 + 6 * row, 106 + 6 * row)) for row in range(4)]}>"
 CONSTANT = f'memref.global "private" constant @numbers : {GRID} = {NUMBERS}\n'
 FILLED = (
-    f"%numbers = memref.get_global @numbers : {GRID}; %m = memref.alloca() : {GRID}; "
+    f"%numbers = memref.get_global @numbers : {GRID}; "
+    f"%m = memref.alloca() {{alignment = 8}} : {GRID}; "
     f"memref.copy %numbers, %m : {GRID} to {GRID}; "
     "%c0 = arith.constant 0 : index; %c1 = arith.constant 1 : index; "
 )
