@@ -25,7 +25,14 @@ class Core:
         return frozenset(self.names.values())
 
     def is_in(self, draft: Draft) -> bool:
-        return self.names.items() <= essential_ops(draft).items()
+        """Some of its ops may have become siblings: a loop's fault is the same for any body."""
+        ops = essential_ops(draft)
+        return self.names.keys() <= ops.keys() and not self.names.items().isdisjoint(ops.items())
+
+    def is_like(self, other: "Core") -> bool:
+        """Whether they have the same cause, or one is a part of the other."""
+        mine, theirs = self.names.items(), other.names.items()
+        return self.cause == other.cause or mine <= theirs or theirs <= mine
 
     def is_most_of(self, draft: Draft) -> bool:
         """If so, a failure of the draft would very likely be this one again."""

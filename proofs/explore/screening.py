@@ -1,33 +1,33 @@
-"""A quick look for a counterexample. Finding none proves nothing."""
+"""A quick look for a counterexample. Finding none proves nothing, so the kernel is not asked."""
 
-import math
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from proofs.kernel.answers import Undecided
 from proofs.kernel.obligation import Obligation
-from proofs.kernel.refinement import Query
-from proofs.kernel.replay import Refutation
-from proofs.kernel.verdict import judge, subgroup_sizes_of
+from proofs.kernel.refinement import Query, query_for
+from proofs.kernel.verdict import VSCALES, subgroup_sizes_of
 from proofs.prover import effort_for, execution_settings_for
 from proofs.run.options import Options
 from proofs.search.refutation import refute
 from proofs.search.searcher import Searcher
 from proofs.settings import Settings
-from rewrites.claim import Claim, Pair, Verdict
+from rewrites.claim import Claim, Pair
 from rewrites.definitions.binding import bind
 from rewrites.explore.trials import Trial, Trials
-from semantics.errors import NeedsEveryElement, Unsupported
-from semantics.ir.types import ShapedType
-from semantics.terms.term import forget_terms
-from semantics.terms.traversal import subterms
+from semantics.errors import NeedsEveryElement, NeedsVscale, Unsupported
+from semantics.execution.opaque import change_of_opaque_ops
+from semantics.execution.settings import ExecutionSettings
+from semantics.execution.support import check_interface, check_support
+from semantics.terms.term import forget_terms, terms_made
 
-_SECONDS = 0.3  # for one variant
-_MOST_TIMEOUTS = 5  # after which a function's variants are only sampled
-# Work is counted in terms of the query and not in seconds, so that a run can be repeated.
-_FIRST_ALLOWANCE = 60_000
-_ALLOWANCE_PER_VARIANT = 300
-_MOST_COUNTED_ELEMENTS = 2_000  # of one value; beyond that, one usually stands for all
+_SECONDS = 0.2  # for one variant
+_MOST_TIMEOUTS = 4  # after which a function's variants are only sampled
+_MOST_TRIPS = 4
+_MOST_WORK = 300  # ops, up to which a loop with constant bounds is followed further
+# Effort is counted in terms and not in seconds, so that a run can be repeated.
+_FIRST_ALLOWANCE = 50_000
+_ALLOWANCE_PER_VARIANT = 150
 
 
 class Screen:
@@ -35,36 +35,32 @@ class Screen:
 
     def __init__(self, trials: Trials, options: Options) -> None:
         self.trials = trials
+        self.timeouts = 0
         self.skipped = 0
         self.error = ""
         self._options = options
-        self.timeouts = 0
         self._allowance = _FIRST_ALLOWANCE
 
-    def fails(self, trial: Trial | None) -> bool:
-        """Whether there is a counterexample, and none for the old program's output."""
-        return self._is_worse(trial, self._is_refuted)
+    def fails(self, trial: Trial | None, *, may_skip: bool = False) -> bool:
+        """Whether there is a counterexample, and none for the old program's output.
 
-    def fails_cheaply(self, trial: Trial) -> bool:
-        """The same, except that variants with large queries are skipped when they come too fast."""
-        self._allowance += _ALLOWANCE_PER_VARIANT
-        can_afford = self._allowance > 0
-        return self._is_worse(trial, self._is_refuted if can_afford else self._fails_in_few_lanes)
-
-    def _is_worse(self, trial: Trial | None, refutes: Callable[[Pair, Settings], bool]) -> bool:
+        With `may_skip`, variants with large queries are skipped when they come too fast.
+        """
         if trial is None or trial.is_idle:
             return False
-        return self._ask(refutes, self.trials.claim(trial, trial.output)) and not self._ask(
-            self._is_refuted, self.trials.claim(trial, trial.old_output)
-        )
+        self._allowance += _ALLOWANCE_PER_VARIANT * may_skip
+        is_short = may_skip and self._allowance < 0
+        if not self._is_refuted(self.trials.claim(trial, trial.output), is_short):
+            return False
+        return not self._is_refuted(self.trials.claim(trial, trial.old_output), False)
 
-    def _ask(self, refutes: Callable[[Pair, Settings], bool], claim: Claim | None) -> bool:
+    def _is_refuted(self, claim: Claim | None, is_short: bool) -> bool:
         if claim is None:
             return False
         settings = self._options.settings_for(claim)
         quick = replace(settings, timeout=_SECONDS, cross_check=False, strategies=True)
         try:
-            return refutes(bind(claim.pairs[0], settings.definitions).pair, quick)
+            return self._look(bind(claim.pairs[0], settings.definitions).pair, quick, is_short)
         except (Unsupported, RecursionError):
             return False
         except (ArithmeticError, AssertionError, LookupError, ValueError) as error:
@@ -74,46 +70,56 @@ class Screen:
         finally:
             forget_terms()
 
-    def _is_refuted(self, pair: Pair, settings: Settings) -> bool:
-        self._allowance -= _elements_in(pair)
-        effort = replace(effort_for(settings), only_samples=self.timeouts >= _MOST_TIMEOUTS)
-        execution, search = execution_settings_for(settings), _Glance(pair, effort, self._charge)
-        judged = judge(pair, execution, settings.subgroup_sizes, effort.schedule, search)
-        self.timeouts += effort.deadline.left <= 0
-        return judged.verdict is Verdict.REFUTED
-
-    def _fails_in_few_lanes(self, pair: Pair, settings: Settings) -> bool:
-        """A query over a whole subgroup is always large, but most faults show in a small one."""
+    def _look(self, pair: Pair, settings: Settings, is_short: bool) -> bool:
         execution = execution_settings_for(settings)
-        if not (sizes := subgroup_sizes_of(pair, execution, settings.subgroup_sizes)):
-            self.skipped += 1
+        execution = replace(
+            execution, unroll=min(settings.unroll, _MOST_TRIPS), max_work=_MOST_WORK
+        )
+        if pair.source == pair.target or not _is_comparable(pair, execution):
             return False
-        with suppress(NeedsEveryElement):
+        sizes = subgroup_sizes_of(pair, execution, settings.subgroup_sizes)
+        if sizes:  # a query over a whole subgroup is large, and most faults show in a small one
             search = Searcher(pair, replace(effort_for(settings), only_samples=True))
-            return bool(search.quick_refutation(replace(execution, subgroup_size=sizes[0])))
-        return False
+            with suppress(NeedsEveryElement, NeedsVscale):
+                if search.quick_refutation(replace(execution, subgroup_size=sizes[0])):
+                    return True
+        if is_short:
+            self.skipped += not sizes
+            return False
+        each_size = (replace(execution, subgroup_size=size) for size in sizes or [None])
+        return any(self._has_counterexample(pair, settings, at_size) for at_size in each_size)
 
-    def _charge(self, query: Query) -> None:
-        self._allowance -= len(subterms(violation.condition for violation in query.violations))
+    def _has_counterexample(
+        self, pair: Pair, settings: Settings, execution: ExecutionSettings
+    ) -> bool:
+        try:
+            query = self._charged_query(pair, execution)
+            effort = replace(effort_for(settings), only_samples=self.timeouts >= _MOST_TIMEOUTS)
+            try:
+                return refute(pair, Obligation(query), effort.on(query), polish=False) is not None
+            except Undecided:
+                return False
+            finally:  # strategies that share the time may each give up before it is over
+                self.timeouts += effort.deadline.left <= _SECONDS / 2
+        except (NeedsEveryElement, NeedsVscale):
+            if execution.summarises:
+                return self._has_counterexample(
+                    pair, settings, replace(execution, summarises=False)
+                )
+            scaled = replace(execution, vscale=VSCALES[-1])
+            return scaled != execution and self._has_counterexample(pair, settings, scaled)
+
+    def _charged_query(self, pair: Pair, execution: ExecutionSettings) -> Query:
+        before = terms_made()
+        query = query_for(pair, execution)
+        work = query.execution.source.work + query.execution.target.work
+        self._allowance -= terms_made() - before + work
+        return query
 
 
-def _elements_in(pair: Pair) -> int:
-    """Moving elements about takes time, though it may leave nothing in the query."""
-    types = (result.type for op in pair.source.ops() for result in op.results)
-    shapes = (type.shape or () for type in types if isinstance(type, ShapedType))
-    return sum(min(math.prod(filter(None, shape)), _MOST_COUNTED_ELEMENTS) for shape in shapes)
-
-
-@dataclass(frozen=True)
-class _Glance(Searcher):
-    """It does not make a counterexample readable, nor go on to what a proof would need."""
-
-    charge: Callable[[Query], None]
-
-    def settle(self, obligation: Obligation, seconds: float) -> Refutation | None:
-        self.charge(obligation.query)
-        effort = self.effort.on(obligation.query).within(seconds)
-        return refute(self.pair, obligation, effort, polish=False)
-
-    def is_ever_defined(self, query: Query, seconds: float) -> bool:
-        return False
+def _is_comparable(pair: Pair, execution: ExecutionSettings) -> bool:
+    """Raises Unsupported for what has no semantics."""
+    check_support(pair.source, execution.registry)
+    check_support(pair.target, execution.registry)
+    check_interface(pair.source, pair.target)
+    return not change_of_opaque_ops(pair.source, pair.target, execution.registry)

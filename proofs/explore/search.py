@@ -108,7 +108,7 @@ class _Search:
                     continue
                 self._schedule.record(variant, trial.effect)
                 is_known = any(core.is_most_of(variant.draft) for core in self._cores)
-                if not is_known and self._screen.fails_cheaply(trial):
+                if not is_known and self._screen.fails(trial, may_skip=True):
                     suspects.append(variant)
             rewritten = sum(not trial.is_idle for _, trial in part)
             yield Progress(len(part), rewritten, self._screen.skipped)
@@ -134,7 +134,7 @@ class _Search:
             suspect = with_fewest_edits(suspects.pop(0), self._original.draft, self._screen)
             core = core_of(suspect.draft, self._screen)
             yield Progress()
-            if all(core.cause != known.cause for known in self._cores):
+            if not any(map(core.is_like, self._cores)):
                 result = self._confirmed(suspect)
                 if result is None:
                     self._unconfirmed += 1
