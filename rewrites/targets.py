@@ -16,6 +16,8 @@ _STATED_SIZE = re.compile(r"\bsubgroup_size = (\d+)")
 _SPIRV_DEFAULT_SIZE = 32
 # This pass of MLIR's tests has its sizes built in, whatever the chipset.
 _REDUCTION_TEST = re.compile(r"test-gpu-subgroup-reduce-lowering\b[^|]*expand-to-shuffles")
+_WAVE64 = re.compile(r"\+wavefrontsize64|[{ ]wave64[,}]")  # a feature, or a target's flag
+_ON_DEVICE = (DEVICE, "target_features")
 _WARP_OP = "gpu.warp_execute_on_lane_0"
 _GFX9_DPP = re.compile(r"wave_|row_bcast")
 
@@ -25,16 +27,16 @@ def with_target(claim: Claim) -> Claim:
     programs = [program for pair in claim.pairs for program in (pair.source, pair.target)]
     functions = [program.entry for program in programs]
     ops = [op for program in programs for op in program.ops()]
-    devices = (str(function.attributes.get(DEVICE, "")) for function in functions)
-    settings = " ".join([*claim.pass_flags, *devices])
+    flags = " ".join(claim.pass_flags)
+    devices = " ".join(str(f.attributes.get(name, "")) for f in functions for name in _ON_DEVICE)
     switches = {}
-    if chipset := _CHIPSET.search(settings):
+    if chipset := _CHIPSET.search(f"{flags} {devices}"):
         major, minor = int(chipset[1]), chipset[2]
         if major >= 10:
             switches[Switch.RDNA] = True
         if major >= 12 or (major == 9 and minor.startswith("5")):
             switches[Switch.OCP_FP8] = True
-    found = (*_required_by(ops), *_stated_on(functions), *_implied_by(settings, ops))
+    found = (*_required_by(ops), *_stated_on(functions), *_implied_by(flags, devices, ops))
     size = next((size for size in found if size.lanes in SUBGROUP_SIZES), None)
     return replace(claim, target_size=size, switches={**switches, **claim.switches})
 
@@ -62,21 +64,34 @@ def _stated_on(functions: list[Function]) -> Iterator[TargetSize]:
             yield TargetSize(lanes, "the SPIR-V target environment")
 
 
-def _implied_by(settings: str, ops: list[Op]) -> Iterator[TargetSize]:
-    """`settings` is the text of the pass flags and of the modules' targets."""
-    if _REDUCTION_TEST.search(settings):
+def _implied_by(flags: str, devices: str, ops: list[Op]) -> Iterator[TargetSize]:
+    """The passes choose among a module's targets. If they do not, those must all agree."""
+    if _REDUCTION_TEST.search(flags):
         has_dpp = any(op.name.endswith(".dpp") for op in ops)
         yield TargetSize(64 if has_dpp else 32, "--test-gpu-subgroup-reduce-lowering")
-    if re.search(r"#nvvm\.target|gpu-to-nvvm", settings):
+    if "gpu-to-nvvm" in flags:
         yield TargetSize(32, "NVVM")
-    if chipset := _CHIPSET.search(settings):
-        if int(chipset[1]) < 10:
-            yield TargetSize(64, chipset[0])
-        else:
-            yield TargetSize(32, f"{chipset[0]}, which can also run 64")
-    if "convert-gpu-to-rocdl" in settings:  # it then states that the size is 64
+    if size := _of_chipset(flags, f"{flags} {devices}"):
+        yield size
+    sizes = [
+        TargetSize(32, "NVVM") if target.startswith("nvvm") else _of_chipset(target, target)
+        for target in re.split(r"#(?=\w+\.target\b)", devices)[1:]
+    ]
+    if len({size and size.lanes for size in sizes}) == 1 and sizes[0]:
+        yield sizes[0]
+    if "convert-gpu-to-rocdl" in flags:  # it then states that the size is 64
         yield TargetSize(64, "the default chipset of --convert-gpu-to-rocdl")
     yield from (TargetSize(64, f"this use of {op.name}") for op in ops if _needs_gfx9(op))
+
+
+def _of_chipset(text: str, features: str) -> TargetSize | None:
+    if not (chipset := _CHIPSET.search(text)):
+        return None
+    if int(chipset[1]) < 10:
+        return TargetSize(64, chipset[0])
+    if _WAVE64.search(features):
+        return TargetSize(64, f"{chipset[0]} in wave64 mode")
+    return TargetSize(32, f"{chipset[0]}, which can also run 64")
 
 
 def _needs_gfx9(op: Op) -> bool:

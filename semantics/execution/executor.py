@@ -8,12 +8,12 @@ from semantics.execution.calls import call
 from semantics.execution.conversion import converted
 from semantics.execution.frame import Frame
 from semantics.execution.inputs import Inputs
-from semantics.execution.launches import check_launches, launches_in
+from semantics.execution.launches import check_launches, launches_in, rule_out_new_races
 from semantics.execution.layout import Layout, is_index_list
 from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
-from semantics.execution.settings import ExecutionSettings
+from semantics.execution.settings import ExecutionSettings, Goal
 from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
 from semantics.execution.warps import leading_warp_op, with_lane_ids
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
@@ -61,7 +61,7 @@ def execute(
     old, new = source.entry, target.entry
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)
     try:
-        check_launches(source, target)
+        check_launches(source, target, settings.registry)
         # Code that launches kernels runs once, so every lane runs it alike.
         is_host = bool(launches_in(source))
         is_full = is_host or leading_warp_op(old) is not None
@@ -70,6 +70,8 @@ def execute(
         passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))
         after = _run(Run(inputs, target, mask, is_source=False), target, passed)
         before = _run(Run(inputs, source, mask, is_source=True), source, arguments)
+        if settings.goal is Goal.PROOF:
+            rule_out_new_races(before, after)
         after.results = _in_types(
             layout, after.results, new.result_types, old.result_types, len(mask)
         )
@@ -158,6 +160,8 @@ def _in_types(
 
 def _run(run: Run, program: Program, arguments: list[Lanes]) -> Outcome:
     frame = Frame(run, program)
+    for check in run.settings.registry.entry_checks:
+        check(run)
     results = call(frame, program.entry, arguments)
     run.outcome.results = publish(run, results, run.entry_mask)
     run.outcome.memory = left_behind(run, results)

@@ -84,6 +84,7 @@ class Outcome:
     ub_conditions: list[UBCondition] = field(default_factory=list)
     memory: Snapshot | None = None  # on return; None without memrefs
     accesses: list[Access] = field(default_factory=list)  # for a counterexample to show
+    launch_accesses: list[Access] = field(default_factory=list)  # to what other threads can reach
     events: list[Event] = field(default_factory=list)
     samples: list[Event] = field(default_factory=list)  # of observers that keep no order
     event_counts: dict[int, Term] = field(default_factory=dict)  # by lane

@@ -73,6 +73,7 @@ class Registry:
     ops: dict[str, OpSemantics] = field(default_factory=dict)
     function_attributes: set[str] = field(default_factory=set)  # those that some op reads
     input_makers: list[InputMaker] = field(default_factory=list)
+    entry_checks: list[Callable[..., None]] = field(default_factory=list)  # each takes the Run
 
     def add(self, op: OpSemantics) -> None:
         if op.name in self.ops:
@@ -82,7 +83,8 @@ class Registry:
     @contextmanager
     def extended(self) -> Iterator["Registry"]:
         """A copy, to which the decorators of this module add while the `with` lasts."""
-        copy = Registry(dict(self.ops), set(self.function_attributes), list(self.input_makers))
+        lists = list(self.input_makers), list(self.entry_checks)
+        copy = Registry(dict(self.ops), set(self.function_attributes), *lists)
         _open_registries.append(copy)
         try:
             yield copy
@@ -115,6 +117,12 @@ def reads_function_attributes(*names: str) -> None:
 
 def input_maker(function: F) -> F:
     _open_registry().input_makers.append(function)
+    return function
+
+
+def on_entry(function: F) -> F:
+    """It runs before each side does, to check what the function's attributes promise."""
+    _open_registry().entry_checks.append(function)
     return function
 
 

@@ -14,7 +14,12 @@ SUM = "%r = gpu.subgroup_reduce add %a : (i32) -> i32"
 LANE = "%r = nvvm.read.ptx.sreg.laneid : i32"
 DPP = "%r = rocdl.update.dpp %a, %a with {}, 15, 15, true : i32".format
 WARP = "%i = gpu.lane_id; gpu.warp_execute_on_lane_0(%i)[16] {}; return %a"
+WAVE64 = ', features = "+wavefrontsize64"'
 REDUCTION_TEST = "--test-gpu-subgroup-reduce-lowering=expand-to-shuffles target=gfx1030"
+
+
+def rocdl(chip, more=""):
+    return f'#rocdl.target<chip = "{chip}"{more}>'
 
 
 def spirv(limits):
@@ -45,6 +50,13 @@ def settings(target=SUM, flags="", module="module", directive="", **options):
         ({"flags": REDUCTION_TEST, "target": DPP(0x140)}, (64,)),
         ({"module": 'gpu.module @m [#rocdl.target<chip = "gfx942">]'}, (64,)),
         ({"module": "gpu.module @m [#nvvm.target]"}, (32,)),
+        ({"module": f"gpu.module @m [#nvvm.target, {rocdl('gfx942')}]"}, (32, 64)),
+        ({"module": f"gpu.module @m [{rocdl('gfx1100')}, {rocdl('gfx942')}]"}, (32, 64)),
+        ({"module": f"gpu.module @m [#nvvm.target, {rocdl('gfx1100')}]"}, (32,)),
+        ({"module": "gpu.module @m [#nvvm.target]", "flags": "chipset=gfx942"}, (64,)),
+        ({"module": f"gpu.module @m [{rocdl('gfx1100', WAVE64)}]"}, (64,)),
+        ({"module": f"gpu.module @m [{rocdl('gfx1100', ', flags = {wave64}')}]"}, (64,)),
+        ({"module": f"gpu.module @m [{rocdl('gfx1100', ', flags = {no_wave64}')}]"}, (32,)),
         ({"module": spirv("subgroup_size = 8")}, (8,)),
         ({"module": spirv("subgroup_size = 24")}, (32, 64)),
         ({"module": spirv("")}, (32,)),

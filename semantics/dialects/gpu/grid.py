@@ -11,7 +11,7 @@ from typing import TypeAlias
 from semantics.errors import Unsupported
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
-from semantics.execution.registry import reads_function_attributes
+from semantics.execution.registry import on_entry, reads_function_attributes
 from semantics.execution.run import Run
 from semantics.ir import Attributes, OpaqueAttribute
 from semantics.ir.flags import DEVICE
@@ -41,7 +41,9 @@ _BLOCK_SIZE = (
 )
 _GRID_SIZE = ("known_grid_size", "gpu.known_grid_size")
 _MOST_THREADS, _THREAD_RANGE = "nvvm.maxntid", "rocdl.flat_work_group_size"
-reads_function_attributes(*_BLOCK_SIZE, *_GRID_SIZE, _MOST_THREADS, _THREAD_RANGE, DEVICE)
+_ABI = "spirv.entry_point_abi"
+_LAUNCH_RULES = (*_BLOCK_SIZE, *_GRID_SIZE, _MOST_THREADS, _THREAD_RANGE, _ABI)
+reads_function_attributes(*_LAUNCH_RULES, DEVICE)
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,7 @@ class Launches:
     """The grids of the `gpu.launch` ops around the current op."""
 
     innermost: Grid | None = None
+    has_had_effects: bool = False  # in an earlier launch
 
 
 def grid_of(run: Run) -> Grid:
@@ -140,6 +143,19 @@ def grid_of(run: Run) -> Grid:
     is_allowed = _allows(run.function.attributes, grid)
     run.undefined_if(~is_allowed, "the launch has other sizes than the function states")
     return grid
+
+
+@on_entry
+def check_restated_sizes(run: Run) -> None:
+    """If the source says how it is launched, the target must agree even if it reads no id."""
+    old, new = run.inputs.source_attributes, run.function.attributes
+    sizes = {size for each in (old, new) for size in _in_abi(each, r"subgroup_size = (\d+)")}
+    if len(sizes) > 1:
+        raise Unsupported("change", f"of the subgroup_size in {_ABI}")
+    is_restated = any(name in new and new[name] != old.get(name) for name in _LAUNCH_RULES)
+    if is_restated and any(name in old for name in _LAUNCH_RULES):
+        with run.in_any_lane():
+            grid_of(run)
 
 
 def grid_with_lanes(run: Run) -> Grid:
@@ -182,10 +198,13 @@ def _stated(attributes: Attributes, names: Sequence[str]) -> Iterator[Triple]:
 
 def _stated_block_sizes(attributes: Attributes) -> Iterator[Triple]:
     yield from _stated(attributes, _BLOCK_SIZE)
-    abi = attributes.get("spirv.entry_point_abi")
-    text = abi.spelling if isinstance(abi, OpaqueAttribute) else ""
-    if sizes := re.search(r"workgroup_size = \[([\d, ]+)\]", text):
-        yield _triple("spirv.entry_point_abi", tuple(map(int, sizes[1].split(","))))
+    for sizes in _in_abi(attributes, r"workgroup_size = \[([\d, ]+)\]"):
+        yield _triple(_ABI, tuple(map(int, sizes.split(","))))
+
+
+def _in_abi(attributes: Attributes, pattern: str) -> list[str]:
+    abi = attributes.get(_ABI)
+    return re.findall(pattern, abi.spelling) if isinstance(abi, OpaqueAttribute) else []
 
 
 def _allows(attributes: Attributes, grid: Grid) -> Term:

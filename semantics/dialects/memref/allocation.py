@@ -39,7 +39,9 @@ def alloca(run: Run, *dynamic: Int, alignment: int = 1) -> MemRef:
 def _allocated(run: Run, dynamic: tuple[Int, ...], storage: Storage, alignment: int) -> MemRef:
     type = result_type(run)
     is_shared = "workgroup" in str(type).lower() or str(type).endswith((", 3>", ", 3 : i32>"))
-    if is_shared and any("barrier" in op.name.lower() for op in walk(run.function.body)):
+    ops = walk(run.function.body) if is_shared else ()
+    may_wait = any("barrier" in op.name.lower() or "callee" in op.attributes for op in ops)
+    if may_wait or (is_shared and run.settings.lanes > 1):
         raise Unsupported("op", f"{run.op.name} of memory that a workgroup shares")
     sizes, poison = mixed(run, result_shape(run), dynamic)
     poison |= ~are_sizes(sizes)

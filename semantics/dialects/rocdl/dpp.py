@@ -9,7 +9,7 @@ from semantics.execution.registry import across_lanes
 from semantics.execution.run import Run
 from semantics.ir import Attribute
 from semantics.ir.flags import case_of
-from semantics.readings import Assumption
+from semantics.readings import Assumption, Switch
 from semantics.terms import constant, truth
 from semantics.values import Lanes, Value, where
 
@@ -76,6 +76,10 @@ def update(
     if not known:
         raise Unsupported("attribute", f"control {dpp_ctrl:#x} of {run.op.name}")
     ((pattern, by),) = known
+    if pattern.startswith(("wave_", "row_bcast")):  # gfx10 dropped these
+        require_size(run, 64)
+        if run.reading(Switch.RDNA):
+            raise Unsupported("attribute", f"{pattern} of {run.op.name} on RDNA")
     lanes = range(len(values))
     is_written = [row_mask >> lane // ROW & bank_mask >> lane // 4 % 4 & 1 for lane in lanes]
     sources = [_source(pattern, by, n, len(lanes)) if is_written[n] else None for n in lanes]

@@ -9,6 +9,7 @@ from semantics.dialects.gpu.lanes import (
     from_first_active,
     gather,
     integers,
+    is_active,
     require_size,
     undefined_value,
 )
@@ -54,7 +55,15 @@ def read_lane(run: Run, values: Lanes, indices: Lanes) -> list[Lanes]:
     index, is_uniform = agreed(run.peers, indices)
     require_size(run, *WAVE_SIZES)
     reads = [LaneRead(index, is_uniform)] * len(values)
-    results = gather(run, values, reads, lambda lane: undefined_value(run))
+    with run.in_any_lane(), run.only_if(~is_active(index, run.peers)):
+        left_over = undefined_value(run)  # in the inactive lane's register, and all read that one
+
+    def unread(lane: int) -> Value:
+        return (
+            left_over if is_uniform is TRUE else where(is_uniform, left_over, undefined_value(run))
+        )
+
+    results = gather(run, values, reads, unread)
     poison = any_poison(run.peers, indices)
     return [tuple(result.poisoned(poison) for result in results)]
 

@@ -71,6 +71,25 @@ def test_the_target_may_state_only_sizes_that_follow_from_the_source(stated, exp
     assert with_attributes(source, "gpu.block_dim x", block(8, 2), stated) == expected
 
 
+ABI = "spirv.entry_point_abi = #spirv.entry_point_abi<{}>".format
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (block(8), block(16), "refuted"),
+        (block(8), "nvvm.maxntid = array<i32: 4>", "refuted"),
+        (block(8), "nvvm.maxntid = array<i32: 8>", "proved"),
+        ("", block(8), "proved"),
+        (ABI("workgroup_size = [8, 1, 1]"), ABI("workgroup_size = [1, 8, 1]"), "refuted"),
+        (ABI("subgroup_size = 64"), ABI("subgroup_size = 32"), "unsupported"),
+    ],
+    ids=["resized", "too-small", "lowered", "added", "workgroup", "subgroup"],
+)
+def test_a_target_that_reads_no_id_must_keep_the_stated_sizes(old, new, expected):
+    assert with_attributes("return %c8", "return %c8", old, new) == expected
+
+
 @pytest.mark.parametrize(("width", "expected"), [(8, "proved"), (6, "refuted")])
 @pytest.mark.parametrize(
     ("source", "target"),
@@ -131,6 +150,70 @@ STORE = launch("memref.store %tx, %m[%tx] : memref<8xindex>").removesuffix("retu
 test_what_all_threads_stored_is_unknown_to_the_host = table(
     "(%m: memref<8xindex>) -> index",
     (f"{STORE} memref.load %m[%c0] : memref<8xindex>", "unsupported", POISON + " : index"),
+)
+
+
+def store(value, at="%tx", buffer="%m"):
+    return f"memref.store {value}, {buffer}[{at}] : memref<8xindex>;"
+
+
+def load(at, buffer="%m"):
+    return f"%v = memref.load {buffer}[{at}] : memref<8xindex>;"
+
+
+def exchange(result, buffer):
+    swap = f"gpu.barrier; %other = arith.xori %tx, %c1 : index; {load('%other', buffer)}"
+    return launch(f"{store('%tx', buffer=buffer)} {swap} {store(result)}")
+
+
+def then(first, second):
+    return first.removesuffix("return") + second
+
+
+SCRATCH = "%s = memref.alloca() : memref<8xindex>;"
+SPILL = f"{store('%tx', '%c0', '%s')} {load('%c0', '%s')} {store('%v')}"
+IDLE = launch("%x = arith.addi %tx, %tx : index")
+test_threads_that_are_not_followed_still_run = table(
+    "(%m: memref<8xindex>)",
+    (SCRATCH + exchange("%v", "%s"), "unsupported", SCRATCH + exchange("%c7", "%s")),
+    (exchange("%v", "%m"), "proved", exchange("%v", "%m")),
+    (launch(SCRATCH + SPILL), ("unknown", "proved"), SCRATCH + launch(SPILL)),
+    (launch(SCRATCH + SPILL), SAME, launch(store("%tx"))),
+    (launch(f"{load('%c0')} {store('%v', '%c0')}"), ("proved", "unknown"), launch(load("%c0"))),
+)
+COUNT = "%v = memref.atomic_rmw addi %c1_i32, %m[] : (i32, memref<i32>) -> i32"
+RACY_COUNT = "%v = memref.load %m[] : memref<i32>; %w = arith.addi %v, %c1_i32 : i32;"
+RACY_COUNT += "memref.store %w, %m[] : memref<i32>"
+test_an_atomic_in_a_launch_is_no_load_and_store = table(
+    "(%m: memref<i32>)", (launch(COUNT), "unsupported", launch(RACY_COUNT))
+)
+
+
+def test_a_barrier_counts_in_a_function_that_a_launch_calls():
+    sides = (SCRATCH + exchange(result, "%s") for result in ("%v", "%c7"))
+    text = text_of("(%m: memref<8xindex>)", *sides)
+    text = text.replace("gpu.barrier", "func.call @wait() : () -> ()")
+    assert verdict(text + "func.func private @wait() {\ngpu.barrier\nreturn\n}") == "unsupported"
+
+
+TWO_LAUNCHES = then(launch(use("%tx")), launch(use("%a")))
+test_the_host_runs_launches_one_by_one = table(
+    "(%a: index)",
+    (TWO_LAUNCHES, "proved", TWO_LAUNCHES),
+    (TWO_LAUNCHES, "unknown", then(launch(f"{use('%tx')}; {use('%a')}"), IDLE)),
+    (then(IDLE, f"%f = {FIRST('%a')}; {use('%f')}; return"), "unsupported", f"{use('%a')}; return"),
+    **QUAD,
+)
+SHARED = "memref<8xindex, #gpu.address_space<workgroup>>"
+test_lanes_do_not_each_get_workgroup_memory = table(
+    "() -> index",
+    (
+        f"%m = memref.alloc() : {SHARED}; %i = gpu.lane_id; memref.store %i, %m[%i] : {SHARED};"
+        f"memref.load %m[%c0] : {SHARED}",
+        "unsupported",
+        "return %c7",
+    ),
+    **QUAD,
 )
 
 

@@ -223,3 +223,14 @@ test_unpacking_a_byte = table(
 def test_an_op_means_nothing_at_a_size_that_its_target_lacks(op, size):
     found = decision(text_of(TWO, op, "return %a"), subgroup_sizes=(size,))
     assert found.reason.endswith(f"in a subgroup of {size} lanes is not supported")
+
+
+LANE_3 = f"%x = rocdl.readlane %a, %c3_i32 {BINARY};"
+WAVE_SHIFT = "amdgpu.dpp %b %a wave_shl : i32"
+test_what_readlane_gets_from_an_inactive_lane_is_uniform = table(
+    TWO, (f"{LANE_3} rocdl.readfirstlane %x : i32", "proved", f"{LANE_3} return %x"), **WARP
+)
+test_wave32_has_no_wave_shifts = table(TWO, (WAVE_SHIFT, "unsupported", WAVE_SHIFT), **WARP)
+test_rdna_has_no_wave_shifts = table(
+    TWO, (WAVE_SHIFT, "unsupported", WAVE_SHIFT), subgroup_sizes=(64,), switches=["rdna"]
+)
