@@ -64,6 +64,8 @@ class _Search:
             batch = self._valid(taken, wanted - valid)
             valid, attempts = valid + len(batch), attempts + len(taken)
             yield from self._examine(batch)
+            if self._cores and self._options.variants is None:
+                break  # by default, time is better spent on the functions that still look right
         if self._screen.error:
             yield Stopped(self._screen.error)
 

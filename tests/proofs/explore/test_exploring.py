@@ -13,7 +13,7 @@ from proofs.explore.search import explore
 from proofs.reports.loading import load
 from proofs.result import Crash
 from proofs.run.gate import Gate
-from proofs.run.options import Options
+from proofs.run.options import DEFAULT_VARIANTS, Options
 from proofs.run.saving import write_reproducers
 from proofs.run.shards import explores
 from rewrites.claim import Explorable
@@ -80,7 +80,9 @@ def test_a_real_miscompile_is_found_and_shrunk(lit_file):
       %r = arith.trunci %s : i32 to i8
       return %r : i8
     }"""
-    (found,) = findings(messages(lit_file(innocent, flags="--canonicalize"), "mlir-opt-22", 200))
+    said = messages(lit_file(innocent, flags="--canonicalize"), "mlir-opt-22", variants=None)
+    (found,) = findings(said)
+    assert sum(each.variants for each in said if isinstance(each, Progress)) < DEFAULT_VARIANTS
     assert found.result.edits == ("`nsw` on the trunci",)
     assert found.cause == {"arith.shrsi", "arith.trunci"}
 
