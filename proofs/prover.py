@@ -11,6 +11,7 @@ from proofs.search.effort import Effort
 from proofs.search.explain import explain
 from proofs.search.sampling import Sampling
 from proofs.search.searcher import Searcher
+from proofs.search.small_changes import judge_small_change
 from proofs.search.switches import notes_on_switches
 from proofs.settings import Settings
 from proofs.solvers.smt import SmtSolvers
@@ -62,7 +63,9 @@ def _judged(
 ) -> tuple[Judgement, LargestError | None]:
     judged_with = partial(judge, pair, execution, settings.subgroup_sizes, effort.schedule)
     if settings.tolerance is None:
-        return judged_with(Searcher(pair, effort)), None
+        sizes = settings.subgroup_sizes
+        quick = judge_small_change(pair, execution, sizes, effort) if settings.strategies else None
+        return quick or judged_with(Searcher(pair, effort)), None
     from proofs.search.tolerating import ToleranceSearcher  # NumPy is slow to load
 
     search = ToleranceSearcher(pair, effort, settings.tolerance, settings.threads)
