@@ -18,6 +18,7 @@ if bool(arguments.alive_tv) != bool(arguments.instcombine):
     parser.error("--alive-tv and --instcombine go together")
 
 print("| Measure | Result |", "|---|---|", *scaling.start_and_growth(), sep="\n", flush=True)
+print(*scaling.latency(), *scaling.small_changes(), sep="\n", flush=True)
 if arguments.lit_tests:
     print(*scaling.sweep(arguments.lit_tests), sep="\n", flush=True)
 if arguments.explore:

@@ -1,10 +1,13 @@
 """Start-up, growth with the size of the input, and a sweep of lit tests."""
 
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from statistics import median
 
+import proofs
+from benchmarks.kernels import EDITS, edited_pair
 from benchmarks.processes import TOOL, Measured, measure, refine
 
 
@@ -50,6 +53,33 @@ def start_and_growth() -> list[str]:
         *lines,
         f"| A million elements against a scalar | {vector.cpu / scalar.cpu:.2f} times the CPU |",
     ]
+
+
+def small_changes(length: int = 5000) -> list[str]:
+    """Each edit is made early, in the middle and late, and the slowest of those is shown."""
+    lines = []
+    for floats, ops in (False, "integer"), (True, "float and integer"):
+        sound = [
+            e for e, (type, *_) in EDITS.items() if "nsw" not in e and (floats or type == "i32")
+        ]
+        runs = [
+            _checked(edited_pair(edit, length, place, floats=floats), 1)
+            for edit in sound
+            for place in (1, length // 2, length - 1)
+        ]
+        slowest = max(run.wall for run in runs)
+        lines.append(f"| A sound edit in {length:,} {ops} ops, from cold | {slowest:.1f} s |")
+    result = proofs.check_text(edited_pair("a new nsw", 500, 250)).result
+    return [*lines, f"| A new `nsw` amid 500 ops | {result.verdict} in {result.seconds:.1f} s |"]
+
+
+def latency(calls: int = 30) -> list[str]:
+    text, times = _pairs(), []
+    for _ in range(1 + calls):
+        started = time.monotonic()
+        assert proofs.check_text(text).ok
+        times.append(time.monotonic() - started)
+    return [f"| A call of the Python API after the first | {1000 * median(times[1:]):.0f} ms |"]
 
 
 def sweep(folder: Path) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack
 
 from proofs.result import Report
 from proofs.run import inputs
-from proofs.run.inputs import StrPath
+from proofs.run.inputs import Loader, StrPath
 from proofs.run.options import Options
 from proofs.run.runner import Runner
 from rewrites.text import Text
@@ -39,28 +39,32 @@ class Keywords(GateKeywords, total=False):
     repair: bool
 
 
+def _run(loaders: Sequence[Loader], options: Options) -> Report:
+    return Runner(loaders, options, warm=True).finish()
+
+
 def check(*paths: StrPath, mlir_opt: str | None = None, **options: Unpack[Keywords]) -> Report:
     """Check each @src and @tgt pair in these files and folders."""
-    return Runner(inputs.of_files(paths, mlir_opt), Options(**options)).finish()
+    return _run(inputs.of_files(paths, mlir_opt), Options(**options))
 
 
 def check_text(
     text: str, file: str = "<text>", *, mlir_opt: str | None = None, **options: Unpack[Keywords]
 ) -> Report:
     """Check each @src and @tgt pair in this MLIR text, which the report calls `file`."""
-    return Runner([inputs.of_source(Text(text, file), mlir_opt)], Options(**options)).finish()
+    return _run([inputs.of_source(Text(text, file), mlir_opt)], Options(**options))
 
 
 def suite(name: str = "", **options: Unpack[Keywords]) -> Report:
     """Check the bundled catalogue, or the part of it with this name."""
-    return Runner(inputs.of_catalog(name), Options(**options)).finish()
+    return _run(inputs.of_catalog(name), Options(**options))
 
 
 def compare(
     before: StrPath, after: StrPath, *, mlir_opt: str | None = None, **options: Unpack[Keywords]
 ) -> Report:
     """Check each function of `after` against the one of the same name in `before`."""
-    return Runner(inputs.of_comparison(before, after, mlir_opt), Options(**options)).finish()
+    return _run(inputs.of_comparison(before, after, mlir_opt), Options(**options))
 
 
 def opt(
@@ -75,7 +79,7 @@ def opt(
 ) -> Report:
     """Check each function before and after the passes in `flags`, or else in its RUN lines."""
     chosen = Options(against=against, explore=explore, variants=variants, seed=seed, **options)
-    return Runner(inputs.of_passes(paths, mlir_opt, flags, chosen), chosen).finish()
+    return _run(inputs.of_passes(paths, mlir_opt, flags, chosen), chosen)
 
 
 def check_definitions(
@@ -83,7 +87,7 @@ def check_definitions(
 ) -> Report:
     """Compare the ops in `define` with their folders, at the types that these tests use too."""
     chosen = Options(**options)
-    return Runner(inputs.of_definitions(tests, mlir_opt, chosen), chosen).finish()
+    return _run(inputs.of_definitions(tests, mlir_opt, chosen), chosen)
 
 
 def review(
@@ -96,13 +100,13 @@ def review(
 ) -> Report:
     """Check the tests that a patch adds against their CHECK lines."""
     chosen = Options(generalize=generalize, **options)
-    return Runner(inputs.of_patch(patch, checkout, mlir_opt), chosen).finish()
+    return _run(inputs.of_patch(patch, checkout, mlir_opt), chosen)
 
 
 def generalize(*paths: StrPath, **options: Unpack[Keywords]) -> Report:
     """Check each pair with symbolic constants in place of its literals, and seek repairs."""
     chosen = Options(**options)
-    return Runner(inputs.of_examples(paths, chosen), chosen).finish()
+    return _run(inputs.of_examples(paths, chosen), chosen)
 
 
 def merge(*reports: Report | StrPath, **options: Unpack[GateKeywords]) -> Report:

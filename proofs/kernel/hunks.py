@@ -147,11 +147,13 @@ class Difference:
         ]
         context = self._context(inputs, depth)
         arguments = (*_taken_in([*context, self._return(inputs)]), _PLACEHOLDER)
-        return Pair(*(self._program(arguments, [*context, *ops]) for ops in (mine, theirs)))
+        old, new = (self._program(arguments, [*context, *ops]) for ops in (mine, theirs))
+        return Pair(old, new)
 
     def _context(self, values: Sequence[Variable], depth: int) -> list[Op]:
         """Ops that compute these values. They make no choice, so a lemma may run them again."""
-        source, ops = self.source, {}
+        source = self.source
+        ops: dict[tuple[int, int], Op] = {}  # the keys sort constants first, then as written
         for level in range(depth + 1):
             ops |= {(-1, v.id): source.constants[v.id] for v in values if v.id in source.constants}
             places = {source.positions[v.id] for v in values if v.id in source.positions}

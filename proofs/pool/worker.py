@@ -49,9 +49,10 @@ class WorkerLost(Exception):
 
 class Worker:
     def __init__(self, limits: Limits, preload: tuple[str, ...]) -> None:
-        self._limits = limits
+        self.limits = limits
         self._ready = False
         self._spent = False
+        self._killed = False
         self._guard = subprocess.Popen(
             _GUARD,
             stdin=subprocess.PIPE,
@@ -78,13 +79,14 @@ class Worker:
 
     @property
     def usable(self) -> bool:
-        return not self._spent and self._process.poll() is None
+        return not (self._spent or self._killed) and self._process.poll() is None
 
     def call(
         self, function: Callable[..., Any], arguments: tuple[Any, ...], each: Callable[[Any], None]
     ) -> Any:
         """What the function returns in the worker. What it yields goes to `each` as it comes."""
         started = time.monotonic()
+        self._spent = True  # unless the call ends in order
         try:
             if not self._ready:
                 self._receive(_STARTUP_SECONDS)
@@ -93,21 +95,21 @@ class Worker:
             with suppress(OSError):  # the next read tells how the worker died
                 self._pipe.send((function, arguments))
             while True:
-                reply, value = self._receive(self._limits.seconds)
+                reply, value = self._receive(self.limits.seconds)
                 if reply is Reply.RETURNED:
                     break
                 each(value)
         except WorkerLost as lost:
             lost.seconds = time.monotonic() - started
-            self._spent = True
             self.kill()
             raise
         # Allocators keep what they have freed, and the next call must not be charged for it.
-        self._spent = self._megabytes([]) > self._limits.megabytes / 2
+        self._spent = self._megabytes([]) > self.limits.megabytes / 2
         return value
 
     def kill(self) -> None:
         """Safe from any thread, until `close`: the unreaped guard keeps the group's id ours."""
+        self._killed = True
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._guard.pid, signal.SIGKILL)
 
@@ -116,6 +118,13 @@ class Worker:
         self._process.wait()
         self._guard.communicate()
         self._pipe.close()
+
+    def disown(self) -> None:
+        """For a forked process. Its copy of the guard's pipe would keep the worker alive."""
+        assert self._guard.stdin
+        self._guard.stdin.close()
+        self._pipe.close()
+        self._guard.returncode = self._process.returncode = 0  # so that nothing waits for them
 
     def _receive(self, seconds: float) -> tuple[Reply, Any]:
         self._await_reply(seconds)
@@ -140,7 +149,7 @@ class Worker:
             if watches % _WATCHES_PER_CENSUS == 0:
                 with suppress(psutil.Error):
                     children = self._watched.children(recursive=True)
-            if self._megabytes(children) > self._limits.megabytes:
+            if self._megabytes(children) > self.limits.megabytes:
                 raise self._out_of_memory()
             if time.monotonic() > deadline:
                 raise WorkerLost(Cause.TIMEOUT, f"timeout: stopped after {seconds:g} s")
@@ -153,7 +162,7 @@ class Worker:
         return resident / 2**20
 
     def _out_of_memory(self) -> WorkerLost:
-        return WorkerLost(Cause.MEMORY, f"out of memory: the cap is {self._limits.megabytes} MB")
+        return WorkerLost(Cause.MEMORY, f"out of memory: the cap is {self.limits.megabytes} MB")
 
     def _death(self) -> WorkerLost:
         with suppress(subprocess.TimeoutExpired):

@@ -36,6 +36,8 @@ _FILES_PER_READER = 200  # parsing this many costs about what starting another r
 _TICK_SECONDS = 0.1
 _TIMEOUTS_PER_STEP = 12  # of exploring, which may isolate a hang or confirm a finding
 
+_installed_versions: dict[str, str] = {}  # of the solvers and MLIR, once a prover has told them
+
 
 @dataclass
 class _Work:
@@ -73,7 +75,12 @@ class _Input:
         return None
 
 
-def _reader_pool(loaders: Sequence[Loader], options: Options) -> Pool:
+def _note_versions(versions: dict[str, str], done: Future[dict[str, str]]) -> None:
+    with suppress(WorkerLost):
+        versions.update(done.result())
+
+
+def _reader_pool(loaders: Sequence[Loader], options: Options, warm: bool) -> Pool:
     if any(loader.runs_passes for loader in loaders):
         # Finding the chunks on which a pass hangs takes many launches, each with its own timeout.
         size, timeouts = len(loaders), 60
@@ -81,13 +88,18 @@ def _reader_pool(loaders: Sequence[Loader], options: Options) -> Pool:
         size, timeouts = len(loaders) // _FILES_PER_READER + 1, 6
     # --timeout and --memory are about proofs: lowering them must not make files unreadable.
     seconds = timeouts * max(options.timeout, Options.timeout)
-    return Pool(min(size, options.workers), Limits(seconds, max(options.memory, Options.memory)))
+    limits = Limits(seconds, max(options.memory, Options.memory))
+    # A reader remembers what an mlir-opt can do, and that may be rebuilt before the next run.
+    warm = warm and not (options.against or any(loader.mlir_opt for loader in loaders))
+    return Pool(min(size, options.workers), limits, warm=warm)
 
 
 class Runner:
     """Pool threads only post events. All state belongs to the thread that calls `finish`."""
 
-    def __init__(self, loaders: Sequence[Loader], options: Options) -> None:
+    def __init__(self, loaders: Sequence[Loader], options: Options, *, warm: bool = False) -> None:
+        """With `warm`, the readers and provers are kept for later runs of this process."""
+        self._warm = warm and not options.define  # a plugin can be edited, but not unloaded
         self._inputs = [_Input(replace(each, definitions=options.definitions)) for each in loaders]
         self._options = options
         self._gate = Gate(options)
@@ -104,17 +116,17 @@ class Runner:
         self.exploring: list[Subject] = []
 
         self._programs = {loader.mlir_opt for loader in loaders if loader.mlir_opt}
-        self._readers = _reader_pool(loaders, options)
+        self._readers = _reader_pool(loaders, options, self._warm)
         limits = Limits(options.timeout + _GRACE_SECONDS, options.memory)
         preload = (*tasks.PRELOAD, *(tasks.FOR_DEFINITIONS if options.define else ()))
-        self._provers = Pool(options.workers, limits, preload)
+        self._provers = Pool(options.workers, limits, preload, warm=self._warm)
         seconds = _TIMEOUTS_PER_STEP * max(options.timeout, Options.timeout)
         limits = Limits(seconds, max(options.memory, Options.memory))
         self._explorers = Pool(options.workers, limits, tasks.PRELOAD)
         self._advisers = advising.adviser_pool(options)
 
     def finish(self, tick: Callable[[], None] = lambda: None) -> Report:
-        """Check everything, calling `tick` often. No process outlives the call."""
+        """Check everything, calling `tick` often. Only warm workers outlive the call."""
         started = time.monotonic()
         try:
             self._start()
@@ -149,11 +161,14 @@ class Runner:
         for one in self._inputs:
             loading = self._readers.stream(one.loader, partial(self._post, self._on_read, one))
             self._when_done(loading, partial(self._on_read_out, one))
-        # This also has a prover load its solvers while the first reader loads MLIR.
-        self._when_done(self._provers.submit(tasks.installed_versions), self._on_versions)
+        if not (self._warm and _installed_versions):
+            # This also has a prover load its solvers while the first reader loads MLIR.
+            asking = self._provers.submit(tasks.installed_versions)
+            self._when_done(asking, partial(_note_versions, _installed_versions))
         for program in self._programs:
             self._when_done(
-                self._provers.submit(tasks.mlir_opt_version, program), self._on_versions
+                self._provers.submit(tasks.mlir_opt_version, program),
+                partial(_note_versions, self._versions),
             )
 
     def _wait(self, tick: Callable[[], None]) -> None:
@@ -192,10 +207,6 @@ class Runner:
 
         self._awaited += 1
         future.add_done_callback(partial(self._post, handle))
-
-    def _on_versions(self, done: Future[dict[str, str]]) -> None:
-        with suppress(WorkerLost):
-            self._versions |= done.result()
 
     def _on_read(self, one: _Input, item: PackedClaim | BadInput | Unchecked | Explorable) -> None:
         if isinstance(item, Explorable):
@@ -265,7 +276,7 @@ class Runner:
             results=tuple(result for result, is_old in done if not is_old),
             bad_inputs=tuple(item for item in found if isinstance(item, BadInput)),
             unchecked=tuple(item for one in self._inputs for item in one.unchecked),
-            versions=dict(sorted(self._versions.items())),
+            versions=dict(sorted((self._versions | _installed_versions).items())),
             seconds=seconds,
             interrupted=self._interrupted,
             left_to_other_shards=self._left_to_other_shards,

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from proofs.kernel.hunks import Hunk
 from proofs.kernel.lines import Lines, are_alike
+from semantics.ir import Variable
 
-LOOKAHEAD = 6  # ops that must agree after a hunk
+LOOKAHEAD = 3  # ops that must agree after a hunk
 LONGEST = 96  # ops in one hunk, counting both sides
 
 
@@ -13,6 +14,7 @@ class _Aligner:
     def __init__(self, source: Lines, target: Lines) -> None:
         self._source, self._target = source, target
         self._matched: dict[int, int] = {}  # the source's position by the target's
+        self._links: dict[Variable, Variable] = {}  # the source's value for each of the target's
         self._changed: tuple[set[int], set[int]] = set(), set()
 
     def hunks(self) -> list[Hunk] | None:
@@ -20,6 +22,8 @@ class _Aligner:
         while i < len(self._source.ops) or j < len(self._target.ops):
             if self._agree(i, j, Hunk(range(i, i), range(j, j))):
                 self._matched[j] = i
+                old, new = self._source.ops[i], self._target.ops[j]
+                self._links |= zip(new.operands, old.operands, strict=True)
                 i, j = i + 1, j + 1
                 continue
             hunk = next(filter(self._is_followed_by_agreement, self._candidates(i, j)), None)
@@ -41,11 +45,10 @@ class _Aligner:
     def _is_followed_by_agreement(self, hunk: Hunk) -> bool:
         i, j = hunk.source.stop, hunk.target.stop
         ahead = min(LOOKAHEAD, max(len(self._source.ops) - i, len(self._target.ops) - j))
-        # Another hunk may come soon, but it cannot be told before an op that is not pure.
         for step in range(ahead):
             if not self._agree(i + step, j + step, hunk):
                 return False
-            if not self._source.is_pure(i + step):
+            if not self._source.is_pure(i + step):  # no hunk could reach past it
                 break
         return True
 
@@ -57,22 +60,23 @@ class _Aligner:
         old, new = source.ops[i], target.ops[j]
         if not are_alike(old, new):
             return False
+        lone_sides = set()
         for s, t in zip(old.operands, new.operands, strict=True):
             a, b = source.positions.get(s.id, -1), target.positions.get(t.id, -1)
-            if (
-                a in last.source
-                or b in last.target
-                or a in self._changed[0]
-                or b in self._changed[1]
-            ):
-                continue
-            if a < 0 or b < 0:
+            changed = (
+                a in last.source or a in self._changed[0],
+                b in last.target or b in self._changed[1],
+            )
+            if all(changed):
+                is_same = self._links.get(t, s) == s
+            elif any(changed):  # a value was folded to an older one, or the reverse
+                lone_sides.add(changed)
+                is_same = len(lone_sides) == 1  # or else the operands have changed places
+            elif a < 0 or b < 0:
                 is_same = source.has_same_constant(s, target, t)
             else:
                 is_same = a == (b + i - j if b >= last.target.stop else self._matched.get(b))
-                is_same = is_same and source.ops[a].results.index(s) == target.ops[b].results.index(
-                    t
-                )
+                is_same &= source.ops[a].results.index(s) == target.ops[b].results.index(t)
             if not is_same:
                 return False
         return True

@@ -32,7 +32,8 @@ def outline_of(program: Program) -> Program:
         return program
     first = {(op.name, repr(op.attributes)): op for op in reversed(block.ops)}
     examples, needed = set(map(id, first.values())), set[int]()
-    kept, added = [], {}
+    kept: list[Op] = []
+    added: dict[Variable, Variable] = {}
     for op in reversed(block.ops):
         if op.name in _PASSED_ON:
             count = 1 if op.name == "memref.store" else len(op.operands)

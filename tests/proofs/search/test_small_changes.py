@@ -46,7 +46,8 @@ def test_several_edits_are_proved():
 
 def test_an_edit_inside_a_loop_is_proved():
     text = edited_pair("a solver's identity", LENGTH, 60)
-    loop = "%o:2 = scf.for %t = %one to %n0 step %one iter_args(%a = %a0, %i = %i0) -> (f32, i32) : i32 {"
+    loop = "%o:2 = scf.for %t = %one to %n0 step %one"
+    loop += " iter_args(%a = %a0, %i = %i0) -> (f32, i32) : i32 {"
     text = text.replace("(%a: f32", "(%n0: i32, %a0: f32").replace("%i: i32", "%i0: i32")
     text = text.replace("2.0 : f32\n", f"2.0 : f32\n{loop}\n").replace("return", "scf.yield")
     assert_proved_by_hunks(text.replace("\n}\n", "\n}\nreturn %o#0, %o#1 : f32, i32\n}\n"))
