@@ -36,6 +36,12 @@ def explore(pickled_original: bytes, options: Options) -> Iterator[Message]:
         yield Stopped(error.message)
 
 
+def _batch_size(missing: int, valid: int, attempts: int) -> int:
+    """A launch costs as much as a hundred variants, so it is better to try a few too many."""
+    attempts_per_variant = attempts / valid if valid else 1.5
+    return min(round(1.25 * attempts_per_variant * missing) + 10, _BATCH)
+
+
 class _Search:
     def __init__(self, original: Original, options: Options) -> None:
         self._original = original
@@ -57,16 +63,18 @@ class _Search:
         yield from self._check_original()
         wanted, valid, attempts = self._options.variants or DEFAULT_VARIANTS, 0, 0
         while valid < wanted and attempts < _MOST_ATTEMPTS * wanted:
-            # A launch costs as much as a hundred variants, so ask for a few too many.
-            needed = (wanted - valid) * (attempts + 20) * 4 // (3 * (valid + 15)) + 10
-            if not (taken := self._schedule.take(min(needed, _BATCH))):
+            if not (taken := self._schedule.take(_batch_size(wanted - valid, valid, attempts))):
                 break
             batch = self._valid(taken, wanted - valid)
             valid, attempts = valid + len(batch), attempts + len(taken)
             yield from self._examine(batch)
             if self._cores and self._options.variants is None:
                 break  # by default, time is better spent on the functions that still look right
-        if self._screen.error:
+        if not valid:
+            yield Stopped("mlir-opt accepts none of its variants")
+        elif self._unconfirmed == _MOST_UNCONFIRMED:
+            yield Stopped("some variants look wrong, but a full check did not refute the first few")
+        elif self._screen.error:
             yield Stopped(self._screen.error)
 
     def _check_original(self) -> Iterator[Message]:
