@@ -9,10 +9,11 @@ from functools import cached_property
 from itertools import compress
 
 from proofs.kernel.refinement import Query
+from proofs.strategies.normalising import Normaliser, fixed_variables
 from semantics.execution.outcome import Choice
 from semantics.floats.fastmath import ZERO_OPERAND
 from semantics.terms import BOOL, FALSE, Term, fp, ite
-from semantics.terms.traversal import Rewriter, by_age
+from semantics.terms.traversal import Rewriter, by_age, subterms
 
 
 def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, Term]]:
@@ -67,12 +68,20 @@ class _Witnesses:
     """Picks values for constrained choices, preferring those that the target computes."""
 
     def __init__(self, query: Query, normalise: Callable[[Term], Term]) -> None:
-        self._target, self._normalise = query.execution.target, normalise
+        self._query, self._normalise = query, normalise
         self._taken: Counter[tuple[Term, ...]] = Counter()
 
     @cached_property
     def _terms(self) -> list[Term]:
-        return self._target.terms()
+        execution = self._query.execution
+        terms = execution.target.terms()
+        if len(execution.mask) == 1 or not any(
+            choice.witnesses for choice in execution.source.universal_choices
+        ):
+            return terms
+        # Where the source needs every lane, a tree of reads may be a plain tree of sums.
+        given = Rewriter(fixed_variables(Normaliser().formula(self._query.premise)))
+        return subterms([*terms, *map(given, terms[::-1])])
 
     @cached_property
     def computed(self) -> set[Term]:
