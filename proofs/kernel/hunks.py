@@ -43,7 +43,7 @@ class Difference:
         self.is_admitted = (
             replace(pair.target, entry=replace(new, name=old.name, body=old.body)) == pair.source
             and not any(callee.body for callee in pair.source.callees.values())
-            and all(keeps_refinement(op, registry) for op in (*self.source.ops, *self.target.ops))
+            and all(keeps_refinement(op, registry) for op in self.source.ops)
         )
 
     def judge(

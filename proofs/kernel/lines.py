@@ -37,7 +37,7 @@ class Lines:
         self.merges_ops = any(isinstance(f, frozenset) and f & _MERGING_FLAGS for f in flags)
 
     def is_pure(self, position: int) -> bool:
-        return position < len(self.ops) and _is_pure(self.ops[position], self._registry)
+        return position < len(self.ops) and is_pure(self.ops[position], self._registry)
 
     def owners(self, runs: Sequence[range]) -> dict[int, int] | None:
         """The run that defines each value. None unless the runs are in order and pure."""
@@ -63,7 +63,14 @@ def _flattened(region: Region, location: Location) -> Iterator[Op]:
 def shape_of(op: Op) -> tuple[object, ...]:
     """All of an op but which values it uses, and the ops inside it."""
     types = [value.type for value in op.operands], [value.type for value in op.results]
-    return op.name, op.attributes, op.printed_attributes, types, [*map(len, op.regions)]
+    return (
+        op.name,
+        op.registered,
+        op.attributes,
+        op.printed_attributes,
+        types,
+        [*map(len, op.regions)],
+    )
 
 
 def are_alike(a: Op, b: Op) -> bool:
@@ -72,10 +79,10 @@ def are_alike(a: Op, b: Op) -> bool:
 
 def keeps_refinement(op: Op, registry: Registry) -> bool:
     is_event = not (op.registered or op.regions or op.successors or op.name in registry.ops)
-    return op.name in _CONTEXT or is_event or _is_pure(op, registry)
+    return op.name in _CONTEXT or is_event or is_pure(op, registry)
 
 
-def _is_pure(op: Op, registry: Registry) -> bool:
+def is_pure(op: Op, registry: Registry) -> bool:
     """It has no effect but UB, and its operands are numbers."""
     semantics = registry.ops.get(op.name)
     if semantics is None or not op.operands:

@@ -3,9 +3,16 @@
 from dataclasses import replace
 
 from proofs.kernel.hunks import with_body
+from proofs.kernel.lines import is_pure
+from semantics.execution.registry import Registry
 from semantics.ir import Block, Op, Program, Variable
+from semantics.ir.types import MemRefType
 
-_PASSED_ON = ("func.return", "gpu.return", "llvm.return", "refine.observe", "memref.store")
+_FLOAT_DIVISIONS = ("arith.divf", "arith.remf", "llvm.fdiv", "llvm.frem")
+# How many leading operands an op only passes on; None stands for all.
+_PASSED_ON = {"memref.store": 1, "vector.store": 1} | dict.fromkeys(
+    ("func.return", "gpu.return", "llvm.return", "refine.observe")
+)
 
 
 def prefix_for(program: Program, values: tuple[Variable, ...]) -> Program | None:
@@ -21,43 +28,38 @@ def prefix_for(program: Program, values: tuple[Variable, ...]) -> Program | None
     return replace(program, entry=replace(cut, argument_attributes=entry.argument_attributes))
 
 
-def outline_of(program: Program) -> Program:
+def outline_of(program: Program, registry: Registry) -> Program:
     """Enough of a side to show whether it is vacuous, and on which readings it rests.
 
-    That is each op that may have UB or an effect, the first op of each kind, and all that they use.
-    What is only returned or stored is taken from a new argument.
+    That is each op that may have UB or an effect, with all that it uses, and one op of each other
+    kind. Where an operand's value cannot matter, a new argument stands in for it.
     """
     entry, block = program.entry, program.entry.body[0]
     if any(op.regions for op in block.ops) or any(entry.result_attributes):
         return program
-    first = {(op.name, repr(op.attributes)): op for op in reversed(block.ops)}
-    examples, needed = set(map(id, first.values())), set[int]()
+    kinds: set[tuple[str, str]] = set()
+    needed: set[int] = set()
+    stand_ins: dict[Variable, Variable] = {}
     kept: list[Op] = []
-    added: dict[Variable, Variable] = {}
     for op in reversed(block.ops):
-        if op.name in _PASSED_ON:
-            count = 1 if op.name == "memref.store" else len(op.operands)
-            fresh = {v: replace(v, id=-1 - v.id) for v in op.operands[:count] if _is_scalar(v)}
-            added |= fresh
-            op = replace(
-                op, operands=(*(fresh.get(v, v) for v in op.operands[:count]), *op.operands[count:])
-            )
-        elif (
-            _is_total(op) and id(op) not in examples and needed.isdisjoint(v.id for v in op.results)
-        ):
-            continue
-        kept.append(op)
-        needed.update(value.id for value in op.operands)
-    outline = with_body(entry, Block((*block.arguments, *added.values()), tuple(kept[::-1])))
-    attributes = (*entry.argument_attributes, *[{}] * len(added))
+        free = _PASSED_ON.get(op.name, 0)
+        if _is_total(op, registry) and needed.isdisjoint(value.id for value in op.results):
+            if (kind := (op.name, repr(op.attributes))) in kinds:
+                continue
+            kinds.add(kind)
+            free = None
+        operands = list(op.operands)
+        for number, value in enumerate(operands[:free]):
+            if not isinstance(value.type, MemRefType):
+                operands[number] = stand_ins.setdefault(value, replace(value, id=-1 - value.id))
+        kept.append(replace(op, operands=tuple(operands)))
+        needed.update(value.id for value in operands)
+    outline = with_body(entry, Block((*block.arguments, *stand_ins.values()), tuple(kept[::-1])))
+    attributes = (*entry.argument_attributes, *[{}] * len(stand_ins))
     return replace(program, entry=replace(outline, argument_attributes=attributes))
 
 
-def _is_scalar(value: Variable) -> bool:
-    return not hasattr(value.type, "element")
-
-
-def _is_total(op: Op) -> bool:
-    """Of the arithmetic ops, only integer division has UB."""
-    divides = ("div" in op.name or "rem" in op.name) and not op.name.endswith("f")
-    return op.name.startswith(("arith.", "math.", "index.")) and not divides
+def _is_total(op: Op, registry: Registry) -> bool:
+    """Of the pure ops, only integer division has UB."""
+    divides = ("div" in op.name or "rem" in op.name) and op.name not in _FLOAT_DIVISIONS
+    return is_pure(op, registry) and not divides

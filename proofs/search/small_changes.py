@@ -36,7 +36,7 @@ def judge_small_change(
         return None
     lemmas = _Lemmas(effort)
     if proof := lemmas.proof(difference, hunks, settings):
-        outline = outline_of(pair.source)
+        outline = outline_of(pair.source, settings.registry)
         itself = Pair(outline, outline)
         judged = judge(itself, settings, sizes, effort.schedule, Searcher(itself, effort))
         if judged.verdict is not Verdict.PROVED:

@@ -188,7 +188,8 @@ class Definition:
     @cached_property
     def named(self) -> list[Definition]:
         """The symbols that its text refers to, by a call or in any other way."""
-        return self.named_in(self.generic)
+        has_any = "@" in self.module.generic[self.op.start : self.op.end]
+        return self.named_in(self.generic) if has_any else []
 
     def named_in(self, text: str) -> list[Definition]:
         references = filter(None, dict.fromkeys(_REFERENCE.findall(text)))

@@ -11,8 +11,17 @@ from semantics.ir.affine import AffineMap, IntegerSet
 from semantics.ir.types import ShapedType, Type
 
 
+class _Numerous:
+    """Pickles as a call of its class, which is several times quicker than a dataclass's own way."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), tuple([getattr(self, name) for name in self.__slots__])
+
+
 @dataclass(frozen=True, slots=True)
-class Location:
+class Location(_Numerous):
     file: str
     line: int
 
@@ -61,7 +70,7 @@ DISCARDABLE = "discardable."
 
 
 @dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(_Numerous):
     """An SSA value."""
 
     id: int  # unique within its function
@@ -70,7 +79,7 @@ class Variable:
 
 
 @dataclass(frozen=True, slots=True)
-class Op:
+class Op(_Numerous):
     name: str
     operands: tuple[Variable, ...]
     results: tuple[Variable, ...]
