@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from semantics.execution.frame import Frame
 from semantics.execution.run import Run
+from semantics.execution.settings import Polarity
 from semantics.execution.support import NOUNDEF
 from semantics.ir import Attributes, Function
 from semantics.memory.lifetimes import attributions, stack_scope
-from semantics.values import Lanes
+from semantics.values import Lanes, Tensor, Value
+from semantics.values.tensor import every_point
 
 
 def call(frame: Frame, function: Function, arguments: Sequence[Lanes]) -> list[Lanes]:
@@ -29,3 +31,13 @@ def require_defined(
     for number, (lanes, stated) in enumerate(zip(values, attributes, strict=True)):
         for lane in run.each_lane() if NOUNDEF in stated else ():
             run.undefined_if(lanes[lane].has_poison(), f"{what} {number} is noundef, but poison")
+            if run.executed:  # the entry's own arguments are made without poison
+                _require_inspected(run, lanes[lane])
+
+
+def _require_inspected(run: Run, value: Value) -> None:
+    """A counterexample needs a source without UB, but a large tensor is checked at one index."""
+    if isinstance(value, Tensor) and every_point(value.sizes) is None:
+        run.approximates("a noundef tensor may be poison at an element that is not read")
+        if run.inputs.are_concrete and run.polarity is Polarity.OVER:
+            run.inputs.axioms.append(~run.guard)

@@ -69,6 +69,8 @@ class ElementChoices:
             return term.like(choice.hint)
         if function.is_universal:
             is_own = bool(free) and _determines(index, free, witnesses[next(iter(free))])
+            # An offset that the source chooses for each element can lead two of them to one index.
+            is_own &= all(part.reads_input for part in read)
             return _universal(function, choice, index, outcome, is_free=bool(free), is_own=is_own)
         chosen = inputs.apply(Symbol(str(choice.name), always_zero), term.width, *index)
         name = replace(choice.name, element=EVERY if free else None)

@@ -3,7 +3,7 @@
 import pytest
 
 from semantics.concrete import KnownInt
-from tests.pairs import decision, verdict
+from tests.pairs import decision, pair, verdict
 from tests.semantics.tables import (
     DIFFERS,
     NARROWS_TO,
@@ -245,6 +245,35 @@ def test_elements_that_share_a_choice_cannot_match_those_that_do_not(source):
     shared, own = ZERO + ZEROS + source, ZERO + ZEROS + reading("%i")
     assert verdict(text_of("() -> tensor<?xi32>", shared, own)) in ("unknown", "refuted")
     assert verdict(text_of("() -> tensor<?xi32>", own, shared)) == "proved"
+
+
+def test_elements_share_a_choice_if_a_chosen_offset_leads_them_to_it():
+    """To give `%a`, the source must read an odd index, and so one element for two neighbours."""
+    bits, any_bit = "tensor<?xi1>", "%p = llvm.mlir.poison : i1; %f = llvm.freeze %p : i1;"
+    source = f"""%zero = arith.constant 0 : index; %one = arith.constant 1 : index
+      %n = tensor.dim %a, %zero : {bits}; %m = arith.addi %n, %one : index
+      %t = tensor.generate %m {{ ^at(%i: index): {any_bit} tensor.yield %f : i1 }} : {bits}
+      %r = tensor.generate %n {{ ^at(%i: index): {any_bit}
+        %k = arith.index_castui %f : i1 to index; %j = arith.addi %i, %k : index
+        %odd = arith.index_cast %j : index to i1; %v = tensor.extract %t[%j] : {bits}
+        %e = tensor.extract %a[%i] : {bits}; %true = arith.constant true
+        %wrong = arith.xori %e, %true : i1; %w = arith.select %odd, %v, %wrong : i1
+        tensor.yield %w : i1 }} : {bits}"""
+    text = pair(f"(%a: {bits} {{llvm.noundef}}) -> {bits}", source, "return %a")
+    assert verdict(text, timeout=3) in ("unknown", "refuted")
+
+
+def test_poison_anywhere_in_a_large_noundef_result_excuses_the_target():
+    type = "tensor<5000xi8>"
+    text = f"""func.func @src(%t: {type}) -> ({type} {{llvm.noundef}}) {{
+      %p = ub.poison : i8
+      %i = arith.constant 99 : index
+      %r = tensor.insert %p into %t[%i] : {type}
+      return %r : {type} }}
+    func.func @tgt(%t: {type}) -> {type} {{
+      %r = arith.constant dense<0> : {type}
+      return %r : {type} }}"""
+    assert verdict(text, timeout=2) in ("vacuous", "unknown")
 
 
 def test_an_element_that_is_read_twice_is_the_same():
