@@ -1,20 +1,27 @@
 """Gives each defined op of a pair its body, so that the prover needs only the IR and a registry."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 
 from rewrites.claim import Pair
 from rewrites.definitions.library import BadDefinition, FunctionDefinition, Library, PureOp, Synonym
 from rewrites.definitions.meanings import is_checked_by_mlir, meanings_of
 from rewrites.mlir.attributes import entries
-from rewrites.mlir.lexing import closing
+from rewrites.mlir.lexing import closing, split_commas
 from rewrites.mlir.ops import CALLS
 from semantics.errors import Unsupported
 from semantics.execution.defined import body_name
 from semantics.execution.registry import Registry, builtin_registry
+from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
 from semantics.ir import DISCARDABLE, Attributes, Function, Op, Program, Region
+from semantics.ir.flags import flags_of
 from semantics.readings import Assumption
+
+# A synonym of one of these keeps its name in reports, and runs as a call. Any other op takes its
+# synonym's place, since it may depend on the function around it, as `memref.alloca` does.
+_SELF_CONTAINED = ("arith.", "math.", "index.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ class _Binder:
 
     def _function(self, function: Function, renamed: Mapping[str, str]) -> Function:
         """The helpers of a definition are `renamed`, to keep them apart from the pair's callees."""
-        effective = partial(self._effective, owner=function.kind)
+        read = {NOUNDEF, UNIFORM, CONSTANT, *KERNEL, *builtin_registry().function_attributes}
+        effective = partial(self._effective, owner=function.kind, is_read=read.__contains__)
         return replace(
             function,
             attributes=effective(function.attributes),
@@ -75,7 +83,8 @@ class _Binder:
         return tuple(replace(b, ops=tuple(self._op(op, renamed) for op in b.ops)) for b in region)
 
     def _op(self, op: Op, renamed: Mapping[str, str]) -> Op:
-        attributes = self._effective(op.attributes, op.name)
+        op = self._without_inert(op)
+        attributes = op.attributes
         if op.name in CALLS and (callee := renamed.get(str(attributes.get("callee")))):
             attributes = {**attributes, "callee": callee}
         regions = tuple(self._region(region, renamed) for region in op.regions)
@@ -98,6 +107,11 @@ class _Binder:
                 body, op = instances.instance_of(definition, op)
             case Synonym() as synonym if is_checked_by_mlir(synonym):
                 body = instances.instance_of_synonym(synonym, op, _printed_attributes(op))
+                if not synonym.meaning.startswith(_SELF_CONTAINED):
+                    meant = body.entry.body[0].ops[0]
+                    return replace(
+                        meant, operands=op.operands, results=op.results, location=op.location
+                    )
                 op = replace(op, attributes={})
             case PureOp():
                 return replace(op, attributes={})
@@ -116,15 +130,47 @@ class _Binder:
                 self._bodies[new] = replace(self._function(helper, renamed), name=new)
         return op
 
-    def _effective(self, attributes: Attributes, owner: str) -> Attributes:
+    def _without_inert(self, op: Op) -> Op:
+        kept = self._effective(op.attributes, op.name, partial(_is_read_by, op))
+        gone = _plain_names(op.attributes) - _plain_names(kept)
+        printed = _printed_without(op.printed_attributes, gone)
+        return replace(op, attributes=kept, printed_attributes=printed)
+
+    def _effective(
+        self, attributes: Attributes, owner: str, is_read: Callable[[str], bool]
+    ) -> Attributes:
+        """An attribute that has a built-in meaning is never inert."""
         kept = dict(attributes)
         for inert in self._library.inert if attributes else ():
             names = {inert.name, DISCARDABLE + inert.name} & kept.keys()
-            for name in names if inert.owner in ("", owner) else ():
+            for name in filterfalse(is_read, names) if inert.owner in ("", owner) else ():
                 meaning = f"It has no effect, as {inert.location} says."
                 self.assumptions[Assumption(f"definition of {inert.name}", meaning)] = None
                 del kept[name]
         return kept
+
+
+def _is_read_by(op: Op, name: str) -> bool:
+    semantics = builtin_registry().ops.get(op.name)
+    if semantics is None:
+        return False
+    flags = flags_of(replace(op, attributes={name: op.attributes[name]}))
+    return not flags.keys().isdisjoint(semantics.flags)
+
+
+def _plain_names(attributes: Attributes) -> set[str]:
+    return {name.removeprefix(DISCARDABLE) for name in attributes}
+
+
+def _printed_without(text: str, names: set[str]) -> str:
+    """As MLIR would have printed the op without them. Events and opaque ops are compared by it."""
+    if not (names and text.startswith("{")):
+        return text
+    end = closing(text, 0)
+    kept = [
+        each for each in split_commas(text[1 : end - 1]) if names.isdisjoint(entries(f"{{{each}}}"))
+    ]
+    return (f"{{{', '.join(kept)}}}" if kept else "") + _printed_without(text[end:], names)
 
 
 def _printed_attributes(op: Op) -> list[str]:

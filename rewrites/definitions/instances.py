@@ -133,6 +133,9 @@ def _with_attributes_read(function: Function, op: Op) -> tuple[Function, Op]:
     ]
     read = {marks.get(ATTRIBUTE) for _, marks in parameters}
     unread = {k: v for k, v in op.attributes.items() if k.removeprefix(DISCARDABLE) not in read}
+    for name, value in unread.items():  # on a built-in op an empty list says nothing; here it may
+        if value == () and name.removeprefix(DISCARDABLE) != "tied_operands":
+            raise Unsupported("attribute", f"{name} of {op.name}", op.location)
     kept = [(variable, marks) for variable, marks in parameters if ATTRIBUTE not in marks]
     arguments = tuple(variable for variable, _ in kept)
     function = replace(
@@ -153,15 +156,19 @@ def _value(parameter: Variable, marks: Attributes, given: Attributes, op: Op) ->
         raise Unsupported("op", f"{op.name} without {name}", op.location)
     if EQUALS in marks:
         value = (value.__class__, value) == (marks[EQUALS].__class__, marks[EQUALS])
-    if not _fits(value, type):
+    # 255 would become -1 in an i8, which is right only if it was written as the bits of a ui8.
+    is_unsigned = name not in given or f"{value} : u{type}" in op.printed_attributes
+    if not _fits(value, type, is_unsigned):
         raise Unsupported("attribute", f"{name} of {op.name} as an {type}", op.location)
     return value
 
 
-def _fits(value: Attribute, type: Type) -> bool:
+def _fits(value: Attribute, type: Type, is_unsigned: bool) -> bool:
     if isinstance(type, FloatFormat):
         return isinstance(value, FloatBits) and value.format == type
     if isinstance(type, IntType | IndexType):
         width = type.width if isinstance(type, IntType) else 64
-        return isinstance(value, int) and -(1 << width) <= 2 * value and value < 1 << width
+        is_unsigned |= width == 1 or (isinstance(type, IntType) and type.signedness == "u")
+        half = 1 << (width - 1)
+        return isinstance(value, int) and -half <= value < (2 * half if is_unsigned else half)
     return isinstance(value, Dense) and value.type == type

@@ -58,6 +58,17 @@ MEANS = "// MEANS: my.add, my.plus = arith.addi\n"
 BOTH, SWAPPED = ("%a", "%b"), "%r = arith.addi %b, %a : $"
 PURE = "// PURE: my.hash\n"
 HASH = '%r = "my.hash"({}) : ($) -> $'.format
+HINT = "// INERT: hint\n"
+SLOT = "// MEANS: my.slot = memref.alloca\n"
+THROUGH_SLOT = (
+    '%m = "my.slot"() {operandSegmentSizes = array<i32: 0, 0>} : () -> memref<i8>;'
+    "memref.store %a, %m[] : memref<i8>; %r = memref.load %m[] : memref<i8>"
+)
+
+
+def sends(*attributes):
+    return pair("(%a: i8)", *(f'"my.send"(%a) {each} : (i8) -> ()' for each in attributes))
+
 
 CASES = {
     "it means its body": (DOUBLE + use("my.double", "i8", TWICE), "proved"),
@@ -78,6 +89,16 @@ CASES = {
     "another value of it": (SCALE + use("my.scale", "i8", TWICE, "{by = 3 : i8}"), "refuted"),
     "its default": (SCALE + use("my.scale", "i8", TWICE), "proved"),
     "one that is too large": (SCALE + use("my.scale", "i8", TWICE, "{by = 258}"), "unsupported"),
+    "one that would change sign": (
+        SCALE + use("my.scale", "i8", TWICE, "{by = 128}"),
+        "unsupported",
+    ),
+    "unless it is unsigned": (SCALE + use("my.scale", "i8", TWICE, "{by = 128 : ui8}"), "refuted"),
+    "the least that fits": (SCALE + use("my.scale", "i8", TWICE, "{by = -128}"), "refuted"),
+    "an empty list not mentioned": (
+        SCALE + use("my.scale", "i8", TWICE, "{on = []}"),
+        "unsupported",
+    ),
     "one not mentioned": (SCALE + use("my.scale", "i8", TWICE, "{exact}"), "unsupported"),
     "one that is inert": (
         "// INERT: exact of my.scale\n" + SCALE + use("my.scale", "i8", TWICE, "{exact}"),
@@ -86,6 +107,21 @@ CASES = {
     "inert elsewhere": (
         "// INERT: exact of my.other\n" + SCALE + use("my.scale", "i8", TWICE, "{exact}"),
         "unsupported",
+    ),
+    "inert on an event": (HINT + sends("{hint = 1, to = 2}", "{to = 2}"), "proved"),
+    "whose other attributes count": (HINT + sends("{hint, to = 1}", "{hint, to = 2}"), "refuted"),
+    "inert on a pure op": (HINT + PURE + use("my.hash", "i8", HASH("%a"), "{hint}"), "proved"),
+    "a built-in flag is never inert": (
+        "// INERT: overflowFlags\n"
+        + pair(
+            "(%a: i8) -> i8", *(f"%r = arith.addi %a, %a {f} : i8" for f in ("", "overflow<nsw>"))
+        ),
+        "refuted",
+    ),
+    "nor is noundef": (
+        "// INERT: llvm.noundef\nfunc.func @src(%a: i8) -> i8 { return %a : i8 }\n"
+        "func.func @tgt(%a: i8 {llvm.noundef}) -> i8 { return %a : i8 }",
+        "refuted",
     ),
     "an enum": (KEEP + use("my.keep", "i8", "return %a", "{mode = #my.mode<same>}"), "proved"),
     "its other case": (KEEP + use("my.keep", "i8", TWICE, "{mode = #my.mode<two>}"), "proved"),
@@ -119,6 +155,14 @@ CASES = {
         "// MEANS: my.c = arith.constant\n"
         + use("my.c", "i8", "%r = arith.constant 5 : $", "{value = 5 : i8}", ()),
         "proved",
+    ),
+    "whose buffer outlives it": (
+        SLOT + pair("(%a: i8) -> i8", THROUGH_SLOT, "return %a"),
+        "proved",
+    ),
+    "so that using it is no UB": (
+        SLOT + pair("(%a: i8) -> i8", THROUGH_SLOT, TWICE.replace("$", "i8")),
+        "refuted",
     ),
     "of a defined op": (
         DOUBLE + "// MEANS: my.twice = my.double\n" + use("my.twice", "i8", TWICE),
