@@ -1,8 +1,11 @@
 """The attributes that do not change what a function computes. Any other one is refused."""
 
 import re
+from collections.abc import Iterator
+from operator import ge
 
-from semantics.ir import DISCARDABLE, Attribute, Function, OpaqueAttribute, walk
+from semantics.ir import DISCARDABLE, Attribute, Function, Op, OpaqueAttribute, Region, walk
+from semantics.ir.graph import COUNTED_LOOPS, FlowGraph
 
 # These only steer a pass.
 _HINT = re.compile(
@@ -33,7 +36,7 @@ _PASSED_THROUGH = (
 NO_MEMORY = "llvm.readnone"
 _ON_CALLS_TOO = {"no_unwind", "will_return"}
 _PROMISES = {NO_MEMORY, "memory_effects", *_ON_CALLS_TOO}
-_MUST_PROGRESS = "mustProgress"
+MUST_PROGRESS = "mustProgress"
 
 
 def _spelling(value: Attribute | None) -> str:
@@ -67,11 +70,38 @@ def promises_of(function: Function) -> set[str]:
         accesses = set(re.findall(r"= (\w+)", effects))
         if accesses != {"readwrite"}:
             promises.add(NO_MEMORY if accesses == {"none"} else effects)
-    promises.update(*(_ON_CALLS_TOO & op.attributes.keys() for op in walk(function.body)))
-    values = (value for op in walk(function.body) for value in op.attributes.values())
-    if any(f"{_MUST_PROGRESS} = true" in _spelling(value) for value in values):
-        promises.add(_MUST_PROGRESS)
+    for op in walk(function.body):
+        callee = op.attributes.get("callee", op.name)
+        promises.update(f"{name} of @{callee}" for name in _ON_CALLS_TOO & op.attributes.keys())
+        if _must_progress(op):
+            promises.add(MUST_PROGRESS)
     return promises
+
+
+def keeps_progress_to_its_loops(old: Function, new: Function) -> bool:
+    """Whether each loop of the new function that must end is one that had to end before."""
+    if not any(map(_must_progress, walk(new.body))):
+        return True
+    before, after = list(_must_end(old.body)), list(_must_end(new.body))
+    return all(before) or (len(before) == len(after) and all(map(ge, before, after)))
+
+
+def _must_progress(op: Op) -> bool:
+    return any(f"{MUST_PROGRESS} = true" in _spelling(value) for value in op.attributes.values())
+
+
+def _must_end(region: Region) -> Iterator[bool]:
+    """For each loop, in the order written: whether it is UB, or impossible, to run for ever."""
+    loops = FlowGraph(region).loops if len(region) > 1 else {}
+    for position, block in enumerate(region):
+        if position in loops.get(position, ()):
+            own = (region[n] for n, headers in loops.items() if headers[-1:] == [position])
+            yield any(_must_progress(each.ops[-1]) for each in own)
+        for op in block.ops:
+            if op.name in (*COUNTED_LOOPS, "scf.while"):
+                yield op.name in COUNTED_LOOPS or _must_progress(op)
+            for inner in op.regions:
+                yield from _must_end(inner)
 
 
 def limits_memory(function: Function) -> bool:

@@ -10,7 +10,7 @@ from semantics.execution.settings import Goal, Polarity
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Op
 from semantics.ir.types import IndexType, IntType, ShapedType, Type
-from semantics.terms import FALSE, Symbol, Term, always_zero, ite
+from semantics.terms import FALSE, Symbol, Term, always_zero, any_of, ite
 from semantics.values import Int, Scalar, Value, scalars_of
 from semantics.values.handle import Handle, is_handle
 
@@ -39,16 +39,18 @@ def unknown_function(
     scalars = [scalar for operand in operands for scalar in _scalars(operand)]
     arguments = [term for scalar in scalars for term in _as_arguments(run, scalar)]
     # An undef that is taken for poison is really any value, on which the function may do anything.
-    meets_undef = FALSE
-    for scalar in scalars:
-        meets_undef |= scalar.poison & run.poison_may_be_undef
+    spoils = any_of(scalar.poison & run.poison_may_be_undef for scalar in scalars)
+    # A real function's result on poison is refined by its result on any value. One that a
+    # counterexample picks obeys that only if it passes poison on.
+    if run.goal is Goal.REFUTATION:
+        spoils = any_of(scalar.poison for scalar in scalars)
     numbers = count()
 
     def apply(symbol: Symbol, width: int) -> Term:
         return run.inputs.apply(symbol, width, *arguments or [Int.of(0, 1).bits])
 
     def whether(what: str) -> Term:
-        return apply(Symbol(f"{signature} {what}", always_zero), 1).bit(0) | meets_undef
+        return apply(Symbol(f"{signature} {what}", always_zero), 1).bit(0) | spoils
 
     def element(type: Type, _: Name) -> Scalar:
         number = next(numbers)

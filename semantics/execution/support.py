@@ -1,7 +1,13 @@
 """Refusing, before anything runs, what has no semantics. Dead code counts too."""
 
 from semantics.errors import Unsupported
-from semantics.execution.attributes import describes_function, is_marker, promises_of
+from semantics.execution.attributes import (
+    MUST_PROGRESS,
+    describes_function,
+    is_marker,
+    keeps_progress_to_its_loops,
+    promises_of,
+)
 from semantics.execution.opaque import check_can_be_opaque, is_opaque, ops_in_view
 from semantics.execution.registry import Registry
 from semantics.ir import Attributes, Function, Op, Program
@@ -87,6 +93,8 @@ def _check_promises(source: Program, target: Program) -> None:
         # A declaration's promises decide what a call to it means, so it may not drop one either.
         if changed := after - before if new.body else after ^ before:
             raise Unsupported("change", f"of {', '.join(sorted(changed))}", new.location)
+        if not keeps_progress_to_its_loops(old, new):
+            raise Unsupported("change", f"of {MUST_PROGRESS}", new.location)
     for name, new in target.callees.items():
         if name not in shared and new.body and (promises := promises_of(new)):
             raise Unsupported("attribute", f"{min(promises)} of a new function", new.location)

@@ -26,7 +26,7 @@ def print_values(
         type = operand.type
         if not isinstance(type, ShapedType):
             show_number(run, type, lanes)
-        elif type.scalable:
+        elif type.scalable and not run.layout.vscale:
             show(run, f"a {type}", (type, lanes))
         else:
             shape = run.layout.shape_of(type) or (1,)

@@ -150,6 +150,21 @@ test_printing = table(
 )
 
 
+ONE_BY_ONE = (
+    "%n = vector.vscale; vector.print punctuation <open>; scf.for %i = %c0 to %n step %c1 {;"
+    "%later = cmpi ne, %i, 0 : index; scf.if %later {; vector.print punctuation <comma>;};"
+    "%e = vector.extract %v[AT] : i8 from vector<[1]xi8>;"
+    "vector.print %e : i8 punctuation <no_punctuation>;};"
+    "vector.print punctuation <close>; vector.print;"
+)
+
+test_printing_a_scalable_vector = table(
+    "(%v: vector<[1]xi8>)",
+    ("vector.print %v : vector<[1]xi8>;", "bounded", ONE_BY_ONE.replace("AT", "%i")),
+    ("vector.print %v : vector<[1]xi8>;", "refuted", ONE_BY_ONE.replace("AT", "0")),
+)
+
+
 def apply(function, result, operand="%a"):
     return f"{result} = func.call @{function}({operand}) : (i8) -> i8;"
 
@@ -179,6 +194,7 @@ test_what_a_declaration_promises = table(
         NARROWS_TO,
         apply("plain", "%x", "%b") + "%f = llvm.freeze %b : i8; return %f",
     ),
+    ("%p = ub.poison : i8;" + apply("pure", "%r", "%p") + "return %r", "unknown", once("pure")),
     (once("shuffle"), "unsupported", once("shuffle")),
     preamble="func.func private @pure(i8) -> i8 attributes {llvm.readnone}\n"
     "func.func private @plain(i8) -> i8 attributes {no_unwind}\n"

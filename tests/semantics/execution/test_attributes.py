@@ -40,3 +40,52 @@ def test_on_an_op(old, new, expected):
 def test_on_a_function(old, new, expected):
     function = "func.func @{}(%a: i8) -> i8 attributes {{{}}} {{ return %a : i8 }}\n"
     assert verdict(function.format("src", old) + function.format("tgt", new)) == expected
+
+
+PROGRESS = "attributes " + ANNOTATED("mustProgress = true")
+
+
+def until_zero(step, attributes):
+    """With `addi` it never ends on an odd number."""
+    return (
+        f"%{step} = scf.while (%i = %a) : (i8) -> i8 {{ %c = arith.cmpi ne, %i, %zero : i8;"
+        f"scf.condition(%c) %i : i8 }} do {{ ^body(%j: i8): %k = arith.{step} %j, %two : i8;"
+        f"scf.yield %k : i8 }} {attributes};"
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ((PROGRESS, ""), (PROGRESS, ""), "proved"),
+        ((PROGRESS, PROGRESS), ("", PROGRESS), "proved"),
+        ((PROGRESS, ""), ("", PROGRESS), "unsupported"),
+        ((PROGRESS, ""), (PROGRESS, PROGRESS), "unsupported"),
+    ],
+    ids=["kept", "dropped", "moved", "spread"],
+)
+def test_a_promise_of_progress_belongs_to_its_loop(old, new, expected):
+    start = "%zero = arith.constant 0 : i8; %two = arith.constant 2 : i8;"
+    bodies = (
+        start + until_zero("shrui", first) + until_zero("addi", second) + "return %addi"
+        for first, second in (old, new)
+    )
+    assert verdict(pair("(%a: i8 {llvm.noundef}) -> i8", *bodies)) == expected
+
+
+@pytest.mark.parametrize(
+    ("promises", "expected"),
+    [
+        (("", "no_unwind", ""), "proved"),
+        (("no_unwind", "", ""), "unsupported"),
+        (("", "", "no_unwind"), "unsupported"),
+    ],
+    ids=["kept", "moved to the function", "moved to another call"],
+)
+def test_a_promise_about_a_call_belongs_to_its_callee(promises, expected):
+    function = (
+        "llvm.func @{}() attributes {{{}}} {{ llvm.call @f() {{{}}} : () -> ()\n"
+        "llvm.call @g() {{{}}} : () -> ()\nllvm.return }}\n"
+    ).format
+    sides = function("src", "", "no_unwind", "") + function("tgt", *promises)
+    assert verdict(f"llvm.func @f()\nllvm.func @g()\n{sides}") == expected
