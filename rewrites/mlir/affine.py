@@ -34,6 +34,21 @@ def read_affine(text: str) -> AffineMap | IntegerSet | None:
     return IntegerSet(affine_map, tuple("==" in item for item in items))
 
 
+def _applied(operator: AffineOperator, left: AffineExpr, right: AffineExpr) -> AffineExpr:
+    """MLIR prints `a + b * -4` as `a - b * 4`, which overflows on other values."""
+    match operator, right:
+        case "-", AffineBinary("*", factor, int(number)):
+            return AffineBinary("+", left, AffineBinary("*", factor, _negated(number)))
+        case "-", int(number) if number < 0:
+            return AffineBinary("+", left, _negated(number))
+    return AffineBinary(operator, left, right)
+
+
+def _negated(number: int) -> int:
+    """In 64 bits, as MLIR's printer does it."""
+    return number if number == -(2**63) else -number
+
+
 def _expression(text: str, operands: dict[str, AffineOperand]) -> AffineExpr:
     if len(_OPERATOR.findall(text)) > MAX_AFFINE_OPERATORS:
         raise OverLimit(
@@ -47,7 +62,7 @@ def _expression(text: str, operands: dict[str, AffineOperand]) -> AffineExpr:
         left = binary(level + 1)
         while tokens and tokens[0] in _PRECEDENCE[level]:
             operator = cast(AffineOperator, tokens.popleft())
-            left = AffineBinary(operator, left, binary(level + 1))
+            left = _applied(operator, left, binary(level + 1))
         return left
 
     def atom() -> AffineExpr:

@@ -19,6 +19,7 @@ from semantics.execution.settings import Polarity
 from semantics.ir import Block
 from semantics.ir.types import ShapedType, Type
 from semantics.memory.carried import contents_of, forget, parts_of
+from semantics.memory.memref import MemRef
 from semantics.memory.parts import Part
 from semantics.memory.state import Access, Memory
 from semantics.terms import BOOL, FALSE, Term, all_of, any_of
@@ -142,6 +143,9 @@ def repeat(run: Run, loop: CutLoop, guard: Term, values: Sequence[Value]) -> Non
     frees_shared = any(free.buffer not in own for free in memory.frees[before.frees :])
     if frees_shared or run.poison_may_be_undef is not loop.may_be_undef:
         raise NoInduction  # no slot tells the next trip of it
+    for value, head in zip(values, loop.head.values(), strict=False):
+        if isinstance(value, MemRef) and isinstance(head, MemRef) and value.views != head.views:
+            raise NoInduction  # refinement overlooks parts of a descriptor that ops can read
     loop.inner = outcome.cut_loops[outcome.cut_loops.index(loop) + 1 :]
     loop.is_observed = Progress.of(run).observations > before.observations
     accesses = memory.accesses[before.accesses :]

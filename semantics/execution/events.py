@@ -17,6 +17,7 @@ from semantics.terms import FALSE, Term, any_of, constant, ite
 from semantics.values import Lanes, Mask, Value, where
 
 NO_EVENTS = constant(0, 20)
+FAILED_CHECK = "a failed check"  # the kind of event that ends the program
 
 UNKNOWN_OPS = Assumption(
     "unknown-ops",
@@ -99,7 +100,7 @@ def stop(run: Run, mask: Mask) -> None:
         ):  # this is just one of the possible runs, so it shows nothing
             run.inputs.axioms.append(FALSE)
     for lane, is_active in enumerate(run.entry_mask):
-        _record(run, op, "a failed check", lane, is_active & stops, ())
+        _record(run, op, FAILED_CHECK, lane, is_active & stops, ())
     run.outcome.stopped |= stops
 
 

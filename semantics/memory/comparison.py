@@ -65,7 +65,7 @@ def freed_too_soon(source: Snapshot, target: Snapshot) -> Iterator[tuple[Term, F
     """The buffers that code outside may still use, and that only the target has freed."""
     for free in target.frees:
         for when, old, _ in _counterparts(free.buffer, target, source, target):
-            is_needed = source.lent.get(old, FALSE) if old.is_local else TRUE
+            is_needed = source.is_lent(old) if old.is_local else TRUE
             yield free.when & when & is_needed & ~source.is_dead(old), free
 
 

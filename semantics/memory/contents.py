@@ -50,7 +50,7 @@ class Snapshot:
     escapes: Escapes
     frees: tuple[Free, ...]
     accesses_before: int
-    lent: Mapping[Buffer, Term] = field(default_factory=dict)  # allocations that must be alive
+    lent: Mapping[Buffer, Term] = field(default_factory=dict)  # the buffers that must be alive
     _reads: dict[Place, Scalar] = field(default_factory=dict, init=False, compare=False)
 
     @property
@@ -85,6 +85,10 @@ class Snapshot:
 
     def is_dead(self, buffer: Buffer) -> Term:
         return any_of(free.when & self.are_same(free.buffer, buffer) for free in self.frees)
+
+    def is_lent(self, buffer: Buffer) -> Term:
+        """Perhaps under another name, as when an unknown op has handed an allocation back."""
+        return any_of(when & self.are_same(lent, buffer) for lent, when in self.lent.items())
 
     def read(self, place: Place) -> Scalar:
         """The scalar at the place. It is poison if any of its bytes is."""

@@ -57,6 +57,12 @@ def publish(run: Run, values: Sequence[Lanes], mask: Mask) -> list[Lanes]:
     ]
 
 
+def share_from_start(memory: Memory, buffer: Buffer) -> None:
+    """It counts as an operand of the first unknown op, after all the real ones."""
+    position = (1 << _POSITION_BITS) - 1 - len(memory.escapes)
+    _escape(memory, buffer, TRUE, buffer_number(Pool.ESCAPED, position))
+
+
 def _escape(memory: Memory, buffer: Buffer, when: Term, number: Term) -> None:
     old = memory.escapes.get(buffer, Escape(FALSE, number))
     serial = ite(old.when, serial_of(old.number), serial_of(number))

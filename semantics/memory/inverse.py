@@ -49,7 +49,8 @@ def _view_indices(view: View, at: Sequence[Term]) -> tuple[Term, list[Term]]:
         steps = minus(index, piece.start)
         if piece.step is not steps.like(1):
             is_inside &= steps.srem(piece.step).eq(0)
-            steps = ite(piece.step.ne(0), steps.sdiv(piece.step), 0)
+            last = plus(view.sizes[piece.axis], -1)  # with no step, it overwrites the others
+            steps = ite(piece.step.ne(0), steps.sdiv(piece.step), last)
         indices[piece.axis] = steps
     return is_inside & view.strided.holds(indices), indices
 
@@ -106,7 +107,7 @@ def _search(wanted: int, width: int, *arguments: int) -> int:
             continue
         (axis, size, stride), *inner = axes[len(indices) :]
         reach = sum(abs(step) * max(count - 1, 0) for _, count, step in inner)
-        ends = [(left + side) // stride if stride else 0 for side in (-reach, reach)]
+        ends = [(left + side) // stride if stride else size - 1 for side in (-reach, reach)]
         tried = range(max(min(ends), 0), min(max(ends) + 2, size))[:MAX_SEARCH]
         pending += [(left - index * stride, indices | {axis: index}) for index in tried]
     return 0

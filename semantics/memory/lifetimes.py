@@ -13,6 +13,7 @@ from semantics.ir.types import MemRefType
 from semantics.memory.access import cell_of, take_for_granted
 from semantics.memory.arithmetic import plus, product, product_fits
 from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number, same_number
+from semantics.memory.escapes import share_from_start
 from semantics.memory.footprint import global_key
 from semantics.memory.memref import MemRef
 from semantics.memory.outside import (
@@ -24,7 +25,6 @@ from semantics.memory.outside import (
 )
 from semantics.memory.state import Access, Memory
 from semantics.memory.views import Strided, View, row_major
-from semantics.memory.writes import Escape
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Term, any_of, constant, ite, truth
 from semantics.values import Lanes
@@ -129,9 +129,7 @@ def attributions(run: Run, function: Function) -> list[Lanes]:
         sizes, owners = _static(run, type), run.mask[:1] if is_shared else run.mask
         views = [allocate(run, type, sizes, Storage.STACK, value.name) for _ in owners]
         if is_shared:
-            memory = run.state(Memory)
-            outside = buffer_number(Pool.ESCAPED, ~len(memory.escapes))
-            memory.escapes = memory.escapes | {views[0].buffer: Escape(TRUE, outside)}
+            share_from_start(run.state(Memory), views[0].buffer)
         found.append(tuple(map(MemRef.of, views)) * (len(run.mask) // len(views)))
     return found
 

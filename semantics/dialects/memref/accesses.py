@@ -1,5 +1,6 @@
 """Loads, stores, copies and atomics."""
 
+from semantics.dialects.gpu.grid import Launches
 from semantics.dialects.vector.reduction import combined
 from semantics.errors import Unsupported
 from semantics.execution.frame import Frame
@@ -7,7 +8,9 @@ from semantics.execution.registry import control, per_lane
 from semantics.execution.run import Run, possible_lanes
 from semantics.ir import walk
 from semantics.memory import access, copying
+from semantics.memory.contents import seen_from_outside
 from semantics.memory.memref import MemRef
+from semantics.memory.state import Memory
 from semantics.readings import Assumption
 from semantics.values import Int, Lanes, Scalar, Value, as_scalar
 
@@ -43,7 +46,9 @@ def store(
 
 @per_lane("memref.copy")
 def copy(run: Run, source: MemRef, target: MemRef) -> None:
-    if len(possible_lanes(run.mask)) > 1 and not all(v.buffer.is_local for _, v in target.views):
+    escapes = run.state(Memory).escapes
+    is_shared = any(seen_from_outside(view.buffer, escapes) for _, view in target.views)
+    if len(possible_lanes(run.mask)) > 1 and (is_shared or run.state(Launches).innermost):
         raise Unsupported("op", f"{run.op.name} by several lanes to memory that they may share")
     copying.copy(run, source, target)
 

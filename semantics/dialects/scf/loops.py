@@ -56,6 +56,11 @@ class Range:
         span: int = ite(self.is_below(lower, upper), upper - lower, 0).payload
         return -(-span // int(step.payload))
 
+    @property
+    def has_second_trip(self) -> Term:
+        """In the first lane, given that it makes a trip at all."""
+        return (self.upper[0] - self.lower[0]).ugt(self.step[0])
+
     def after(self, run: Run, counter: Term) -> Int:
         """The next value of a counter that is below its bound, in the current lane."""
         step, why = self.step[run.lane], "the induction variable overflows"

@@ -14,6 +14,8 @@ from semantics.dialects.scf.regions import leave_region
 from semantics.dialects.tensor.parallel import collecting_insertions, filled_in
 from semantics.errors import Unsupported
 from semantics.execution.conjecture import NoInduction
+from semantics.execution.cuts import Progress
+from semantics.execution.events import FAILED_CHECK
 from semantics.execution.frame import Edge, Frame
 from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
@@ -55,6 +57,7 @@ class _Iteration:
     yielded: list[Lanes]
     accesses: list[Access]
     shows_order: bool  # by an event, an atomic, or freeing what others may use
+    may_not_finish: bool  # by a failed check, or in a loop that is cut open and not counted
 
 
 @dataclass
@@ -80,16 +83,21 @@ class _Nest:
 
     def _iterate(self, point: list[Lanes], totals: list[Lanes], mask: Mask) -> list[Lanes]:
         run = self.frame.run
-        memory, events = run.state(Memory), len(run.outcome.events)
+        memory, outcome = run.state(Memory), run.outcome
+        events, loops = len(outcome.events), len(outcome.cut_loops)
         start, frees, older = len(memory.accesses), len(memory.frees), len(memory.allocations)
         yielded = self.frame.run_trip(run.op.regions[0], [*point, *self.shared], mask)
         own, accesses = memory.allocations[older:], memory.accesses[start:]
         shows_order = (
-            len(run.outcome.events) > events
+            len(outcome.events) > events
             or any(access.is_atomic for access in accesses)
             or any(free.buffer not in own for free in memory.frees[frees:])
         )
-        self.iterations.append(_Iteration(mask, yielded, accesses, shows_order))
+        may_stop = any(event.kind == FAILED_CHECK for event in outcome.events[events:])
+        may_hang = not all(loop.is_counted for loop in outcome.cut_loops[loops:])
+        self.iterations.append(
+            _Iteration(mask, yielded, accesses, shows_order, may_stop or may_hang)
+        )
         triples = zip(self.reductions, totals, yielded, strict=True)
         return [reduction.combine(total, value, mask) for reduction, total, value in triples]
 
@@ -110,7 +118,9 @@ def run_parallel(
     if run.settings.cuts:  # the kernel sees to the order and the races, but not to reductions
         shows_order = any(each.shows_order for each in iterations)
         is_plain = all(each.is_order_free and not shows_order for each in reductions)
-        if run.polarity is Polarity.OVER and not is_plain:
+        # Induction goes in sequence, so it may not reach what follows an unfinished iteration.
+        hides_later = any(each.may_not_finish for each in iterations)
+        if run.polarity is Polarity.OVER and (hides_later or not is_plain):
             raise NoInduction
         return totals
     race = race_among(run, [each.accesses for each in iterations])
@@ -118,19 +128,13 @@ def run_parallel(
         _may_be_anything(run, TRUE, "a parallel loop has too many accesses to check for races")
     else:
         run.undefined_if(race, "two iterations race")
-    shows = any_of(each.mask[0] for each in iterations if each.shows_order) & _several(iterations)
+    shows = any_of(each.mask[0] for each in iterations if each.shows_order)
+    shows &= any_of(range.has_second_trip for range in ranges)
     _may_be_anything(run, shows, "the order of a parallel loop's iterations shows", was_running)
     return [
         _in_some_order(run, reduction, number, total, iterations)
         for number, (reduction, total) in enumerate(zip(reductions, totals, strict=True))
     ]
-
-
-def _several(iterations: Sequence[_Iteration]) -> Term:
-    one = two = FALSE
-    for each in iterations:
-        one, two = one | each.mask[0], two | (one & each.mask[0])
-    return two
 
 
 def _may_be_anything(run: Run, when: Term, why: str, despite_stop: Term = FALSE) -> None:
@@ -172,7 +176,12 @@ def parallel_loop(
     ranges = [Range.checked(run, *operands[axis : 3 * rank : rank]) for axis in range(rank)]
 
     def combine(region: Region, total: Lanes, value: Lanes, mask: Mask) -> Lanes:
-        return frame.run_trip(region, [total, value], mask)[0]
+        before = Progress.of(run)
+        (combined,) = frame.run_trip(region, [total, value], mask)
+        after = Progress.of(run)
+        if (after.observations, after.accesses) != (before.observations, before.accesses):
+            raise Unsupported("op", "scf.reduce with an event or a memory access in its region")
+        return combined
 
     regions = run.op.regions[0][0].ops[-1].regions
     reductions = [

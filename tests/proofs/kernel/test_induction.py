@@ -84,6 +84,26 @@ test_a_bug_in_a_late_trip_is_found = table(
 )
 
 
+V = "memref<?xi8, strided<[1], offset: ?>>"
+
+
+def offset_after_moving(by):
+    return (
+        f"%e = memref.subview %m[0][%c0][1] : {V} to {V};"
+        f"%l = scf.for %i = %c0 to %n step %c1 iter_args(%s = %e) -> {V} {{;"
+        f"%t = memref.subview %s[{by}][%c0][1] : {V} to {V}; scf.yield %t : {V}; }};"
+        f"%p:4 = memref.extract_strided_metadata %l : {V} -> memref<i8>, index, index, index;"
+        "return %p#1"
+    )
+
+
+test_an_empty_memref_that_moves_is_not_unchanged = table(
+    f"(%n: index, %m: {V}) -> index",
+    (offset_after_moving(1), "refuted", offset_after_moving(0)),
+    (offset_after_moving(0), "proved", offset_after_moving(0)),
+)
+
+
 def test_what_is_neither_proved_nor_refuted_is_bounded():
     far = "%late = cmpi eq, %i, %c9999999 : index; %k = muli %s, 3; %t = select %late, %s, %k"
     found = decision(text_of("(%x: i8, %n: index) -> i8", loop(TRIPLE), loop(far)), timeout=2)
@@ -156,13 +176,16 @@ def test_a_fact_may_not_mention_what_varies_by_trip():
         fails(induction, variable("event0.0.i8", 8).eq(0))
 
 
-FOREVER = "scf.while : () -> () {; scf.condition(%true); } do {; scf.yield; }; return %x"
+HANGS = "scf.while : () -> () {; scf.condition(%true); } do {; scf.yield; };"
+FOREVER = f"{HANGS} return %x"
+PARALLEL_FOREVER = f"scf.forall (%i) in (%n) {{; {HANGS} }}; return %x"
 
 
 @pytest.mark.parametrize(
     ("source", "target", "options"),
     [
         ("return %x", FOREVER, {"in_step": ()}),
+        (PARALLEL_FOREVER, PARALLEL_FOREVER, {"in_step": ((0, 0), (1, 1))}),
         (loop(SEE + TRIPLE), "return %x", {"in_step": ()}),
         (nest(TRIPLE), loop(TRIPLE), {"in_step": ((1, 0),)}),
         (nest(TRIPLE), nest(TRIPLE), {"in_step": ((0, 1), (1, 0))}),
@@ -171,6 +194,7 @@ FOREVER = "scf.while : () -> () {; scf.condition(%true); } do {; scf.yield; }; r
     ],
     ids=[
         "a lone loop may not end",
+        "a parallel iteration may not end",
         "a lone loop has events",
         "a lone loop holds one in step",
         "loops cross",

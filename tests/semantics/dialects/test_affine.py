@@ -47,6 +47,8 @@ test_overflow_is_poison_in_the_source_and_exact_in_the_target = table(
     (str(MIN), "refuted", apply("d0 + 1", f"%c{MAX}")),
     (apply("d0 + 1", f"%c{MAX - 1}"), SAME, str(MAX)),
     (apply("d0 * 2", f"%c{-(2**62)}"), SAME, str(MIN)),
+    (apply("d0 - s0 * 4", "%c0", f"%c{2**61}"), SAME, str(MIN)),
+    (apply(f"d0 + ({MIN + 1} - 1)", "%c1"), SAME, str(MIN + 1)),
     (apply("d0 ceildiv 4", f"%c{MIN}"), "proved", "5"),
     ("7", "proved", apply("d0 + 32, 7", f"%c{MAX}", op="min")),
 )
@@ -91,6 +93,7 @@ test_linearize = results(
     (linearize("%c2, %c3", "2, 4", "disjoint"), POISON),
     (linearize("%c1, %c4", "4", "disjoint"), POISON),
     (linearize("%c1, %c-1", "4", "disjoint"), POISON),
+    ("%p = addi %c9, %c-1 overflow<nuw>;" + linearize("%c1, %c1", "%p, 4", "disjoint"), POISON),
 )
 
 

@@ -45,6 +45,16 @@ test_races_and_order = table(
     ),
 )
 
+FAILS = 'cf.assert %false, "stop";'
+UB_AT_ONE = "%k = subi %i, %c1 : index; %q = divui %i, %k : index;"
+test_an_unfinished_iteration_does_not_hide_the_others = table(
+    "(%x: i8, %n: index) -> i8",
+    (loop("parallel", "%n", FAILS), "unknown", loop("parallel", "%n", UB_AT_ONE + FAILS)),
+    (loop("for", "%n", FAILS), "unknown", loop("parallel", "%n", UB_AT_ONE + FAILS)),
+    (loop("parallel", "%n", FAILS), "proved", loop("for", "%n", UB_AT_ONE + FAILS)),
+    unroll=1,
+)
+
 
 def reduced(op, type, value):
     return (
@@ -62,10 +72,12 @@ def in_sequence(op, type, value):
 
 
 COUNTER = "%v = index_cast %i : index to i8"
+AS_EVENT = " %p, %q;", "(%p, %q) : (i8, i8) -> i8;"
 test_an_integer_reduction = table(
     "(%x: i8) -> i8",
     (reduced("addi", "i8", COUNTER), SAME, "addi %x, 3"),
     (reduced("xori", "i8", COUNTER), DIFFERS, "addi %x, 3"),
+    (reduced('"test.combine"', "i8", COUNTER).replace(*AS_EVENT), "unsupported", "return %x"),
 )
 
 FIRST = "%z = cmpi eq, %i, %c0 : index; %v = select %z, %y, %w"

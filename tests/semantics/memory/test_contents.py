@@ -1,6 +1,6 @@
 """What memory holds, who shares it, and when the two sides' memories differ."""
 
-from tests.semantics.tables import DIFFERS, NARROWS_TO, SAME, table
+from tests.semantics.tables import DIFFERS, NARROWS_TO, SAME, results, table
 
 D = " {llvm.noundef}"
 LIST = "memref<?xi8>"
@@ -169,4 +169,26 @@ test_lanes_share_memory = table(
     ),
     subgroup_sizes=(2,),
     switches=["all-lanes-active"],
+)
+
+
+def copied_to_one_element(view):
+    return (
+        "%g = memref.get_global @three : memref<3xi8>; %m = memref.alloc() : memref<3xi8>;"
+        f"%v = {view} memref<3xi8> to memref<3xi8, strided<[?]>>;"
+        "memref.copy %g, %v : memref<3xi8> to memref<3xi8, strided<[?]>>;"
+        "memref.load %m[%c0] : memref<3xi8>"
+    )
+
+
+test_a_copy_to_one_element_leaves_the_last = results(
+    "i8",
+    (copied_to_one_element("memref.subview %m[0][3][%c0] :"), 7),
+    (
+        copied_to_one_element(
+            "memref.reinterpret_cast %m to offset: [0], sizes: [3], strides: [%c0] :"
+        ),
+        7,
+    ),
+    preamble="memref.global constant @three : memref<3xi8> = dense<[5, 6, 7]>\n",
 )

@@ -114,10 +114,14 @@ test_an_allocation_that_is_not_reached_rules_out_no_input = table(
     ),
 )
 
+HANDED_BACK = f'%k = "test.pass"(%m) : ({M}) -> {M}'
 test_returned_buffers = table(
     f"(%x: i8, %a: {M}{D}) -> {M}",
     (f"{HEAP}; return %m", NARROWS_TO, f"{HEAP}; {SET}; return %m"),
     (f"{STACK}; return %m", NARROWS_TO, f"{HEAP}; return %m"),
+    (f"{HEAP}; {HANDED_BACK}; {FREE}; return %k", NARROWS_TO, f"{HEAP}; {HANDED_BACK}; return %k"),
+    (f"{STACK}; {HANDED_BACK}; return %k", NARROWS_TO, f"{HEAP}; {HANDED_BACK}; return %k"),
+    (f"{HEAP}; {HANDED_BACK}; {FREE}; return %a", SAME, f"{HEAP}; {HANDED_BACK}; return %a"),
     (f"{HEAP}; memref.copy %a, %m : {M} to {M}; return %m", DIFFERS, "return %a"),
     (f"{HEAP}; return %m", NARROWS_TO, f"%m = memref.alloc() {{alignment = 64}} : {M}; return %m"),
 )
@@ -131,11 +135,32 @@ gpu.return
 }}"""
 
 
+def kernels(memory, source, target):
+    both = kernel("src", memory, source), kernel("tgt", memory, target)
+    return "\n".join(("gpu.module @kernels {", *both, "}"))
+
+
 @pytest.mark.parametrize(("memory", "expected"), [("workgroup", "refuted"), ("private", "proved")])
 def test_only_a_workgroup_sees_a_store_to_its_memory(memory, expected):
-    source = kernel("src", memory, "memref.store %x, %m[] : memref<i8, 3>")
-    text = f"gpu.module @kernels {{\n{source}\n{kernel('tgt', memory, '')}\n}}"
-    assert verdict(text) == expected
+    assert verdict(kernels(memory, "memref.store %x, %m[] : memref<i8, 3>", "")) == expected
+
+
+def test_an_unknown_op_may_return_the_memory_of_the_workgroup():
+    start = '%k = "test.give"() : () -> memref<i8, 3>\n%zero = arith.constant 0 : i8\n'
+    stores = "memref.store %x, %m[] : memref<i8, 3>", "memref.store %zero, %k[] : memref<i8, 3>"
+    source, target = (start + "\n".join(stores[::order]) for order in (1, -1))
+    assert verdict(kernels("workgroup", source, target)) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("memory", "expected"), [("workgroup", "unsupported"), ("private", "proved")]
+)
+def test_lanes_may_copy_only_to_memory_of_their_own(memory, expected):
+    body = (
+        "%lane = gpu.lane_id\n%own = memref.alloca() : memref<i8>\n"
+        "memref.copy %own, %m : memref<i8> to memref<i8, 3>"
+    )
+    assert verdict(kernels(memory, body, body), subgroup_sizes=(2,)) == expected
 
 
 def test_a_counterexample_shows_how_the_buffers_overlap():
