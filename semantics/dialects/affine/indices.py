@@ -82,5 +82,5 @@ def linearize(
         run.assume(DIVISORS)
         too_large = (~a.is_less(b) for a, b in zip(parts[::-1], basis[::-1], strict=False))
         negative = (value.bits.slt(0) for value in (*parts[1:], *basis))
-        total = total.poisoned(any_of([*too_large, *negative, *(size.poison for size in basis)]))
+        total = total.poisoned(any_of([*too_large, *negative]))
     return as_index(run, total)
