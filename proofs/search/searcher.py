@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from proofs.counterexample import Failure
+from proofs.decision import Cause
 from proofs.kernel.answers import Undecided
 from proofs.kernel.induction import Induction
 from proofs.kernel.obligation import Obligation
@@ -14,6 +15,7 @@ from proofs.search.effort import Effort
 from proofs.search.invariants import prove_by_induction
 from proofs.search.long_runs import refute_by_long_runs
 from proofs.search.refutation import more_readable, refute, refute_where
+from proofs.search.short_floats import refute_on_short_floats
 from proofs.settings import Settings
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
@@ -54,7 +56,13 @@ class Searcher:
         effort = self.effort.on(query).within(seconds)
         if preferences := query.execution.inputs.preferences:
             found = refute_where(self.pair, query, all_of(preferences), effort.within(seconds / 3))
-        found = found or refute(self.pair, obligation, effort)
+        try:
+            found = found or refute(self.pair, obligation, effort)
+        except Undecided as error:
+            if error.cause is Cause.APPROXIMATION:
+                found = refute_on_short_floats(self.pair, obligation, effort)
+            if not found:
+                raise
         return found and more_readable(self.pair, query, found, effort)
 
     def induction(self, query: Query, seconds: float) -> Induction | None:

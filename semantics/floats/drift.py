@@ -1,7 +1,9 @@
 """How far rearranging could move an expression's value, so that a refutation can survive it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from semantics.execution.run import Run
 from semantics.floats.formats import FloatFormat, Rounding
 from semantics.terms import TRUE, Term, all_of, constant, fp, ite, truth
 from semantics.values.floating import Drift, Float
@@ -15,10 +17,49 @@ def is_round(number: Term, format: FloatFormat) -> Term:
     return fp.less(fp.absolute(number), scale) & fp.is_integer(fp.multiply(number, scale))
 
 
-def drift_of(op: str, operands: Sequence[Float], flags: frozenset[str]) -> Drift:
+def near(
+    run: Run,
+    op: str,
+    operands: Sequence[Float],
+    flags: frozenset[str],
+    relaxing: frozenset[str],
+    exact: Float,
+    anything: Float,
+) -> Float:
+    """Whatever a step of arithmetic could give. `relaxing` is the flags that count for it."""
+    parts = [
+        x if x.drift and x.drift.flags & relaxing else replace(x, drift=None) for x in operands
+    ]
+    inner = [x.drift for x in parts if x.drift]
+    are_products = all(each.is_product for each in inner)
+    drift = _drift_of(op, parts, flags)
+    drift = replace(drift, flags=relaxing, is_product=op == "multiply" and are_products)
+    # `arcp` regroups no products, so it cannot reach into a dividend.
+    joined = parts[1:] if op == "divide" and relaxing == {"arcp"} else parts
+    if op == "fma" or any(x.drift for x in joined) or "afn" in relaxing:
+        number = _within(drift, anything.number, exact.number)
+        if op in ("add", "subtract") and len(inner) == 1 and are_products:
+            # A product that is exact has only one way to be added to a number.
+            number = ite(fp.is_zero(inner[0].error), exact.number, number)
+        if "nsz" in flags:
+            number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)
+    elif op == "divide" and "arcp" in flags:
+        a, b = (x.number for x in parts)
+        by_reciprocal = fp.multiply(a, fp.divide(fp.number(a.format, 1), b))
+        number = run.pick("reciprocal", [exact.number, by_reciprocal])
+    else:  # there is nothing to rearrange it with
+        number = exact.number
+    if number is exact.number:
+        return replace(exact, drift=drift)
+    return replace(anything, number=number, is_raw=False, factors=exact.factors, drift=drift)
+
+
+def _drift_of(op: str, operands: Sequence[Float], flags: frozenset[str]) -> Drift:
     """The value as written, with an error bound in which each op keeps only half of its bits."""
     format = operands[0].format
-    parts = [x.drift or _bounded(x.number, x.number.like(0)) for x in operands]
+    parts = [
+        x.drift or _bounded(x.number, x.number.like(0), fp.absolute(x.number)) for x in operands
+    ]
     if op == "fma":
         a, b, c = parts
         return _step("add", _step("multiply", a, b, flags, format), c, flags, format)
@@ -40,33 +81,33 @@ def _step(op: str, a: Drift, b: Drift, flags: frozenset[str], format: FloatForma
     is_exact = all_of([fp.is_zero(plus(a.error, b.error)), *(is_round(n, format) for n in given)])
     if op in ("add", "subtract"):
         number = fp.add(a.number, b.number if op == "add" else fp.negate(b.number))
-        error = plus(plus(a.error, b.error), times(half_the_bits, plus(x, y)))
+        size, inherited = plus(a.size, b.size), plus(a.error, b.error)
     elif op == "multiply":
-        number = fp.multiply(a.number, b.number)
+        number, size = fp.multiply(a.number, b.number), times(a.size, b.size)
         inherited = plus(times(a.error, plus(y, b.error)), times(b.error, x))
-        error = plus(inherited, times(half_the_bits, fp.absolute(number)))
     else:
         number = fp.divide(a.number, b.number)
-        size, least = fp.absolute(number), fp.add(y, fp.negate(b.error), Rounding.DOWNWARD)
+        size, least = fp.divide(a.size, y, UP), fp.add(y, fp.negate(b.error), Rounding.DOWNWARD)
         inherited = fp.divide(plus(a.error, times(size, b.error)), least, UP)
-        error = ite(fp.less(b.error, y), plus(inherited, times(half_the_bits, size)), unbounded)
+        inherited = ite(fp.less(b.error, y), inherited, unbounded)
         # A division by zero is no real number, so nothing can be rearranged.
         if not flags & {"nsz", "afn"} and (is_exact & fp.is_zero(y)) is TRUE:
-            return Drift(number, number.like(0))
+            return Drift(number, number.like(0), size)
         is_power_of_two = fp.to_bits(y).extract(0, format.mantissa_bits).eq(0)
         is_exact &= is_power_of_two & truth("afn" not in flags)
-    return _bounded(number, ite(is_exact & is_round(number, format), error.like(0), error))
+    error = plus(inherited, times(half_the_bits, size))
+    return _bounded(number, ite(is_exact & is_round(number, format), error.like(0), error), size)
 
 
-def _bounded(number: Term, error: Term) -> Drift:
+def _bounded(number: Term, error: Term, size: Term) -> Drift:
     """Near overflow or underflow, another order could give anything."""
-    format, size = number.format, fp.absolute(number)
+    format, value = number.format, fp.absolute(number)
     low, high = (fp.number(format, 1, sign * (format.bias // 3)) for sign in (-1, 1))
-    is_moderate = fp.is_zero(size) | (fp.less(low, size) & fp.less(size, high))
-    return Drift(number, ite(is_moderate, error, format.infinity))
+    is_moderate = fp.is_zero(value) | (fp.less(low, value) & fp.less(value, high))
+    return Drift(number, ite(is_moderate, error, format.infinity), size)
 
 
-def within(drift: Drift, anything: Term, exact: Term) -> Term:
+def _within(drift: Drift, anything: Term, exact: Term) -> Term:
     """`anything` if it lies within the bound, else the value as written.
 
     Where nothing rounds it is `exact`, which has the sign that `nsz` gave to an earlier zero.

@@ -139,7 +139,8 @@ class Rearranger:
             *self._outside_the_reals(source, {}, target, meanings),
             *self._outside_the_reals(target, meanings, source, {}),
         ]
-        if "nsz" not in self._flags:  # over the reals a zero has no sign, so that stays as it is
+        if "nsz" not in self._flags and not _zeros_agree(source, target):
+            # Over the reals a zero has no sign, so that stays as it is.
             outside.append(fp.is_zero(source.number) & fp.is_zero(target.number))
         if not all("nsz" in part.flags for part in source.ops("divide")):
             outside += (
@@ -176,6 +177,20 @@ class Rearranger:
 
 def _is_negative(expression: Expression) -> Term:
     return fp.less(expression.number, expression.number.like(0))
+
+
+def _zeros_agree(source: Expression, target: Expression) -> bool:
+    """In any order, a sum is -0 only if all that it adds is. This spares the solver that fact."""
+    is_plain = not any(part.flags & {"nsz", "contract"} for part in target.ops())
+    return is_plain and _addends(source) == _addends(target)
+
+
+def _addends(expression: Expression) -> set[Term]:
+    if expression.op == "add":
+        return _addends(expression.operands[0]) | _addends(expression.operands[1])
+    if expression.op == "subtract":
+        return _addends(expression.operands[0]) | {fp.negate(expression.operands[1].number)}
+    return {expression.number}
 
 
 def _other_zero_divisors(one: Expression, other: Expression) -> Iterator[Term]:

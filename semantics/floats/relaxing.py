@@ -14,8 +14,8 @@ from itertools import combinations
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import any_nan
-from semantics.floats.drift import drift_of, is_round, within
-from semantics.floats.expressions import FUNCTIONS, Expression
+from semantics.floats.drift import is_round, near
+from semantics.floats.expressions import EXPONENTIALS, FUNCTIONS, Expression
 from semantics.floats.rearranging import MAX_SIZE, FlaggedTerms, Rearranger
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, call, fp, ite
@@ -89,7 +89,7 @@ def deviation(
 
 def relaxed(run: Run, op: FlaggedOp) -> Scalar:
     exact = op.exact
-    if op.leeway.is_arithmetic and not (isinstance(exact, Float) and exact.format.is_ieee):
+    if op.leeway.is_arithmetic and not _is_ieee(exact):
         op = replace(op, leeway=Leeway.FUNCTION)
     if op.relaxing:
         run.assume(RELAXED)
@@ -104,12 +104,18 @@ def relaxed(run: Run, op: FlaggedOp) -> Scalar:
     elif op.relaxing:
         options = [_number(exact), *(_deviating(op, flags) for flags in _subsets(op.relaxing))]
         result = _with_number(run, exact, run.pick("relaxed", options))
+        if _may_become_a_product(run, op):
+            result = _rearranged(run, replace(op, exact=result))
     _describe(run, op, result)
     return result
 
 
 def _number(value: Scalar) -> Term:
     return value.number if isinstance(value, Float) else value.bits
+
+
+def _is_ieee(value: Scalar) -> bool:
+    return isinstance(value, Float) and value.format.is_ieee
 
 
 def _subsets(flags: Flags) -> list[Flags]:
@@ -207,6 +213,14 @@ def _describe(run: Run, op: FlaggedOp, result: Scalar) -> None:
             run.state(_Expressions).by_number[number] = _expression(run, op, number)
 
 
+def _may_become_a_product(run: Run, op: FlaggedOp) -> bool:
+    """Whether it is a power whose exponent is a constant, or an expression that it can split."""
+    if op.name not in (*EXPONENTIALS, "power") or "reassoc" not in op.flags or run.indices:
+        return False
+    exponent = _expression(run, op, _number(op.exact)).operands[-1]
+    return _is_ieee(op.exact) and bool(exponent.op or exponent.number.is_constant)
+
+
 def _rearranged(run: Run, op: FlaggedOp) -> Scalar:
     exact, flagged = _number(op.exact), run.inputs.description(FlaggedTerms)
     expression = _expression(run, op, exact)
@@ -215,7 +229,7 @@ def _rearranged(run: Run, op: FlaggedOp) -> Scalar:
 
     def values(numbers: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
         as_written, present = numbers[0], set(terms[-4 * MAX_TERMS_TO_SEARCH :])
-        subsets = _subsets(op.relaxing)[::-1]
+        subsets = _subsets(op.relaxing)[::-1] if op.leeway.is_arithmetic else []
         deviations = [_rounded_otherwise(as_written, flags, op.leeway) for flags in subsets]
         used = {term.payload.name for term in present if term.op == "call"}
         likely = (d for d, f in zip(deviations, subsets, strict=True) if _label(exact, f) in used)
@@ -254,18 +268,4 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
         is_fixed = all_of(is_round(value.number, value.format) for value in (*floats, exact))
         return where(is_fixed, flipped, anything)
 
-    drift = drift_of(op.leeway.op, floats, op.flags)
-    is_alone = not any(value.drift for value in floats) and op.leeway is not Leeway.FMA
-    if is_alone and op.leeway is Leeway.DIVIDE and "afn" not in op.flags:
-        a, b = (value.number for value in floats)
-        by_reciprocal = fp.multiply(a, fp.divide(fp.number(a.format, 1), b))
-        number = run.pick("reciprocal", [exact.number, by_reciprocal][: 1 + ("arcp" in op.flags)])
-    elif is_alone and op.leeway is not Leeway.DIVIDE:  # there is nothing to rearrange it with
-        number = exact.number
-    else:
-        number = within(drift, anything.number, exact.number)
-        if "nsz" in op.flags:
-            number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)
-    if number is exact.number:
-        return replace(exact, drift=drift)
-    return replace(anything, number=number, is_raw=False, factors=exact.factors, drift=drift)
+    return near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything)

@@ -18,6 +18,9 @@ class Drift:
 
     number: Term
     error: Term
+    size: Term  # what it would be if nothing cancelled, which is the scale of its roundings
+    flags: frozenset[str] = frozenset()  # of its last op: only one that shares some can join it
+    is_product: bool = False  # all its ops multiply
 
 
 @dataclass(frozen=True, slots=True)

@@ -124,6 +124,8 @@ def reduction(
     total = combined(run, op, elements, fastmath)
     if accumulator or "add" not in kind or not isinstance(total, Float):
         return total
+    if "nsz" in fastmath:  # it already gives either zero
+        return total
     # MLIR's folds start from the first element, and its lowering from +0, which turns -0 into +0.
     run.assume(IN_ORDER)
     from_zero = combined(run, op, [Float.of(total.format, 0), *elements], fastmath)

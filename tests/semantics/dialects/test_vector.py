@@ -229,7 +229,7 @@ def test_a_masked_off_element_changes_nothing(kind, op, type, flags):
     assert verdict(of_elements(type, masked, alone)) == "proved"
 
 
-@pytest.mark.parametrize(("flags", "expected"), [("", "refuted"), ("fastmath<reassoc>", "unknown")])
+@pytest.mark.parametrize(("flags", "expected"), [("", "refuted"), ("fastmath<reassoc>", "proved")])
 def test_a_float_sum_has_an_order_unless_it_may_be_reassociated(flags, expected):
     reduced = f"%r = vector.reduction <add>, %v {flags} : vector<3xf16> into f16"
     regrouped = "%s = arith.addf %b, %c : f16\n%r = arith.addf %a, %s : f16"

@@ -26,6 +26,16 @@ test_regrouping = rows(
     (both(LEFT, "R"), "proved", both(RIGHT, "R")),
     (both(LEFT, "R"), "proved", both(RIGHT, "")),
     (both(LEFT, "fast"), "proved", both(RIGHT, "fast")),
+    (
+        "%s = subf %a, %b [R]; %t = addf %s, %c [R]; math.exp %t",
+        "proved",
+        "%s = addf %a, %c [R]; %t = subf %s, %b [R]; math.exp %t",
+    ),
+    (
+        "%s = addf %a, %b [R, nsz]; subf %s, %c [R]",
+        "refuted",
+        "%s = subf %a, %c; addf %s, %b [R, nsz]",
+    ),
     (both(LEFT, "R"), "refuted", both(RIGHT, "R").replace("addf %a", "subf %a")),
     (LEFT.format("", "[R]"), "refuted", both(RIGHT, "R")),
     (LEFT.format("[R]", ""), "refuted", both(RIGHT, "R")),
@@ -45,6 +55,7 @@ CANCELLED = "%s = addf %a, %b {}; subf %s, %b {}"
 test_zeros_keep_their_sign_without_nsz = rows(
     (both(FACTORED, "R, nsz"), "proved", SPREAD + "addf %p, %q"),
     (both(FACTORED, "R"), "refuted", SPREAD + "addf %p, %q"),
+    ("%s = subf %a, %b [R]; subf %s, %c [R]", "refuted", "%s = addf %b, %c; subf %a, %s"),
     (both(CANCELLED, "R, nsz"), "proved", "return %a"),
     (both(CANCELLED, "R"), "refuted", "return %a"),
     (both(CANCELLED, "R, nsz"), "refuted", "return %b"),
@@ -70,7 +81,7 @@ test_quotients = rows(
     (both(TWICE, "R, arcp"), "proved", both(BY_PRODUCT, "R, arcp")),
     (both(TWICE, "fast"), "proved", both(BY_PRODUCT, "fast")),
     (both(TWICE, "R"), "unknown", both(BY_PRODUCT, "")),
-    (both(TWICE, "arcp"), "unknown", both(BY_PRODUCT, "")),
+    (both(TWICE, "arcp"), "refuted", both(BY_PRODUCT, "")),
     (both(TWICE, "R, arcp"), "unknown", both(BY_PRODUCT, "R, arcp, afn")),
     (both(TWICE, "fast"), "refuted", "%p = addf %b, %c; divf %a, %p"),
     ("%q = divf %a, %b [R]; mulf %q, %c [R]", "proved", "%p = mulf %a, %c; divf %p, %b"),
@@ -115,6 +126,9 @@ test_functions = rows(
         "proved",
         "%s = addf %b, 1.0; math.powf %a, %s [R]",
     ),
+    ("math.powf %a, 3.0 [fast]", "proved", "%p = mulf %a, %a; mulf %p, %a"),
+    ("math.powf %a, 8.0 [fast]", "proved", "%p = mulf %a, %a; %q = mulf %p, %p; mulf %q, %q"),
+    ("%s = addf %a, %b [fast]; math.exp %s [fast]", "proved", both(EXPS, "fast")),
     (both(ROOTS, "R, nnan, nsz"), "proved", "return %a"),
     (both(ROOTS, "R, nsz"), "refuted", "return %a"),
 )
@@ -124,6 +138,11 @@ test_a_reduction_may_take_any_order = rows(
         "vector.reduction <mul>, %v, %a [R] : vector<3xf32> into f32",
         "proved",
         "%p = vector.reduction <mul>, %v : vector<3xf32> into f32; mulf %p, %a",
+    ),
+    (
+        "%s = vector.reduction <add>, %v [fast] : vector<3xf32> into f32; addf %s, %a [fast]",
+        "proved",
+        "vector.reduction <add>, %v, %a [fast] : vector<3xf32> into f32",
     ),
     signature="(%a: f32, %v: vector<3xf32>) -> f32",
 )
@@ -205,6 +224,12 @@ FENCED = (
 
 test_permission_is_shared_between_ops = rows(
     (FENCED, "refuted", both(RIGHT, "R")),
+    ("%q = divf %a, %b [arcp]; mulf %q, %c [R]", "refuted", "%p = mulf %a, %c; divf %p, %b"),
+    (
+        "%p = mulf %a, %c; %q = mulf %b, %c [R, nsz]; addf %p, %q [R, nsz]",
+        "refuted",
+        both(FACTORED, ""),
+    ),
     ("%i = divf 1.0, %b [arcp]; mulf %a, %i [R, arcp]", "proved", "divf %a, %b [arcp]"),
 )
 
@@ -223,7 +248,7 @@ GENERATED = (
 )
 
 test_flags_in_each_element_of_a_tensor = rows(
-    (GENERATED.format("addf %a, %x"), "proved", GENERATED.format("addf %x, %a")),
+    (GENERATED.format("addf %a, %x"), "proved", GENERATED.format("addf %a, %x")),
     (GENERATED.format("addf %a, %x"), "refuted", GENERATED.format("subf %x, %a")),
     signature="(%a: f32, %t: tensor<?xf32>, %n: index) -> tensor<?xf32>",
 )
