@@ -20,6 +20,7 @@ from proofs.counterexample import (
     Shown,
     ShownBuffer,
 )
+from proofs.largest_error import LargestError
 from proofs.repair.advice import Repair
 from proofs.reports.phrases import brief
 from proofs.reports.triage import caveat
@@ -146,6 +147,11 @@ def _difference(difference: Difference) -> Json:
     return entry
 
 
+def _largest_error(error: LargestError) -> Json:
+    inputs = [_shown(shown) | _plain(shown.location) for shown in error.inputs]
+    return _with_other_fields({}, error) | {"inputs": inputs}
+
+
 def _shown(shown: Shown, with_lanes: bool = False) -> Json:
     entry = {"name": shown.name, "type": shown.type, "line": shown.location.line}
     entry = _present(**_with_other_fields(entry, shown, "location", "lanes")) | entry
@@ -175,6 +181,7 @@ _WRITERS: dict[type, Any] = {
     Unchecked: _with_place,
     Counterexample: _counterexample,
     Difference: _difference,
+    LargestError: _largest_error,
     Shown: _shown,
     ShownBuffer: lambda buffer: _with_other_fields({}, buffer),
     MemoryCell: lambda cell: _with_other_fields({}, cell),

@@ -44,3 +44,15 @@ def _fma_through_odd(a: Floats, b: Floats, c: Floats) -> Floats:
     is_inexact_and_even = np.isfinite(total) & (lost != 0) & (total.view(np.uint64) & 1 == 0)
     odd = np.where(is_inexact_and_even, np.nextafter(total, np.copysign(np.inf, lost)), total)
     return odd.astype(a.dtype)
+
+
+def f32_from_bf16(bits: NDArray[Any]) -> Floats:
+    wide: NDArray[Any] = bits.astype(np.uint32) << 16
+    return wide.view(np.float32)
+
+
+def bf16_from_f32(a: Floats) -> NDArray[Any]:
+    """The bits of the nearest, with ties to even. Any NaN gives the default one."""
+    bits = a.view(np.uint32)
+    rounded = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+    return np.where(np.isnan(a), 0x7FC0, rounded).astype(np.uint16)

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from semantics.floats.formats import F16, F32, F64, FloatFormat, Rounding
-from semantics.terms.batch_rounding import fma, sum_rounded_up
+from semantics.floats.formats import BF16, F16, F32, F64, FloatFormat, Rounding
+from semantics.terms.batch_rounding import bf16_from_f32, f32_from_bf16, fma, sum_rounded_up
 from semantics.terms.meaning import meaning_of
 from semantics.terms.symbols import always_zero
 from semantics.terms.term import BOOL, Sort, Term
@@ -24,6 +24,10 @@ Operation: TypeAlias = Callable[..., Column]
 BATCH_BITS = 16  # columns of this many rows stay in the processor's cache
 SLOW_STEP = 500  # what an op costs for each row if NumPy cannot do it, in NumPy's steps
 _FLOATS: dict[Sort, type[np.floating[Any]]] = {F16: np.float16, F32: np.float32, F64: np.float64}
+_THROUGH_F32 = {
+    *("fp.add", "fp.mul", "fp.div", "fp.sqrt", "convert", "fp.neg", "fp.abs", "fp.lt", "fp.eq"),
+    *("fp.isNaN", "fp.isInfinite", "fp.isZero", "fp.isNegative"),
+}
 
 
 def bits_type(sort: Sort) -> np.dtype[Any]:
@@ -120,6 +124,8 @@ def _operation(term: Term) -> Operation:
             return partial(_row_by_row, term)
     if all(isinstance(sort, int) for sort in sorts):
         return _bit_vector_operation(term)
+    if BF16 in sorts and (through_f32 := _bf16_operation(term)):
+        return through_f32
     is_native = all(isinstance(sort, int) or sort in _FLOATS for sort in sorts)
     return (is_native and _float_operation(term)) or partial(_row_by_row, term)
 
@@ -241,6 +247,26 @@ def _float_operation(term: Term) -> Operation | None:
         or (term.payload is Rounding.NEAREST_EVEN and to_nearest.get(term.op))
         or None
     )
+
+
+def _bf16_operation(term: Term) -> Operation | None:
+    """Through f32, which has the same range and so many more bits that rounding twice is safe."""
+    if term.op in ("from_bits", "to_bits"):
+        return lambda a: bf16_from_f32(f32_from_bf16(a))  # for the one NaN
+    is_safe = term.op in _THROUGH_F32 and term.payload in (None, Rounding.NEAREST_EVEN)
+    sorts = [term.sort, *(arg.sort for arg in term.args)]
+    if not is_safe or any(sort not in (BF16, F32, BOOL) for sort in sorts):
+        return None
+    wide, *operands = (F32 if sort == BF16 else sort for sort in sorts)
+    arguments = tuple(Term("variable", sort, (), "") for sort in operands)
+    in_f32 = _operation(Term(term.op, wide, arguments, term.payload))
+
+    def operation(*columns: Column) -> Column:
+        pairs = zip(columns, sorts[1:], strict=True)
+        result = in_f32(*(f32_from_bf16(x) if sort == BF16 else x for x, sort in pairs))
+        return bf16_from_f32(result) if term.sort == BF16 else result
+
+    return operation
 
 
 def _extreme(a: Column, b: Column, largest: bool, number_wins: bool) -> Column:
