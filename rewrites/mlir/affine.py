@@ -39,13 +39,13 @@ def _applied(operator: AffineOperator, left: AffineExpr, right: AffineExpr) -> A
     match operator, right:
         case "-", AffineBinary("*", factor, int(number)):
             return AffineBinary("+", left, AffineBinary("*", factor, _negated(number)))
-        case "-", int(number) if number < 0:
+        case "-", int(number) if abs(number) == 2**63:
             return AffineBinary("+", left, _negated(number))
     return AffineBinary(operator, left, right)
 
 
 def _negated(number: int) -> int:
-    """In 64 bits, as MLIR's printer does it."""
+    """Some versions of MLIR negate in 64 bits when they print, which leaves the least number."""
     return number if number == -(2**63) else -number
 
 
