@@ -21,6 +21,7 @@ from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import check_interface, check_support
 from semantics.terms.term import forget_terms, terms_made
 
+_NONSENSE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 _SECONDS = 0.2  # for one variant
 _MOST_TIMEOUTS = 4  # after which a function's variants are only sampled
 _MOST_TRIPS = 4
@@ -63,7 +64,7 @@ class Screen:
             return self._look(bind(claim.pairs[0], settings.definitions).pair, quick, is_short)
         except (Unsupported, RecursionError):
             return False
-        except (ArithmeticError, AssertionError, LookupError, ValueError) as error:
+        except _NONSENSE as error:
             # A verifier may accept IR that makes no sense. That must not cost the other variants.
             self.error = f"internal error on some variants: {type(error).__name__}: {error}"
             return False

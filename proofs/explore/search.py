@@ -14,7 +14,7 @@ from rewrites.claim import Pair
 from rewrites.definitions.binding import bind
 from rewrites.definitions.library import BadDefinition
 from rewrites.definitions.meanings import registry_of
-from rewrites.explore.batches import enum_cases
+from rewrites.explore.batches import enum_cases, unknown_ops
 from rewrites.explore.edits import Vocabulary
 from rewrites.explore.original import Original
 from rewrites.explore.schedule import Schedule, Variant
@@ -50,7 +50,8 @@ class _Search:
         self._screen = Screen(self._trials, options)
         self._definitions = options.settings_for(original.claim).definitions
         ops = registry_of(self._definitions).ops
-        vocabulary = Vocabulary(ops, partial(enum_cases, original.tool))
+        tool = original.tool
+        vocabulary = Vocabulary(ops, partial(enum_cases, tool), partial(unknown_ops, tool))
         seed = f"{options.seed or 0} {original.claim.source_hash}"
         self._schedule = Schedule(original.draft, vocabulary, seed)
         self._seen: set[int] = set()  # what mlir-opt read, which two edits may have in common

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 
-from rewrites.mlir.tool import Tool
+from rewrites.mlir.tool import GENERIC_FORM, Tool
 from rewrites.text import SPLIT_MARKER, Crashed, InputError, TimedOut
 
 _QUICK = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
@@ -52,3 +53,11 @@ def enum_cases(tool: Tool, template: str) -> list[str]:
     (output,) = tool.run([f'"some.op"() {{case = {template.format("none_such")}}} : () -> ()'], ())
     cases = isinstance(output, InputError) and re.search(r"one of:? (.*)", output.message)
     return re.findall(r"\w+", cases[1]) if cases else []
+
+
+@cache
+def unknown_ops(tool: Tool, names: tuple[str, ...]) -> frozenset[str]:
+    """Those that it accepts even without operands, as some dialects do any op that they lack."""
+    outputs = run_batch(tool, [f'"{name}"() : () -> ()' for name in names], [GENERIC_FORM])
+    accepted = (bool(output) and isinstance(output, str) for output in outputs)
+    return frozenset(compress(names, accepted))

@@ -1,6 +1,6 @@
 """What an edit is, and what the kinds of edit share."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -18,7 +18,8 @@ class Vocabulary:
     """What edits may draw on."""
 
     ops: Mapping[str, OpSemantics]
-    keywords: Callable[[str], Sequence[str]]  # the cases of an enum attribute, given one of them
+    keywords: Callable[[str], Sequence[str]]  # the cases of an enum, given its text around `{}`
+    unknown: Callable[[tuple[str, ...]], Collection[str]]  # the ops that mlir-opt does not verify
 
 
 def alone_and_together(ops: Iterable[Node]) -> Iterator[list[Node]]:

@@ -81,10 +81,12 @@ def bypass(id: str, position: int, draft: Draft) -> str:
 def _siblings(vocabulary: Vocabulary, name: str, operands: int) -> list[OpSemantics]:
     """The ops of the same dialect and kind, those with the most similar names first."""
     own, (dialect, _, stem) = vocabulary.ops[name], name.partition(".")
+    names = tuple(each for each in vocabulary.ops if each.startswith(f"{dialect}."))
+    unknown = vocabulary.unknown(names)
     likeness = {
         other: SequenceMatcher(None, stem, other.name.partition(".")[2]).ratio()
-        for other in vocabulary.ops.values()
-        if other.name.startswith(f"{dialect}.")
+        for other in map(vocabulary.ops.__getitem__, names)
+        if (name in unknown or other.name not in unknown)
         and other is not own
         and other.level is own.level
         and other.arity in (own.arity, operands)

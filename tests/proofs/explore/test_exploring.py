@@ -17,7 +17,7 @@ from proofs.run.options import DEFAULT_VARIANTS, Options
 from proofs.run.saving import write_reproducers
 from proofs.run.shards import explores
 from rewrites.claim import Explorable
-from rewrites.explore.batches import run_batch
+from rewrites.explore.batches import enum_cases, run_batch, unknown_ops
 from rewrites.explore.original import claims_and_originals
 from rewrites.mlir.tool import GENERIC_FORM, find_tool
 from rewrites.text import Crashed
@@ -149,6 +149,12 @@ def test_a_batch_loses_only_the_texts_that_are_to_blame():
     assert [isinstance(output, Crashed) for output in outputs] == [text is deadly for text in texts]
     assert outputs[2] == ""
     assert all(f'"{name}"' in outputs[at] for name, at in (("a", 0), ("b", 3), ("c", 5)))
+
+
+def test_mlir_opt_says_what_it_knows():
+    tool = find_tool("mlir-opt-22", 60)
+    assert "maxnumf" in enum_cases(tool, "#vector.kind<{}>")
+    assert unknown_ops(tool, ("spirv.IAdd", "spirv.NoSuchOp")) == {"spirv.NoSuchOp"}
 
 
 def test_one_shard_explores_all_of_a_file(lit_file):

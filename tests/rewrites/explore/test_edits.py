@@ -10,7 +10,9 @@ from rewrites.text import Chunk
 from semantics.execution.registry import builtin_registry
 
 KEYWORDS = {"#vector.kind<{}>": ["add", "maxsi"], "#arith.fastmath<{}>": ["nnan"]}
-VOCABULARY = Vocabulary(builtin_registry().ops, lambda template: KEYWORDS.get(template, []))
+VOCABULARY = Vocabulary(
+    builtin_registry().ops, lambda template: KEYWORDS.get(template, []), lambda _: {"spirv.ISub"}
+)
 
 SUMS = """func.func @f(%x: i32, %y: i32) -> i1 {
   %c = arith.constant 12 : i32
@@ -137,6 +139,11 @@ def test_an_edit_does_what_it_says(singles, text, words, expected):
 def test_a_constant_that_loses_its_last_use_goes(singles):
     variant = singles[SUMS]["%a in place of the second addi"]
     assert "2147483647" not in variant.draft.text
+
+
+def test_a_sibling_that_mlir_opt_does_not_know_is_left_out(singles):
+    assert "spirv.IMul for the IAdd" in singles[SPIRV]
+    assert "spirv.ISub for the IAdd" not in singles[SPIRV]
 
 
 def walk(seed, rounds=3):
