@@ -20,9 +20,13 @@ from rewrites.claim import Pair, Verdict
 from rewrites.definitions.binding import bind
 from rewrites.definitions.meanings import registry_of
 from semantics.errors import Unsupported
-from semantics.execution.registry import Registry
+from semantics.execution.registry import Registry, builtin_registry
 from semantics.execution.settings import ExecutionSettings
 from semantics.terms.term import forget_terms
+
+# A worker loads the dialects as it starts. On a pair's clock, a busy machine would time that pair
+# out, and then the first pair of the next worker, and so on.
+builtin_registry()
 
 
 def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> Decision:
