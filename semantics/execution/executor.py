@@ -15,7 +15,7 @@ from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
 from semantics.execution.settings import ExecutionSettings, Goal
 from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
-from semantics.execution.warps import leading_warp_op, with_lane_ids
+from semantics.execution.warps import captured_first, leading_warp_op, with_lane_ids
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
 from semantics.ir.types import Type
 from semantics.memory.escapes import left_behind, publish
@@ -141,11 +141,16 @@ def _arguments(inputs: Inputs, function: Function, is_host: bool) -> list[Lanes]
         is_defined = NOUNDEF in attributes or readings.is_set(Switch.DEFINED_INPUTS)
         return inputs.arbitrary(type, name, defined=is_defined)
 
+    captured = captured_first(function)
+    # Any other input is then UB, and one buffer for all lanes makes a far smaller query.
+    are_captures_uniform = Switch.UNIFORM_CAPTURES in inputs.settings.switches
     arguments = []
     for number, type in enumerate(function.argument_types):
         attributes, base = function.argument_attributes[number], f"arg{number}"
         if are_uniform or UNIFORM in attributes or CONSTANT in attributes:
             arguments.append((argument(type, attributes, Name(base)),) * lanes)
+        elif are_captures_uniform and function.body[0].arguments[number] in captured:
+            arguments.append((argument(type, attributes, Name(base, 0)),) * lanes)
         else:
             arguments.append(tuple(argument(type, attributes, Name(base, n)) for n in range(lanes)))
     return arguments

@@ -1,7 +1,7 @@
 """A source that starts with `gpu.warp_execute_on_lane_0` has UB unless all lanes are active, each
 with its own id. No other input can be a counterexample, and constants make a far smaller query."""
 
-from semantics.ir import Function, Op
+from semantics.ir import Function, Op, Variable, walk
 from semantics.values import Int, Lanes
 
 _ALWAYS_GO_ON = ("arith.", "affine.apply", "gpu.lane_id")
@@ -12,6 +12,13 @@ def leading_warp_op(function: Function) -> Op | None:
     others = (op for op in function.body[0].ops if not op.name.startswith(_ALWAYS_GO_ON))
     first = next(others, None)
     return first if first and first.name == "gpu.warp_execute_on_lane_0" else None
+
+
+def captured_first(function: Function) -> set[Variable]:
+    """What the region of the leading warp op uses, apart from the lane's id."""
+    if not (warp := leading_warp_op(function)):
+        return set()
+    return {value for op in walk(warp.regions[0]) for value in op.operands} - {warp.operands[0]}
 
 
 def with_lane_ids(function: Function, arguments: list[Lanes]) -> list[Lanes]:

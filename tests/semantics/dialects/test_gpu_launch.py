@@ -264,3 +264,12 @@ test_captures_can_be_taken_for_uniform = table(
     switches=["uniform-captures"],
     **QUAD,
 )
+OWN_ID = on_lane_0("%x = arith.addi %a, %b : index; gpu.yield %x : index", "index", id="%a")
+test_only_what_the_region_captures_is_uniform = table(
+    "(%a: index, %b: index, %c: index) -> index",
+    (f"{OWN_ID}; return %b", "proved", FIRST("%b")),
+    (f"{OWN_ID}; return %a", "refuted", FIRST("%a")),
+    (f"{OWN_ID}; return %c", "refuted", FIRST("%c")),
+    switches=["uniform-captures"],
+    **QUAD,
+)
