@@ -29,6 +29,16 @@ def test_the_readme_shows_the_real_counterexample(monkeypatch):
     assert proofs.render(proofs.check(example, timeout=60)).startswith(shown)
 
 
+TRUSTED = re.findall(r"\| (`.*\.py`) \| ([\d,]+) \|", (ROOT / "docs/proved.md").read_text())
+
+
+@pytest.mark.parametrize(("places", "stated"), TRUSTED, ids=[places for places, _ in TRUSTED])
+def test_the_size_of_trusted_code_is_about_right(places, stated):
+    files = [file for pattern in re.findall("`(.*?)`", places) for file in ROOT.glob(pattern)]
+    lines = sum(len(file.read_text().splitlines()) for file in files)
+    assert lines == pytest.approx(int(stated.replace(",", "")), rel=0.15)
+
+
 @pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)
 def test_links_lead_somewhere_and_the_readme_lists_every_page(document):
     targets = re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", document.read_text())

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from proofs.counterexample import Failure
-from proofs.kernel.tolerance import Error, tolerated
+from proofs.kernel.rules.tolerance import Error, tolerated
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.conversion import converted

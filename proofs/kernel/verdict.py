@@ -8,10 +8,10 @@ from typing import Protocol
 from proofs.decision import Cause
 from proofs.kernel.answers import Sat, Solver, Undecided, Unsat
 from proofs.kernel.combining import at_every_size
-from proofs.kernel.induction import Induction
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query, query_for
 from proofs.kernel.replay import Refutation, Replay
+from proofs.kernel.rules.induction import Induction
 from rewrites.claim import Pair, Verdict
 from semantics.errors import NeedsEveryElement, NeedsVscale
 from semantics.execution.opaque import change_of_opaque_ops

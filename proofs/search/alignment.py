@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofs.kernel.hunks import Hunk
-from proofs.kernel.lines import Lines, are_alike
+from proofs.kernel.rules.hunks import Hunk
+from proofs.kernel.rules.lines import Lines, are_alike
 from semantics.ir import Variable
 
 LOOKAHEAD = 3  # ops that must agree after a hunk

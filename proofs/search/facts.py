@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from proofs.kernel.induction import Group
+from proofs.kernel.rules.induction import Group
 from semantics.execution.conjecture import Slot
 from semantics.terms import Term
 from semantics.values import Float, Int

@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from proofs.kernel.answers import Sat, Undecided, Unsat
-from proofs.kernel.induction import Facts, Group, Induction
 from proofs.kernel.quantifiers import Guess, instantiation
 from proofs.kernel.refinement import query_for
+from proofs.kernel.rules.induction import Facts, Group, Induction
 from proofs.search.effort import Effort
 from proofs.search.facts import candidate_facts
 from proofs.search.guesses import guesses

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from proofs.kernel.hunks import with_body
-from proofs.kernel.lines import is_pure
+from proofs.kernel.rules.hunks import with_body
+from proofs.kernel.rules.lines import is_pure
 from semantics.execution.registry import Registry
 from semantics.ir import Block, Op, Program, Variable
 from semantics.ir.types import MemRefType

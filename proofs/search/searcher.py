@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from proofs.counterexample import Failure
 from proofs.decision import Cause
 from proofs.kernel.answers import Undecided
-from proofs.kernel.induction import Induction
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.refinement import Query, Violation, query_for
 from proofs.kernel.replay import Refutation, replay
+from proofs.kernel.rules.induction import Induction
 from proofs.search.cegis import Cegis
 from proofs.search.effort import Effort
 from proofs.search.invariants import prove_by_induction

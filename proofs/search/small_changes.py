@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from proofs.decision import Cause
-from proofs.kernel.hunks import Difference, Hunk
 from proofs.kernel.obligation import Obligation
 from proofs.kernel.replay import Refutation
+from proofs.kernel.rules.hunks import Difference, Hunk
 from proofs.kernel.verdict import Judgement, judge
 from proofs.search.alignment import hunks_between, widened
 from proofs.search.effort import Effort

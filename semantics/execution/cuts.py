@@ -1,7 +1,7 @@
 """Loops cut open for a proof by induction, so that one trip stands for all of them.
 
 At a loop's head, all that the loop changes is replaced by arbitrary values. The run goes on from
-there: it either leaves the loop, or reaches the back edge and stops. `proofs/kernel/induction.py`
+there: it either leaves the loop, or reaches the back edge and stops. The kernel's rule of induction
 checks that those values stand for the real ones.
 """
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import wraps
 from typing import TypeAlias, TypeVar
 
-from semantics.dialects.math.reference import reference
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import any_nan, convert, sort_of
 from semantics.floats.fastmath import float_op
 from semantics.floats.formats import F32, FloatFormat
+from semantics.floats.reference import reference
 from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Symbol, Term, call, constant, fp, ite
@@ -61,7 +61,7 @@ def approximated(
     may_fold = run.polarity is Polarity.UNDER and not any(x.reads_input for x in arguments)
     true = Symbol(f"true {label}", lambda *x: true_value(*x)[0], folds=True)
     if is_measured:
-        from semantics.dialects.math.estimates import in_batches  # NumPy is slow to load
+        from semantics.floats.estimates import in_batches  # NumPy is slow to load
 
         true = replace(true, in_batches=in_batches(name, format))
         options = [apply(true)]

@@ -208,10 +208,10 @@ def test_identical_functions_that_are_always_ub_are_vacuous():
 
 
 def test_only_the_kernel_says_proved():
+    """Other code may compare a verdict with it, and no search may answer `Unsat`."""
     root = Path(proofs.__file__).parent
-    deciding = [root / "prover.py"]
-    deciding += (
-        f for part in ("search", "strategies", "solvers") for f in (root / part).glob("*.py")
-    )
-    assert [file.name for file in deciding if re.search(r"\bPROVED\b", file.read_text())] == []
+    parts = ("search", "strategies", "solvers", "explore")
+    files = [root / "prover.py", *(file for part in parts for file in (root / part).glob("*.py"))]
+    uses = r"(?<!is )(?<!is not )Verdict\.PROVED"
+    assert [file.name for file in files if re.search(uses, file.read_text())] == []
     assert [f.name for f in (root / "search").glob("*.py") if "Unsat(" in f.read_text()] == []

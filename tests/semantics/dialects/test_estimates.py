@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from semantics.dialects.math.estimates import ESTIMATES, in_batches
-from semantics.dialects.math.reference import reference
+from semantics.floats.estimates import ESTIMATES, in_batches
 from semantics.floats.formats import F16, F32, F64
+from semantics.floats.reference import reference
 from semantics.terms.batches import from_bits
 
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from semantics.dialects.math.reference import reference
 from semantics.floats.arithmetic import sort_of
 from semantics.floats.formats import F16, FORMATS
+from semantics.floats.reference import reference
 
 FNUZ = FORMATS["f8E4M3FNUZ"]
 

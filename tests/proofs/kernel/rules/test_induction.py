@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from proofs.kernel.answers import Sat
-from proofs.kernel.induction import Induction
+from proofs.kernel.rules.induction import Induction
 from semantics.execution.conjecture import Cuts, NoInduction, Slot
 from semantics.terms import FALSE, variable
 from tests.pairs import decision, execution_settings

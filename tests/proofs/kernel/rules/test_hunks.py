@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
-from proofs.kernel.hunks import Difference, Hunk
+from proofs.kernel.rules.hunks import Difference, Hunk
 from proofs.kernel.verdict import judge
 from proofs.prover import effort_for
 from proofs.search.searcher import Searcher

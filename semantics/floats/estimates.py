@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from semantics.dialects.math.reference import reference
 from semantics.floats.formats import F16, F32, FloatFormat
+from semantics.floats.reference import reference
 from semantics.terms.batches import Column, Operation, bits_type, to_bits
 
 # NumPy and the C library err by a few ULPs of a double. This allows for over 500.

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from proofs.kernel.lines import Lines, are_alike, is_exact_integer_op, keeps_refinement
+from proofs.kernel.rules.lines import Lines, are_alike, is_exact_integer_op, keeps_refinement
 from proofs.kernel.verdict import Judgement
 from rewrites.claim import Pair, Verdict
 from semantics.execution.registry import Registry
