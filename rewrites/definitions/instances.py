@@ -27,10 +27,11 @@ from semantics.ir import (
     Program,
     Variable,
 )
-from semantics.ir.types import IndexType, IntType, ShapedType, Type
+from semantics.ir.types import IndexType, IntType, MemRefType, PointerType, ShapedType, Type
 
 ON_FUNCTIONS = DEFINES, ELEMENTWISE = "refine.defines", "refine.elementwise"
 ON_PARAMETERS = ATTRIBUTE, DEFAULT, EQUALS = "refine.attribute", "refine.default", "refine.equals"
+_ON_THE_STACK = ("memref.alloca", "llvm.alloca", "spirv.Variable")
 
 
 @lru_cache(maxsize=1024)
@@ -56,6 +57,10 @@ def instance_of(definition: FunctionDefinition, op: Op) -> tuple[Program, Op]:
         program = read_code(aliases, definition.code, definition.location).program
     except InputError:
         raise Unsupported("op", misfit, op.location) from None
+    uses_stack = any(each.name in _ON_THE_STACK for each in program.ops())
+    if uses_stack and any(isinstance(type, MemRefType | PointerType) for type in results):
+        dies = f"{op.name}, whose definition may return a buffer that dies with it,"
+        raise Unsupported("op", dies, op.location)
     function, op = _with_attributes_read(program.entry, op)
     if (list(function.argument_types), list(function.result_types)) != (operands, results):
         raise Unsupported("op", misfit, op.location)

@@ -37,6 +37,9 @@ NO_MEMORY = "llvm.readnone"
 _ON_CALLS_TOO = {"no_unwind", "will_return"}
 _PROMISES = {NO_MEMORY, "memory_effects", *_ON_CALLS_TOO}
 MUST_PROGRESS = "mustProgress"
+_FUNCTION_CONTROLS = frozenset({"Pure", "Const"})  # SPIR-V's promises that it has no effects
+# Those of SPIR-V's loop controls that only steer a pass. The others are promises.
+_LOOP_CONTROLS = frozenset({"Unroll", "DontUnroll", "PeelCount", "PartialCount"})
 
 
 def _spelling(value: Attribute | None) -> str:
@@ -48,6 +51,8 @@ def is_hint(name: str, value: object) -> bool:
     if isinstance(value, OpaqueAttribute) and "parallelAccesses" in value.spelling:
         return False  # it promises that a loop's iterations are independent
     plain = name.removeprefix(DISCARDABLE)
+    if plain == "spirv.loop_control" and isinstance(value, frozenset):
+        return value <= _LOOP_CONTROLS
     is_marked = plain != name and is_marker(plain)
     return is_marked or name in _ON_CALLS_TOO or bool(_HINT.fullmatch(plain))
 
@@ -70,6 +75,8 @@ def promises_of(function: Function) -> set[str]:
         accesses = set(re.findall(r"= (\w+)", effects))
         if accesses != {"readwrite"}:
             promises.add(NO_MEMORY if accesses == {"none"} else effects)
+    if isinstance(controls := function.attributes.get("function_control"), frozenset):
+        promises |= controls & _FUNCTION_CONTROLS
     for op in walk(function.body):
         callee = op.attributes.get("callee", op.name)
         promises.update(f"{name} of @{callee}" for name in _ON_CALLS_TOO & op.attributes.keys())
@@ -106,4 +113,5 @@ def _must_end(region: Region) -> Iterator[bool]:
 
 def limits_memory(function: Function) -> bool:
     """Whether a pass may move, merge or drop calls to it."""
-    return any(each == NO_MEMORY or "memory" in each for each in promises_of(function))
+    names = {NO_MEMORY, *_FUNCTION_CONTROLS}
+    return any(each in names or "memory" in each for each in promises_of(function))

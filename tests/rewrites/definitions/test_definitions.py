@@ -1,5 +1,7 @@
 """Ops that a rewrite file defines in MLIR."""
 
+import re
+
 import pytest
 
 from rewrites.claim import BadInput
@@ -163,6 +165,11 @@ CASES = {
     "so that using it is no UB": (
         SLOT + pair("(%a: i8) -> i8", THROUGH_SLOT, TWICE.replace("$", "i8")),
         "refuted",
+    ),
+    "a function's stack does not": (
+        define("my.slot", "() -> memref<i8>", "%r = memref.alloca() : memref<i8>")
+        + pair("(%a: i8) -> i8", re.sub("{.*?}", "", THROUGH_SLOT), "return %a"),
+        "unsupported",
     ),
     "of a defined op": (
         DOUBLE + "// MEANS: my.twice = my.double\n" + use("my.twice", "i8", TWICE),

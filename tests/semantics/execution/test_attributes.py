@@ -17,6 +17,8 @@ ANNOTATED = "{{llvm.loop_annotation = #llvm.loop_annotation<{}>}}".format
         (ANNOTATED("mustProgress = true"), "", "proved"),
         ("", ANNOTATED("mustProgress = true"), "unsupported"),
         ("", ANNOTATED("parallelAccesses = #llvm.access_group<id = distinct[0]<>>"), "unsupported"),
+        ("", "{spirv.loop_control = #spirv.loop_control<Unroll>}", "proved"),
+        ("", "{spirv.loop_control = #spirv.loop_control<DependencyInfinite>}", "unsupported"),
         ("", "{tagged}", "unsupported"),
     ],
 )
@@ -89,3 +91,17 @@ def test_a_promise_about_a_call_belongs_to_its_callee(promises, expected):
     ).format
     sides = function("src", "", "no_unwind", "") + function("tgt", *promises)
     assert verdict(f"llvm.func @f()\nllvm.func @g()\n{sides}") == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("None", "Inline", "proved"),
+        ("Const", "None", "proved"),
+        ("None", "Const", "unsupported"),
+        ("None", "Pure", "unsupported"),
+    ],
+)
+def test_the_controls_of_a_spirv_function(old, new, expected):
+    function = 'spirv.func @{}(%a: i32) -> i32 "{}" {{ spirv.ReturnValue %a : i32 }}\n'
+    assert verdict(function.format("src", old) + function.format("tgt", new)) == expected
