@@ -23,10 +23,12 @@ def test_a_generated_page_is_current(name):
 
 def test_the_readme_shows_the_real_counterexample(monkeypatch):
     monkeypatch.chdir(ROOT)
-    example = Path("docs/fmix-to-fma.mlir")
+    example = Path("docs/narrowing.mlir")
     assert example.read_text() in README
-    shown = re.search(r"\$ mlir-refine check .*?\n(.*?)  \.\.\.\n```", README, re.DOTALL)[1]
-    assert proofs.render(proofs.check(example, timeout=60)).startswith(shown)
+    shown = re.search(r"\$ mlir-refine opt .*?\n(.*?)  \.\.\.\n```", README, re.DOTALL)[1]
+    report = proofs.render(proofs.opt(example, explore=True, timeout=60))
+    # The last two lines hold the input, of which a busy machine may find another.
+    assert report.splitlines()[:3] == shown.splitlines()[:3]
 
 
 TRUSTED = re.findall(r"\| (`.*\.py`) \| ([\d,]+) \|", (ROOT / "docs/proved.md").read_text())

@@ -21,6 +21,8 @@ def integer_rule(term: Term) -> Term | None:
         return FALSE
     if op == "bvslt" and args[0].op in _BITWISE and args[1] is args[0].like(0):
         return _BITWISE[args[0].op](*(arg.slt(0) for arg in args[0].args))
+    if op == "=" and args[0].op == "bvxor" and args[1].is_constant and args[0].args[1].is_constant:
+        return args[0].args[0].eq(args[0].args[1] ^ args[1])
     if op == "extract":
         return _extracted(args[0], term.payload, term.width)
     if op == "ite":

@@ -102,7 +102,8 @@ class Rearranger:
 
     def _meanings_if_same(self, target: Expression) -> _Meanings | None:
         if "reassoc" not in self._flags:
-            return {} if reciprocal_form(self._source) == reciprocal_form(target) else None
+            is_same = reciprocal_form(self._source) == reciprocal_form(target)
+            return {} if is_same and "arcp" in self._flags else None
         if self._reals.are_equal(self._source, target):
             return {}
         constants = dict.fromkeys(

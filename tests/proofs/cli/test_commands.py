@@ -36,8 +36,9 @@ def test_the_command_line_beats_directives(desk):
     flags += " --no-strategies --solver z3 --dump-smt queries"
     [result] = desk.json("check", file, *flags.split())[1]["results"]
     assert result["readings"] == ["index-32", "nsz-result"]
-    told = "subgroup_sizes=(4,), unroll=3, strategies=False, solvers=('z3',), cross_check=False"
-    assert f"{told}, dump_smt=PosixPath('queries/a-src_settings-" in result["notes"][0]
+    told = "subgroup_sizes=(4,) unroll=3 strategies=False solvers=('z3',) cross_check=False"
+    told += " dump_smt=PosixPath('queries/a-src_settings-"
+    assert [setting for setting in told.split() if setting not in result["notes"][0]] == []
 
 
 def test_a_family_is_one_result(desk):

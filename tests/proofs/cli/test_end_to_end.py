@@ -50,7 +50,8 @@ def test_compare_gives_a_reproducer_that_check_refutes(desk):
 def test_review_emits_a_pair_with_the_readings_in_force(desk):
     assert desk.run("review", "-", "--emit=pairs", input=REVIEWED).returncode == 1
     result = proofs.check("pairs").result
-    assert (result.verdict, result.switches) == ("refuted", {"nans-equal", "spirv-poison"})
+    readings = {"nans-equal", "spirv-poison", "varying-kernel-arguments"}
+    assert (result.verdict, result.switches) == ("refuted", readings)
 
 
 @pytest.mark.parametrize("test", ["func @f() {\n  return\n}\n", "diff --git a/a.cpp b/a.cpp\n"])

@@ -163,6 +163,7 @@ def test_rounding_twice_is_harmless_wherever_it_is_said_to_be(op):
 
 
 INTEGER_RULES = {
+    "x ^ 1 = 3": lambda x, y, c: (x ^ 1).eq(3),
     "x + 0": lambda x, y, c: x + 0,
     "x - 0": lambda x, y, c: x - 0,
     "x | 0": lambda x, y, c: x | 0,

@@ -174,9 +174,9 @@ def test_a_choice_that_is_broadcast_is_the_same_in_every_element():
     assert verdict(pair(f"(%a: f32, %b: f32) -> {type}", target, source)) == "proved"
 
 
-def test_an_element_of_a_scalable_vector_is_unsupported():
+def test_an_element_of_a_scalable_vector_is_bounded():
     body = "%r = vector.extract %v[0] : i8 from vector<[4]xi8>"
-    assert verdict(pair("(%v: vector<[4]xi8>) -> i8", body, body)) == "unsupported"
+    assert verdict(pair("(%v: vector<[4]xi8>) -> i8", body, body)) == "bounded"
 
 
 def test_fma_rounds_once():

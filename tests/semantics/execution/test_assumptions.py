@@ -25,7 +25,7 @@ SHUFFLE = "%x, %valid = gpu.shuffle xor %a, {}, %c2_i32 : i32"
         ("%x = minnumf %f, %f : f32", "minnum any-nan"),
         ("%x = math.sin %f : f32", "transcendentals any-nan"),
         ("%x = negf %f fastmath<nsz> : f32", "nsz"),
-        ("%x = negf %f fastmath<afn> : f32", "relaxed-flags"),
+        ("%x = addf %f, %f fastmath<reassoc> : f32", f"{FLOAT} relaxed-flags"),
         ("%x = truncf %f : f32 to f8E4M3FNUZ", "rounding narrow-overflow"),
         (f"%m = mulf %f, %f {CONTRACT} : f32; %x = addf %m, %f : f32", FLOAT),
         (
@@ -93,7 +93,7 @@ def test_a_switch_is_named_if_it_is_set_and_consulted(switch, matters, does_not)
 @pytest.mark.parametrize(
     ("source", "target", "reason"),
     [
-        ("divf %f, 3.0 fastmath<arcp>", "mulf %f, 0.333333343", "arcp"),
+        ("divf %f, 3.0 fastmath<afn>", "mulf %f, 0.333333343", "afn"),
         ("llvm.mlir.undef : f32", "llvm.mlir.poison : f32", "undef"),
         ("math.powf %f, 2.0", "mulf %f, %f", "pow"),
         ("%x = truncf 0x7FC00000 : f32 to f4E2M1FN; extf %x : f4E2M1FN to f32", "0.0", "no NaN"),

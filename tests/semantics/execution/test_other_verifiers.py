@@ -62,7 +62,7 @@ def refusal(body, change):
             " : vector<2xi1> -> f16",
             "vector.reduction",
             {"name": "arith.negf", "attributes": {}},
-            "op vector.mask other than around a reduction",
+            "op vector.mask around arith.negf",
         ),
     ],
 )

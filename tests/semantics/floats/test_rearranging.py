@@ -11,7 +11,7 @@ def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
         return re.sub(r"\[([a-z, ]+)\]", r"fastmath<\1>", body)
 
     return table(
-        signature, *((spelled(s), verdict, spelled(t)) for s, verdict, t in rows), timeout=20
+        signature, *((spelled(s), verdict, spelled(t)) for s, verdict, t in rows), timeout=8
     )
 
 
