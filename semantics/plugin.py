@@ -1,7 +1,8 @@
 """All that a Python plugin needs. The built-in dialects are written with the same names."""
 
 from semantics.errors import Unsupported
-from semantics.execution.frame import Edge, Frame, Leave
+from semantics.execution.edges import Edge, Leave
+from semantics.execution.frame import Frame
 from semantics.execution.registry import across_lanes, branch, control, elementwise, per_lane
 from semantics.execution.run import Run
 from semantics.floats.fastmath import float_op

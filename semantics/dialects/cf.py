@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from semantics.execution.edges import Edge
 from semantics.execution.events import stop
-from semantics.execution.frame import Edge, Frame
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
 from semantics.ir import Attribute, Dense

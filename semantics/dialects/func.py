@@ -3,7 +3,8 @@
 from semantics.dialects.libraries.calls import call_declaration
 from semantics.errors import Unsupported
 from semantics.execution import calls
-from semantics.execution.frame import Edge, Frame, Leave
+from semantics.execution.edges import Edge, Leave
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control
 from semantics.ir import Attribute
 from semantics.values import Lanes

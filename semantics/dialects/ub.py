@@ -1,6 +1,7 @@
 """The `ub` dialect, and preconditions."""
 
-from semantics.execution.frame import Edge, Frame
+from semantics.execution.edges import Edge
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, per_lane
 from semantics.execution.run import Run
 from semantics.ir import Attribute

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from enum import Enum, auto
 
 from semantics.errors import Unsupported
 from semantics.execution import cuts
+from semantics.execution.branching import Branching
 from semantics.execution.broadcasting import in_each_lane
+from semantics.execution.edges import Edge, Leave, blend, is_empty
 from semantics.execution.events import is_observable, observable_op
 from semantics.execution.opaque import captured_by, opaque_op
 from semantics.execution.outcome import Step
 from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run
 from semantics.ir import Block, Op, Program, Region, Variable
-from semantics.ir.graph import FlowGraph, used_from_outside
+from semantics.ir.graph import used_from_outside
 from semantics.ir.types import MemRefType, Type
 from semantics.memory.lifetimes import stack_scope
 from semantics.readings import Assumption
-from semantics.terms import FALSE, TRUE, any_of
+from semantics.terms import TRUE, any_of
 from semantics.terms.term import terms_made
-from semantics.values import Lanes, Mask, Shaped, where
+from semantics.values import Lanes, Mask, Shaped
 
 MAX_EXECUTED_OPS = 200_000
 ACCESS_WORK = 3  # more ops that one on a memref counts for
@@ -36,63 +36,29 @@ RECONVERGENCE = Assumption(
 )
 
 
-class Leave(Enum):
-    REGION = auto()
-    FUNCTION = auto()
-
-
-@dataclass(frozen=True)
-class Edge:
-    """Where a terminator sends some lanes, and with what."""
-
-    to: int | Leave  # a block's position in the region
-    mask: Mask
-    values: Sequence[Lanes]
-
-
-@dataclass(frozen=True)
-class _Path:
-    """Some lanes at the start of a block."""
-
-    block: int
-    mask: Mask
-    defined: dict[int, Lanes]
-    trips: dict[int, int]  # back edges taken, by loop header
-    heads: dict[int, Mask | cuts.CutLoop]  # by header: the lanes that began this trip, or the cut
-
-
-def is_empty(mask: Mask) -> bool:
-    return all(guard is FALSE for guard in mask)
-
-
-def blend(mask: Mask, then: Lanes, otherwise: Lanes) -> Lanes:
-    return then if then is otherwise else tuple(map(where, mask, then, otherwise))
-
-
 class Frame:
     def __init__(self, run: Run, program: Program, callers: tuple[str, ...] = ()) -> None:
         self.run = run
         self.program = program
         self.callers = callers
         self.returns: list[tuple[Op, Edge]] = []
-        self._defined: dict[int, Lanes] = {}
+        self.defined: dict[int, Lanes] = {}
         self._keywords_by_op: dict[int, dict[str, object]] = {}  # a loop runs an op many times
 
     def run_region(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Edge]:
         """Run a region for the lanes of the mask. Gives the edges by which they leave it."""
         run = self.run
-        op, outer_mask, iteration, defined = run.op, run.mask, run.iteration, self._defined
+        op, outer_mask, iteration, defined = run.op, run.mask, run.iteration, self.defined
         exits: list[Edge] = []
         if not is_empty(mask):
-            self._bind(region[0].arguments, arguments, mask)
+            self.bind(region[0].arguments, arguments, mask)
             with stack_scope(run, region):
                 if len(region) == 1:
-                    exits = self._run_block(region[0], mask)
+                    exits = self.run_block(region[0], mask)
                 else:
-                    start = _Path(0, mask, self._defined, {}, {})
-                    self._follow(FlowGraph(region), start, None, exits)
+                    exits = Branching(self, region).run(mask)
         run.move_to(op, outer_mask)
-        run.iteration, self._defined = iteration, defined
+        run.iteration, self.defined = iteration, defined
         return exits
 
     def run_trip(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Lanes]:
@@ -136,7 +102,7 @@ class Frame:
         self, mask: Mask, values: Sequence[Lanes], form: cuts.LoopForm
     ) -> tuple[cuts.CutLoop, list[Lanes]]:
         """Cut a loop open, in the only lane. Gives the values that its arbitrary trip carries."""
-        outer = (self._defined.get(variable.id) for variable in used_from_outside(form.blocks))
+        outer = (self.defined.get(variable.id) for variable in used_from_outside(form.blocks))
         context = [*form.bounds, *(lanes[0] for lanes in outer if lanes)]
         loop, carried = cuts.enter(self.run, form, mask[0], [v for (v,) in values], context)
         return loop, [(value,) for value in carried]
@@ -153,31 +119,31 @@ class Frame:
 
     def values_of(self, variables: Iterable[Variable]) -> list[Lanes]:
         """Of those variables that are defined by now."""
-        return [self._defined[each.id] for each in variables if each.id in self._defined]
+        return [self.defined[each.id] for each in variables if each.id in self.defined]
 
     @contextmanager
     def capturing_from(self, lane: int) -> Iterator[None]:
         """Inside, every lane sees that lane's copy of each value defined so far."""
-        outer = self._defined
-        self._defined = {key: (lanes[lane],) * len(lanes) for key, lanes in outer.items()}
+        outer = self.defined
+        self.defined = {key: (lanes[lane],) * len(lanes) for key, lanes in outer.items()}
         yield
-        self._defined = outer
+        self.defined = outer
 
-    def _bind(self, variables: Sequence[Variable], values: Sequence[Lanes], mask: Mask) -> None:
+    def bind(self, variables: Sequence[Variable], values: Sequence[Lanes], mask: Mask) -> None:
         run = self.run
         for variable, lanes in zip(variables, values, strict=True):
-            self._defined[variable.id] = lanes
+            self.defined[variable.id] = lanes
             if isinstance(lanes[0], Shaped):
                 run.outcome.work += len(lanes[0].elements) * len(lanes) // ELEMENTS_PER_OP
             if run.inputs.are_concrete and run.outcome.stopped is not TRUE:
                 run.outcome.steps.append(Step(variable, run.op, lanes, mask, run.iteration))
 
-    def _not_returned(self, mask: Mask, since: int) -> Mask:
+    def not_returned(self, mask: Mask, since: int) -> Mask:
         for _, edge in self.returns[since:]:
             mask = tuple(guard & ~left for guard, left in zip(mask, edge.mask, strict=True))
         return mask
 
-    def _run_block(self, block: Block, mask: Mask) -> list[Edge]:
+    def run_block(self, block: Block, mask: Mask) -> list[Edge]:
         for op in block.ops:
             returned = len(self.returns)
             try:
@@ -189,7 +155,7 @@ class Frame:
                 edges = [edge for edge in edges if not is_empty(edge.mask)]
                 self.returns += [(op, edge) for edge in edges if edge.to is Leave.FUNCTION]
                 return [edge for edge in edges if edge.to is not Leave.FUNCTION]
-            mask = self._not_returned(mask, returned)
+            mask = self.not_returned(mask, returned)
         raise Unsupported("block", "without a terminator")
 
     def _run_op(self, op: Op, mask: Mask) -> list[Edge] | None:
@@ -202,7 +168,7 @@ class Frame:
         semantics = run.settings.registry.ops.get(op.name)
         used = (*op.operands, *captured_by(op)) if semantics is None and op.regions else op.operands
         try:
-            operands = [self._defined[operand.id] for operand in used]
+            operands = [self.defined[operand.id] for operand in used]
         except KeyError:
             raise Unsupported("op", f"{op.name} on a value from outside the function") from None
         if semantics is None:
@@ -219,7 +185,7 @@ class Frame:
                 return list(returned)
             results = returned
         if op.results:
-            self._bind(op.results, results, mask)
+            self.bind(op.results, results, mask)
         return None
 
     def _keywords(self, semantics: OpSemantics, op: Op) -> dict[str, object]:
@@ -227,89 +193,8 @@ class Frame:
             self._keywords_by_op[id(op)] = semantics.keywords(op)
         return self._keywords_by_op[id(op)]
 
-    def _follow(
-        self, graph: FlowGraph, start: _Path, stop: int | None, exits: list[Edge]
-    ) -> list[_Path]:
-        """Run from `start` until the block `stop`. Gives the paths that get there."""
-        outer = self.run.iteration
-        pending, arrived = [start], []
-        while pending:
-            path = pending.pop()
-            if path.block == stop:
-                arrived.append(path)
-                continue
-            returned = len(self.returns)
-            arms = self._step(graph, path, outer, exits)
-            join = graph.joins.get(path.block)
-            if len(arms) < 2 or join is None or join == stop:
-                pending += reversed(arms)
-            elif ends := [end for arm in arms for end in self._follow(graph, arm, join, exits)]:
-                mask = self._not_returned(path.mask, returned)
-                # Counting from the path with the fewest trips cuts off no run within the bound.
-                least = min(ends, key=lambda end: [end.trips.get(h, 0) for h in graph.loops[join]])
-                pending.append(_Path(join, mask, _rejoined(ends), least.trips, least.heads))
-        return arrived
-
-    def _step(
-        self, graph: FlowGraph, path: _Path, outer: tuple[int, ...], exits: list[Edge]
-    ) -> list[_Path]:
-        """Run one block. Gives a path for each block that lanes go on to."""
-        run = self.run
-        self._defined = path.defined
-        run.iteration = (*outer, *(path.trips.get(head, 0) for head in graph.loops[path.block]))
-        heads = path.heads
-        if path.block in graph.loops[path.block]:
-            heads = heads | {path.block: self._begin_trip(graph, path)}
-        edges = self._run_block(graph.region[path.block], path.mask)
-        exits += [edge for edge in edges if edge.to is Leave.REGION]
-        targets = dict.fromkeys(edge.to for edge in edges if isinstance(edge.to, int))
-        self.diverge(*(edge.mask for edge in edges))
-        arms = []
-        for target in targets:
-            taken = [edge for edge in edges if edge.to == target]
-            mask = tuple(map(any_of, zip(*(edge.mask for edge in taken), strict=True)))
-            if len(taken) == len(edges) > 1:  # all arms go to one block, so no lane is lost
-                mask = run.mask
-            goes_back = (path.block, target) in graph.back_edges
-            trips = path.trips | {target: path.trips.get(target, 0) + 1 if goes_back else 0}
-            if goes_back and isinstance(head := heads[target], cuts.CutLoop):
-                self.repeat_loop(head, mask, self.joined(taken, ()))
-                continue
-            if goes_back and not self.follows_trip(trips[target] - 1, mask == heads[target]):
-                self.cut_off(mask)
-                continue
-            self._defined = dict(path.defined) if len(targets) > 1 else path.defined
-            run.iteration = (*outer, *(trips.get(head, 0) for head in graph.loops[target]))
-            self._bind(graph.region[target].arguments, self.joined(taken, ()), mask)
-            trips = {head: count for head, count in trips.items() if count}
-            arms.append(_Path(target, mask, self._defined, trips, heads))
-        run.iteration = outer
-        return arms
-
-    def _begin_trip(self, graph: FlowGraph, path: _Path) -> Mask | cuts.CutLoop:
-        if not self.run.settings.cuts:
-            return path.mask
-        header = graph.region[path.block]
-        blocks = [graph.region[n] for n, heads in graph.loops.items() if path.block in heads]
-        form = cuts.LoopForm([argument.type for argument in header.arguments], blocks)
-        values = [self._defined[argument.id] for argument in header.arguments]
-        loop, values = self.enter_loop(path.mask, values, form)
-        self._bind(header.arguments, values, path.mask)
-        return loop
-
 
 def _further_work(run: Run, op: Op, terms: int) -> int:
     """A load through many stores that may alias it makes far more terms than other ops do."""
     is_access = any(isinstance(operand.type, MemRefType) for operand in op.operands)
     return ACCESS_WORK * is_access + (0 if run.inputs.are_concrete else terms // TERMS_PER_OP)
-
-
-def _rejoined(paths: Sequence[_Path]) -> dict[int, Lanes]:
-    """The values that all the paths define, each lane taking those of its own path."""
-    defined = paths[-1].defined
-    for path in reversed(paths[:-1]):
-        mine = path.defined
-        defined = {
-            key: blend(path.mask, mine[key], lanes) for key, lanes in defined.items() if key in mine
-        }
-    return defined

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from semantics.execution.cuts import LoopForm
-from semantics.execution.frame import Edge, Frame, Leave, is_empty
+from semantics.execution.edges import Edge, Leave, is_empty
+from semantics.execution.frame import Frame
 from semantics.values import Lanes, Mask
 
 

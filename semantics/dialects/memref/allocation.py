@@ -5,7 +5,8 @@ from dataclasses import replace
 from semantics.dialects.memref.operands import are_sizes, mixed, result_shape, result_type
 from semantics.dialects.scf import leave_region
 from semantics.errors import Unsupported
-from semantics.execution.frame import Edge, Frame
+from semantics.execution.edges import Edge
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control, per_lane
 from semantics.execution.run import Run
 from semantics.ir import walk

@@ -15,8 +15,9 @@ from semantics.dialects.tensor.parallel import collecting_insertions, filled_in
 from semantics.errors import Unsupported
 from semantics.execution.conjecture import NoInduction
 from semantics.execution.cuts import Progress
+from semantics.execution.edges import Edge
 from semantics.execution.events import FAILED_CHECK
-from semantics.execution.frame import Edge, Frame
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control
 from semantics.execution.run import Run
 from semantics.execution.settings import Polarity

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from semantics.dialects.cf import split_on, switch_masks
-from semantics.execution.frame import Edge, Frame, Leave
+from semantics.execution.edges import Edge, Leave
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control
 from semantics.ir import Attribute, Region
 from semantics.values import Lanes, Mask

@@ -7,7 +7,8 @@ from semantics.dialects.arith import division, integer
 from semantics.dialects.cf import deciding, split
 from semantics.dialects.shape.conversions import as_shape, as_size, rank_of, size_result
 from semantics.dialects.shape.values import SIZE, Size, index, longest_of
-from semantics.execution.frame import Edge, Frame, Leave, is_empty
+from semantics.execution.edges import Edge, Leave, is_empty
+from semantics.execution.frame import Frame
 from semantics.execution.registry import control, per_lane
 from semantics.execution.run import Run
 from semantics.values import Int, Lanes, Value

@@ -1,7 +1,8 @@
 """Structured control flow and hints. Calls, returns and plain branches are in `func` and `cf`."""
 
 from semantics.dialects import cf, scf, ub
-from semantics.execution.frame import Edge, Frame
+from semantics.execution.edges import Edge
+from semantics.execution.frame import Frame
 from semantics.execution.registry import branch, control, elementwise, per_lane
 from semantics.execution.run import Run
 from semantics.ir import Attribute, Dense
