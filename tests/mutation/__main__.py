@@ -102,9 +102,9 @@ def main():
         import_module(library)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with TemporaryDirectory() as copy:  # so that editing the checkout does not disturb a run
-        for folder in PACKAGES:
+        for folder in (*PACKAGES, "benchmarks", "examples"):
             shutil.copytree(folder, Path(copy, folder))
-        for file in ("pyproject.toml", "README.md"):
+        for file in ("pyproject.toml", "README.md", "_mlir_refine.py"):
             shutil.copy(file, copy)
         sys.path[0], sys.dont_write_bytecode = copy, False
         del sys.modules["tests"]

@@ -17,7 +17,7 @@ from tests.oracles.programs.subgroups import UNSPECIFIED, Open
 from tests.oracles.programs.sweeps import generated
 from tests.pairs import execution_settings, read_claim
 
-UNROLL = 3
+UNROLL, EVERY_TRIP = 3, 16
 INPUTS, REPLAYS = 20, 3
 
 
@@ -100,4 +100,10 @@ def test_the_model_agrees_with_the_simulator(dialect, size, rng):
         model = as_model(arguments, types)
         for observe in [symbolic, run(model)] if number < REPLAYS else [symbolic]:
             found = observe(model, arguments)
-            assert agree(expected, found, dialect == "scf"), f"{arguments}\n{text}"
+            simulated = expected
+            if expected is TooLong and isinstance(found, dict):
+                try:  # a loop that is certain to go on is followed past the bound
+                    simulated = outcome(function, arguments, size, EVERY_TRIP)
+                except Open:
+                    continue
+            assert agree(simulated, found, dialect == "scf"), f"{arguments}\n{text}"
