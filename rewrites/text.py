@@ -107,10 +107,6 @@ def bytecode_in(text: str) -> bytes | None:
     return text.encode(errors="surrogateescape")
 
 
-def whole_file(source: Source) -> Chunk:
-    return whole_text(source_text(source), str(source))
-
-
 def whole_text(text: str, file: str) -> Chunk:
     """The text as one chunk, with plain line ends."""
     if len(text) > MAX_FILE_BYTES:
