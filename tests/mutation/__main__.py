@@ -34,6 +34,7 @@ LIBRARIES = ("bitwuzla", "gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes",
 TARGET = 0.95
 SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
 KILLERS = Path(".mutation.json").resolve()  # by mutant, the test that last killed it
+SAVE_EVERY = 50  # mutants: a run takes hours, and may be cut short
 
 
 def arguments():
@@ -72,15 +73,20 @@ def measure(options):
     def budget_of(mutant):
         return min(options.seconds, options.budget) if is_listed(mutant) else options.budget
 
+    def remember():
+        KILLERS.write_text(json.dumps(remembered() | killers, indent=0), encoding="utf-8")
+
     def try_all():
         for mutant, fate, test in trials.fates(mutants, known, budget_of):
             fates[mutant], killers[mutant.name] = fate, None if fate == "survived" else test
             print(f"{fate} {mutant.path}:{mutant.line} {mutant.name}", flush=True)
+            if len(fates) % SAVE_EVERY == 0:
+                remember()
 
     try:
         trials.run(options.tests, try_all)
     finally:
-        KILLERS.write_text(json.dumps(remembered() | killers, indent=0), encoding="utf-8")
+        remember()
     return fates
 
 
