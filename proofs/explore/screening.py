@@ -22,7 +22,7 @@ from semantics.execution.support import check_interface, check_support
 from semantics.terms.term import forget_terms, terms_made
 
 _NONSENSE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
-_SECONDS = 0.2  # for one variant
+_SECONDS, _SHARE_OF_TIMEOUT = 0.2, 1 / 50  # for one variant, whichever is more
 _MOST_TIMEOUTS = 4  # after which a function's variants are only sampled
 _MOST_TRIPS = 4
 _MOST_WORK = 300  # ops, up to which a loop with constant bounds is followed further
@@ -59,7 +59,8 @@ class Screen:
         if claim is None:
             return False
         settings = self._options.settings_for(claim)
-        quick = replace(settings, timeout=_SECONDS, cross_check=False, strategies=True)
+        seconds = max(_SECONDS, _SHARE_OF_TIMEOUT * settings.timeout)
+        quick = replace(settings, timeout=seconds, cross_check=False, strategies=True)
         try:
             return self._look(bind(claim.pairs[0], settings.definitions).pair, quick, is_short)
         except (Unsupported, RecursionError):
@@ -101,7 +102,7 @@ class Screen:
             except Undecided:
                 return False
             finally:  # strategies that share the time may each give up before it is over
-                self.timeouts += effort.deadline.left <= _SECONDS / 2
+                self.timeouts += effort.deadline.left <= settings.timeout / 2
         except (NeedsEveryElement, NeedsVscale):
             if execution.summarises:
                 return self._has_counterexample(

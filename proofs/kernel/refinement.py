@@ -26,13 +26,14 @@ from semantics.execution.settings import ExecutionSettings, Goal
 from semantics.memory.comparison import Comparison, comparisons, freed_too_soon
 from semantics.memory.contents import Snapshot
 from semantics.readings import Switch
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Model, Term, all_of, any_of
 from semantics.values import Aggregate, Float, Mismatch, Shaped, Tensor, Value, scalars_of
 
 MAX_SAMPLE_PAIRS = 5_000
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Observation:
     """A value that both sides show to the outside."""
 
@@ -49,7 +50,7 @@ class Observation:
         return not self.memory and (not self.event or self.event.op.name == "refine.observe")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Violation:
     """One way in which the target can go wrong."""
 
@@ -85,13 +86,8 @@ def query_for(pair: Pair, settings: ExecutionSettings, model: Model | None = Non
     execution = execute(pair.source, pair.target, settings, model)
     source, target = execution.source, execution.target
     violations = list(_new_ub(execution))
-    for lane, is_active in enumerate(execution.mask):
-        is_watched = is_active & ~target.cut_off
-        violations += _result_differences(execution, is_watched, lane)
-        violations += _event_differences(execution, is_watched, lane)
-    violations += _sample_differences(execution)
-    both_return = ~target.cut_off & ~source.stopped & ~target.stopped
-    violations += _memory_differences(execution, source.memory, target.memory, both_return)
+    if source.cut_off is not TRUE and target.cut_off is not TRUE:
+        violations += _observed_differences(execution)
     # Comparing values can add axioms, so the premise is built last.
     premise = _is_defined(execution) & ~source.cut_off
     has_results = any(not _is_empty(value) for lanes in source.results for value in lanes)
@@ -113,6 +109,17 @@ def _is_defined(execution: Execution) -> Term:
 def _new_ub(execution: Execution) -> Iterator[Violation]:
     for ub in execution.target.ub_conditions:
         yield Violation(ub.condition, Failure.NEW_UB, ub.lane, ub=ub)
+
+
+def _observed_differences(execution: Execution) -> Iterator[Violation]:
+    source, target = execution.source, execution.target
+    for lane, is_active in enumerate(execution.mask):
+        is_watched = is_active & ~target.cut_off
+        yield from _result_differences(execution, is_watched, lane)
+        yield from _event_differences(execution, is_watched, lane)
+    yield from _sample_differences(execution)
+    both_return = ~target.cut_off & ~source.stopped & ~target.stopped
+    yield from _memory_differences(execution, source.memory, target.memory, both_return)
 
 
 def _result_differences(execution: Execution, when: Term, lane: int) -> Iterator[Violation]:

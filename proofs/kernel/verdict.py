@@ -28,8 +28,7 @@ SHARE_OF_TIME = 0.6  # a size that is hard to prove must leave time to refute th
 GLANCE_SECONDS = 0.5
 VSCALES = (1, 2)
 SHARE_FOR_INDUCTION = 0.35
-SHARE_IF_BOUNDED = 0.2  # for a query that can refute, but not prove
-FEW_TRIPS = 2
+SHARE_IF_BOUNDED = 0.25  # for a query that can refute, but not prove
 LITTLE_WORK = 1_000
 
 
@@ -54,6 +53,9 @@ class Search(Protocol):
 
     def induction(self, query: Query, seconds: float) -> Induction | None:
         """Make attempts at a proof by induction. The query is the first one made of the pair."""
+
+    def first_bound(self, at_most: int) -> int:
+        """A low bound on loops, under which the first query is quick to make."""
 
     def deepest_bound(self, query: Query, at_most: int) -> int:
         """As high a bound on loops as seems affordable, judging by this query."""
@@ -140,28 +142,35 @@ def _with_loops(
     pair: Pair, settings: ExecutionSettings, solver: Solver, search: Search
 ) -> Judgement:
     """By induction, or else with loops unrolled: a little, then further, then on long inputs."""
-    shallow = replace(settings, unroll=min(settings.unroll, FEW_TRIPS))
+    shallow = replace(settings, unroll=search.first_bound(settings.unroll))
     query = query_for(pair, replace(shallow, max_work=min(settings.max_work, LITTLE_WORK)))
     if _are_identical(pair):
         return _on_query(pair, query, solver, search)
     induction = search.induction(query, SHARE_FOR_INDUCTION * solver.deadline.left)
     if induction and induction.proof and induction.is_about(pair, query.execution.settings):
         return _on_query(pair, query, solver, search, induction)
-    if query.runs_past_bound is not FALSE:
-        query = query_for(pair, shallow)
-    judged = _on_query(pair, query, solver, search)
-    if judged.verdict is not Verdict.BOUNDED:
-        return judged
-    if (unroll := search.deepest_bound(query, settings.unroll)) > shallow.unroll:
-        deep = query_for(pair, replace(settings, unroll=unroll))
-        runs_longer = solver.within(GLANCE_SECONDS).solve(deep.runs_past_bound, DOES_IT_RUN_LONGER)
-        share = 1 if isinstance(runs_longer, Unsat) else SHARE_IF_BOUNDED
-        deeper = _on_query(pair, deep, solver.within(share * solver.deadline.left), search)
-        judged = judged if deeper.cause is Cause.TIMEOUT else deeper
+    same = query.execution.under(settings.max_work)
+    query = replace(query, execution=same) if same else query_for(pair, shallow)
+    judged = _on_unrolled(pair, query, solver, search)
+    if judged.cause is Cause.TIMEOUT and query.runs_past_bound is not FALSE:
+        query = query_for(pair, replace(shallow, unroll=min(shallow.unroll, 1)))
+        judged = _on_query(pair, query, solver, search)
+    elif judged.verdict is Verdict.BOUNDED:
+        unroll = search.deepest_bound(query, settings.unroll)
+        if unroll > shallow.unroll:
+            deep = query_for(pair, replace(settings, unroll=unroll))
+            deeper = _on_unrolled(pair, deep, solver, search)
+            judged = judged if deeper.cause is Cause.TIMEOUT else deeper
     if judged.verdict is not Verdict.BOUNDED:
         return judged
     found = search.long_run_refutation(query, solver.deadline.left)
     return _refuted(found) if found else judged
+
+
+def _on_unrolled(pair: Pair, query: Query, solver: Solver, search: Search) -> Judgement:
+    runs_longer = solver.within(GLANCE_SECONDS).solve(query.runs_past_bound, DOES_IT_RUN_LONGER)
+    share = 1 if isinstance(runs_longer, Unsat) else SHARE_IF_BOUNDED
+    return _on_query(pair, query, solver.within(share * solver.deadline.left), search)
 
 
 def _at_bound(pair: Pair, settings: ExecutionSettings, solver: Solver, search: Search) -> Judgement:

@@ -1,12 +1,14 @@
 """The run itself: readers feed provers, and the results are put back in input order."""
 
 import math
+import pickle
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -107,6 +109,7 @@ class Runner:
             make_folder(Path(options.dump_smt))
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._versions = {"mlir-refine": proofs.__version__}
+        self._proofs: dict[bytes, Future[tuple[Decision, float]]] = {}
         self._awaited = 0
         self._left_to_other_shards = 0
         self._interrupted = False
@@ -243,7 +246,11 @@ class Runner:
         if self._options.dump_smt:
             stem = file_stem(work.claim, pair.label)
             settings = replace(settings, dump_smt=Path(self._options.dump_smt, stem))
-        proving = self._provers.submit(tasks.prove, pair.pickled, settings)
+        # Several RUN lines often make the same of one function.
+        key = sha256(pickle.dumps((pair.pickled, settings))).digest()
+        proving = self._proofs.get(key) or self._provers.submit(tasks.prove, pair.pickled, settings)
+        if work.claim.pass_flags and not pair.label:
+            self._proofs[key] = proving
         self._when_done(proving, partial(self._on_decided, work, len(work.pairs)))
         work.pairs.append(replace(pair, pickled=b""))
 

@@ -24,6 +24,7 @@ MAX_GUESSES = 48
 MAX_RESTARTS = 3
 MAX_COMBINATIONS = 256
 MAX_TERMS_TO_REWRITE = 1_500  # once for each guess
+MAX_TERMS_TO_RANK = 10_000  # over all guesses
 
 
 class Cegis:
@@ -84,6 +85,8 @@ class Cegis:
                     self._tried = tried
                     return
                 ranked.append((left, tried))
+                if len(ranked) * left[1] > MAX_TERMS_TO_RANK:
+                    break
             (_, size), self._tried = min(ranked, key=itemgetter(0))
             if size > MAX_TERMS_TO_REWRITE:
                 return

@@ -5,6 +5,7 @@ from itertools import permutations
 
 from proofs.kernel.rules.induction import Group
 from semantics.execution.conjecture import Slot
+from semantics.execution.cuts import CutLoop
 from semantics.terms import Term
 from semantics.values import Float, Int
 
@@ -16,20 +17,36 @@ Keyed = tuple[object, Term]
 
 def candidate_facts(group: Group, *, with_arithmetic: bool) -> Iterator[Keyed]:
     """Without arithmetic, just enough for loops that compute alike."""
-    heads = {slot: group.head[slot] for slot in group.free}
-    scalars = {slot: head for slot, head in heads.items() if isinstance(head, Int | Float)}
+    scalars = _scalars(group)
     facts: list[Keyed] = [((slot, "defined"), ~head.poison) for slot, head in scalars.items()]
-    for loop in (loop for loop in group.loops if loop.is_counted):
-        counter = next(iter(loop.kinds))
+    for counter, loop in _counters(group).items():
         facts += _about_counter(counter, _bits(group.head[counter]), *map(_bits, loop.form.bounds))
-    if with_arithmetic:
-        for slot, head in scalars.items():
-            facts += _about_one(group, slot, head)
-        for (a, first), (b, second) in permutations(scalars.items(), 2):
-            facts.append(((a, b, "defined"), first.poison | ~second.poison))
-            if isinstance(first, Int) and isinstance(second, Int):
-                facts += _about_two(group, a, b)
+    facts += _arithmetic_facts(group) if with_arithmetic else ()
     return ((key, fact) for key, fact in facts if group.is_about_this_loop(fact))
+
+
+def has_arithmetic_facts(group: Group) -> bool:
+    return any(_arithmetic_facts(group))
+
+
+def _scalars(group: Group) -> dict[Slot, Int | Float]:
+    heads = {slot: group.head[slot] for slot in group.free}
+    return {slot: head for slot, head in heads.items() if isinstance(head, Int | Float)}
+
+
+def _counters(group: Group) -> dict[Slot, CutLoop]:
+    return {next(iter(loop.kinds)): loop for loop in group.loops if loop.is_counted}
+
+
+def _arithmetic_facts(group: Group) -> Iterator[Keyed]:
+    scalars, counters = _scalars(group), _counters(group)
+    for slot, head in scalars.items():
+        if slot not in counters:  # a counter's bounds say more
+            yield from _about_one(group, slot, head)
+    for (a, first), (b, second) in permutations(scalars.items(), 2):
+        yield (a, b, "defined"), first.poison | ~second.poison
+        if isinstance(first, Int) and isinstance(second, Int):
+            yield from _about_two(group, a, b)
 
 
 def _bits(value: object) -> Term:

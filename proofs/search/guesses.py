@@ -5,14 +5,15 @@ A wrong guess costs time, never soundness: any choice that works is one the sour
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from itertools import compress
+from functools import cached_property, reduce
+from itertools import accumulate, compress
+from operator import and_
 
 from proofs.kernel.refinement import Query
 from proofs.strategies.normalising import Normaliser, fixed_variables
 from semantics.execution.outcome import Choice
 from semantics.floats.fastmath import ZERO_OPERAND
-from semantics.terms import BOOL, FALSE, Term, fp, ite
+from semantics.terms import BOOL, FALSE, Term, concat, fp, ite
 from semantics.terms.traversal import Rewriter, by_age, subterms
 
 
@@ -31,6 +32,8 @@ def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, 
     from_the_end = _by_position(source.universal_choices[::-1], target.existential_choices[::-1])
     starts = (in_order, in_order | eager, from_the_end | eager, plain)
     candidates = [alike | wanted, alike, *(start | wanted for start in starts), in_order]
+    if pieces := _by_pieces(source.universal_choices, target.existential_choices):
+        candidates.insert(0, alike | wanted | pieces)
     if any(choice.kind == ZERO_OPERAND for choice in source.universal_choices):
         candidates.insert(1, _by_structure(query, normalise, _zero_signs(query)) | wanted)
     distinct = {tuple(guess[v] for v in plain): guess for guess in candidates}.values()
@@ -140,6 +143,25 @@ def _by_position(ours: Sequence[Choice], theirs: Sequence[Choice]) -> dict[Term,
     return guess
 
 
+def _by_pieces(ours: Sequence[Choice], theirs: Sequence[Choice]) -> dict[Term, Term]:
+    """For a value that the target shuffles in other pieces: the same bits, the lowest first, and
+    a valid flag that is set if all of the pieces' are."""
+    sides: dict[tuple[str, int], tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
+    for side, choices in enumerate((ours, theirs)):
+        for choice in choices:
+            if choice.kind in ("unspecified", "valid") and choice.name.lane is not None:
+                sides[choice.kind, choice.name.lane][side].append(choice.variable)
+    guess: dict[Term, Term] = {}
+    for (kind, _), (mine, other) in sides.items():
+        widths = [[piece.width for piece in pieces] for pieces in (mine, other)]
+        if kind == "valid" and len(mine) == 1 < len(other):
+            guess[mine[0]] = reduce(and_, other)
+        elif widths[0] != widths[1] and sum(widths[0]) == sum(widths[1]):
+            whole, starts = concat(*reversed(other)), accumulate(widths[0], initial=0)
+            guess |= {v: whole.extract(low, v.width) for v, low in zip(mine, starts, strict=False)}
+    return guess
+
+
 def _by_structure(
     query: Query, normalise: Callable[[Term], Term], signs: Mapping[Term, Term] | None = None
 ) -> dict[Term, Term]:
@@ -187,6 +209,8 @@ def _by_wanted_bits(query: Query) -> dict[Term, Term]:
     guess: dict[Term, Term] = {}
     seen: set[Term] = set()
     for violation in query.violations:
+        if len(query.execution.mask) > 1 and violation.observation and violation.observation.memory:
+            continue  # it chooses among the stores of all lanes, and so says nothing of one
         pending = (
             [violation.mismatch.bits] if violation.mismatch and violation.mismatch.bits else []
         )

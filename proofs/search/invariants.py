@@ -7,19 +7,20 @@ some candidates are false, and those are dropped. It gives up at a model that dr
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, islice
+from functools import cache
+from itertools import chain, combinations, islice
 
 from proofs.kernel.answers import Sat, Undecided, Unsat
 from proofs.kernel.quantifiers import Guess, instantiation
-from proofs.kernel.refinement import query_for
 from proofs.kernel.rules.induction import Facts, Group, Induction
 from proofs.search.effort import Effort
-from proofs.search.facts import candidate_facts
+from proofs.search.facts import candidate_facts, has_arithmetic_facts
 from proofs.search.guesses import guesses
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.conjecture import Cuts, NoInduction, Slot
-from semantics.execution.cuts import CutLoop, Visit
+from semantics.execution.cuts import CutLoop, LoopForm, Visit, terms_of
+from semantics.execution.executor import execute
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.carried import Contents
 from semantics.terms import FALSE, Model, Term
@@ -38,57 +39,80 @@ def prove_by_induction(pair: Pair, settings: ExecutionSettings, effort: Effort) 
     if settings.subgroup_size is not None:
         return None
     with suppress(Undecided, Unsupported):
-        for cuts, in_step in _pairings(pair, settings):
-            for with_arithmetic in (False, True):
-                with suppress(NoInduction):
-                    search = _Houdini(pair, replace(settings, cuts=cuts), in_step, with_arithmetic)
-                    if found := search.run(effort):
+        for cuts, in_step in _pairings(pair, settings, effort):
+            with suppress(NoInduction):
+                plain = _Houdini(pair, replace(settings, cuts=cuts), in_step, with_arithmetic=False)
+                if found := plain.run(effort):
+                    return found
+                if plain.has_more_facts:
+                    richer = _Houdini(pair, plain.settings, in_step, with_arithmetic=True)
+                    if found := richer.run(effort):
                         return found
     return None
 
 
-def _pairings(pair: Pair, settings: ExecutionSettings) -> Iterator[tuple[Cuts, InStep]]:
+def _pairings(
+    pair: Pair, settings: ExecutionSettings, effort: Effort
+) -> Iterator[tuple[Cuts, InStep]]:
     """Ways to put the loops in step: first all of them, then all those of the side with fewer."""
-    uneven: list[tuple[Cuts, InStep]] = []
+
+    @cache
+    def refined(from_trips: int) -> Cuts:
+        return _with_unchanged_slots(pair, settings, Cuts(from_trips), found[from_trips], effort)
+
+    found: dict[int, list[CutLoop]] = {}
+    uneven: list[tuple[int, InStep]] = []
     counts = set()
     for from_trips in FROM_TRIPS:
         with suppress(NoInduction):
-            cuts, old, new = _with_unchanged_slots(pair, settings, Cuts(from_trips))
+            old, new = _cut_loops(pair, settings, Cuts(from_trips), effort)
             if (len(old), len(new)) in counts or not 0 < len(old) + len(new) <= MAX_LOOPS:
                 continue
             counts.add((len(old), len(new)))
+            found[from_trips] = [*old, *new]
+            ways = (w for w in islice(_ways(old, new), MAX_WAYS) if _may_keep_step(old, new, w))
             if len(old) == len(new):
-                in_step = [(n, n) for n in range(len(old))]
-                yield from [(cuts, in_step)] if _may_keep_step(old, new, in_step) else ()
+                yield from ((refined(from_trips), each) for each in ways)
             else:
-                ways = (
-                    w for w in islice(_uneven(old, new), MAX_WAYS) if _may_keep_step(old, new, w)
-                )
-                uneven += [(cuts, each) for each in ways]
-            if all(
-                loop.form.trips is None or loop.form.trips >= FROM_TRIPS[-1]
-                for loop in (*old, *new)
-            ):
+                uneven += [(from_trips, each) for each in ways]
+            trips = (loop.form.trips for loop in found[from_trips])
+            if all(count is None or count >= FROM_TRIPS[-1] for count in trips):
                 break
-    yield from uneven[:MAX_PAIRINGS]
+    for from_trips, in_step in uneven[:MAX_PAIRINGS]:
+        with suppress(NoInduction):
+            yield refined(from_trips), in_step
+
+
+def _cut_loops(
+    pair: Pair, settings: ExecutionSettings, cuts: Cuts, effort: Effort
+) -> tuple[list[CutLoop], list[CutLoop]]:
+    effort.deadline.check()
+    execution = execute(pair.source, pair.target, replace(settings, cuts=cuts))
+    return execution.source.cut_loops, execution.target.cut_loops
 
 
 def _may_keep_step(old: Sequence[CutLoop], new: Sequence[CutLoop], in_step: InStep) -> bool:
-    counts = ({old[a].form.trips, new[b].form.trips} - {None} for a, b in in_step)
-    return all(len(known) < 2 for known in counts)
+    return not any(_differ_in_trips(old[a].form, new[b].form) for a, b in in_step)
+
+
+def _differ_in_trips(a: LoopForm, b: LoopForm) -> bool:
+    """By their counts, or because they cross the same range in steps of different sizes."""
+    if a.trips is not None and b.trips is not None:
+        return a.trips != b.trips
+    if not (a.bounds and b.bounds and a.bounds[:2] == b.bounds[:2]):
+        return False
+    steps = {terms_of(form.bounds[2])[0] for form in (a, b)}
+    return len(steps) > 1 and all(step.is_constant for step in steps)
 
 
 def _with_unchanged_slots(
-    pair: Pair, settings: ExecutionSettings, cuts: Cuts
-) -> tuple[Cuts, list[CutLoop], list[CutLoop]]:
+    pair: Pair, settings: ExecutionSettings, cuts: Cuts, loops: list[CutLoop], effort: Effort
+) -> Cuts:
     """Those that a trip plainly hands on as it got them. Each round sees through one more loop."""
-    while True:
-        execution = query_for(pair, replace(settings, cuts=cuts)).execution
-        old, new = execution.source.cut_loops, execution.target.cut_loops
-        found = {slot for loop in (*old, *new) for slot in _unchanged_in(loop)}
-        if found <= cuts.unchanged:
-            return cuts, old, new
+    while not (found := {s for loop in loops for s in _unchanged_in(loop)}) <= cuts.unchanged:
         cuts = replace(cuts, unchanged=cuts.unchanged | found)
+        loops = [*chain(*_cut_loops(pair, settings, cuts, effort))]
+    return cuts
 
 
 def _unchanged_in(loop: CutLoop) -> Iterator[Slot]:
@@ -98,7 +122,7 @@ def _unchanged_in(loop: CutLoop) -> Iterator[Slot]:
             yield slot
 
 
-def _uneven(old: Sequence[CutLoop], new: Sequence[CutLoop]) -> Iterator[InStep]:
+def _ways(old: Sequence[CutLoop], new: Sequence[CutLoop]) -> Iterator[InStep]:
     more, fewer = (old, new) if len(old) > len(new) else (new, old)
     quiet = [
         number
@@ -115,19 +139,20 @@ def _uneven(old: Sequence[CutLoop], new: Sequence[CutLoop]) -> Iterator[InStep]:
 
 class _Houdini:
     def __init__(
-        self, pair: Pair, settings: ExecutionSettings, in_step: InStep, with_arithmetic: bool
+        self, pair: Pair, settings: ExecutionSettings, in_step: InStep, *, with_arithmetic: bool
     ) -> None:
-        self._pair, self._settings, self._in_step = pair, settings, in_step
+        self._pair, self.settings, self._in_step = pair, settings, in_step
         self._with_arithmetic = with_arithmetic
+        self.has_more_facts = False  # once it has failed: whether arithmetic would add some
         self._unequal: set[tuple[Slot, Slot]] = set()
         self._false: set[tuple[int, object]] = set()  # facts, by their group and their key
 
     def run(self, effort: Effort) -> Induction | None:
-        induction = Induction(self._pair, self._settings, self._in_step)
+        induction = Induction(self._pair, self.settings, self._in_step)
         while True:
             effort.deadline.check()
             if (cuts := self._cuts(induction)) != induction.settings.cuts:
-                induction = Induction(self._pair, replace(self._settings, cuts=cuts), self._in_step)
+                induction = Induction(self._pair, replace(self.settings, cuts=cuts), self._in_step)
             stated = {n: self._facts(n, group) for n, group in enumerate(induction.groups)}
             facts = {number: list(each.values()) for number, each in stated.items()}
             query = induction.query
@@ -143,6 +168,7 @@ class _Houdini:
             before = self._dropped
             self._learn(induction, facts, _truth_under(induction, guess, answer.model))
             if self._dropped == before:
+                self.has_more_facts = any(map(has_arithmetic_facts, induction.groups))
                 return None
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, product
 from random import Random
 
@@ -20,6 +21,7 @@ from semantics.terms.traversal import variables
 
 TRIPS = (37, 300, 1_100, 2_100, 4_200)  # each is past a power of two, and no multiple of a tile
 WORK, WORK_IF_ALIKE = 8_000, 70_000  # for all the runs of one pair
+OVERRUN = 8  # times its estimate, at which a run is cut off
 MAX_WORK_TO_SHORTEN = 1_500
 MAX_STEERING = 4
 
@@ -45,7 +47,7 @@ def refute_by_long_runs(pair: Pair, query: Query, effort: Effort) -> Refutation 
             cost = max(_work_at(side, trips, execution.settings.unroll) for side in sides)
             if runs.can_reach(trips) and cost <= budget:
                 budget -= cost
-                if found := runs.shortest_failure(trips):
+                if found := runs.shortest_failure(trips, int(OVERRUN * cost)):
                     return Refutation(found, "long runs")
                 budget += 0 if runs.is_possible else cost
     return None
@@ -77,14 +79,16 @@ class _Runs:
         self._pair, self._query, self._effort = pair, query, effort
         self._large, self._small = large, [term for term in steering if term not in large]
         self._limit = min((1 << (term.width - 1)) - 1 for term in large)
+        self._settings = query.execution.settings
         self._passed = 0
         self.is_possible = True
 
     def can_reach(self, trips: int) -> bool:
         return self.is_possible and min(trips, self._limit) > self._passed
 
-    def shortest_failure(self, trips: int) -> Replay | None:
-        trips = min(trips, self._limit)
+    def shortest_failure(self, trips: int, max_work: int) -> Replay | None:
+        trips, usual = min(trips, self._limit), self._query.execution.settings
+        self._settings = replace(usual, max_work=min(usual.max_work, max_work))
         if (model := self._input(trips)) is None:
             self.is_possible = False
         elif found := self._replay(model):
@@ -106,7 +110,7 @@ class _Runs:
 
     def _replay(self, model: Model) -> Replay | None:
         self._effort.deadline.check()
-        return replay(self._pair, self._query.execution.settings, model, self._effort.schedule)
+        return replay(self._pair, self._settings, model, self._effort.schedule)
 
     def _input(self, trips: int) -> Model | None:
         """Buffers are long enough, and the data is not zero, which would hide most bugs."""

@@ -67,15 +67,12 @@ def refute_where(pair: Pair, query: Query, wish: Term, effort: Effort) -> Refuta
 
 
 def _realisable(pair: Pair, query: Query, model: Model, effort: Effort) -> Refutation | None:
-    """A proof allows memrefs that cannot exist. If the model has one, look among those that can."""
+    """A proof allows inputs that no replay takes. If the model has one, look among the others."""
     inputs = query.execution.inputs
-    if inputs.layout.memory is None:
-        return None
-    outside = inputs.description(OutsideViews)
-    wish = all_of(outside.realisable)
+    wish = all_of(inputs.realisable)
     if Evaluator(wish)(model):
         return None
-    for each in dict.fromkeys((wish & all_of(outside.plain), wish)):
+    for each in dict.fromkeys((wish & all_of(inputs.description(OutsideViews).plain), wish)):
         if found := refute_where(pair, query, each, effort.within(effort.deadline.left / 2)):
             return found
     return None
@@ -102,9 +99,17 @@ def _shrunk(pair: Pair, query: Query, found: Replay, formula: Term, effort: Effo
             fails,
             deadline,
         )
-        if confirmed := replayed(model):
+        if confirmed := found if _is_same(model, found.model) else replayed(model):
             return confirmed
     return found
+
+
+def _is_same(a: Model, b: Model) -> bool:
+    """A variable that is missing is zero."""
+    return all(
+        a.get(key) == b.get(key) or (isinstance(key, str) and not (a.get(key) or b.get(key)))
+        for key in (*a, *b)
+    )
 
 
 def _with_typical_memory(model: Model, fails: Callable[[Model], bool]) -> Model:

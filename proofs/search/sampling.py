@@ -14,10 +14,12 @@ from semantics.terms.traversal import Evaluator, subterms
 # The most samples, and terms evaluated, in each round. Seconds would make a run unrepeatable.
 FIRST_SAMPLES, FIRST_STEPS = 32, 60_000
 LAST_SAMPLES, LAST_STEPS = 1_500, 300_000
-FRESH_SAMPLES = 32
+FEWEST_SAMPLES, FRESH_SAMPLES = 6, 32
 ROOMY_SIZES = (5, 8, 17, 33)  # a whole vector fits
 RESTART = 99
 LARGE = 2_000
+# In these samples all memrefs share a buffer, and each starts so many elements after the last.
+OVERLAPPING = {1: 1, 5: -1}
 
 
 class Sampling:
@@ -48,7 +50,9 @@ class Sampling:
         most, steps = (
             (FIRST_SAMPLES, FIRST_STEPS) if round == "first" else (LAST_SAMPLES, LAST_STEPS)
         )
-        for model, holds in islice(self._samples, max(4, min(most, steps // self._size))):
+        for model, holds in islice(
+            self._samples, max(FEWEST_SAMPLES, min(most, steps // self._size))
+        ):
             if deadline.left <= 0:
                 return
             if holds:
@@ -115,12 +119,17 @@ class _Sampler:
         is_uniform: dict[str, bool] = {}
         latest: dict[object, int] = {}
         model: Model = {}
+        starts = count(8, OVERLAPPING.get(number, 0))
         for term, free in self._free:
             name, width = free.name, term.width
             if free.role is Role.POISON:
                 value = int(random.random() < poison)
             elif free.role is Role.ACTIVE:
                 value = int(random.random() < active)
+            elif number in OVERLAPPING and name.base.endswith((".shares", ".buffer")):
+                value = 1
+            elif number in OVERLAPPING and name.base.endswith(".base"):
+                value = next(starts) % 16
             elif free.role is Role.SIZE:
                 sizes = ROOMY_SIZES if number % 5 == 4 else (0, 1, 1, 2, 3)
                 value = 2 if number < 4 else random.choice(sizes)

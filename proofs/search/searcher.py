@@ -16,6 +16,7 @@ from proofs.search.invariants import prove_by_induction
 from proofs.search.long_runs import refute_by_long_runs
 from proofs.search.refutation import more_readable, refute, refute_where
 from proofs.search.short_floats import refute_on_short_floats
+from proofs.search.vector_traffic import elements_moved, refute_distribution
 from proofs.settings import Settings
 from rewrites.claim import Pair
 from semantics.errors import Unsupported
@@ -26,7 +27,10 @@ from semantics.terms import FALSE, TRUE, Term, all_of
 
 IS_DEFINED = "Is the source free of UB on some input?"
 WORK_TO_UNROLL = 200  # loops that end within so many ops are not worth an induction
+SHARE_IF_UNROLLED = 0.2
 WORK_PER_SECOND = 200
+FEW_TRIPS = 2
+ELEMENTS_PER_SECOND = 200
 FEW_LANES = (2, 4)
 FEW_LANES_SECONDS = 0.3
 
@@ -40,6 +44,8 @@ class Searcher:
         """A counterexample that is found in a small subgroup, and replays at the requested size."""
         if not self.effort.schedule.smt.settings.strategies:
             return None
+        if any(op.name == "gpu.warp_execute_on_lane_0" for op in self.pair.source.ops()):
+            return refute_distribution(self.pair, settings, self.effort.schedule)  # of one size
         for few in (few for few in FEW_LANES if few < settings.lanes):
             with suppress(Undecided, Unsupported):
                 query = query_for(self.pair, replace(settings, subgroup_size=few))
@@ -71,7 +77,20 @@ class Searcher:
         can_run_in_step = may_loop(self.pair.source) and may_loop(self.pair.target)
         if query.runs_past_bound is FALSE and (work < WORK_TO_UNROLL or not can_run_in_step):
             return None
+        if self.first_bound(1) == 0:  # even one trip is too much
+            return None
+        if query.runs_past_bound is FALSE:  # the query can prove it too, and often does at once
+            seconds *= SHARE_IF_UNROLLED
         return prove_by_induction(self.pair, execution.settings, self.effort.within(seconds))
+
+    def first_bound(self, at_most: int) -> int:
+        if at_most > Settings.unroll:  # the user has asked for more
+            return FEW_TRIPS
+        affordable = ELEMENTS_PER_SECOND * self.effort.schedule.smt.settings.timeout
+        bodies = self.pair.source.entry.body, self.pair.target.entry.body
+        bounds = range(min(at_most, FEW_TRIPS), 0, -1)
+        fitting = (n for n in bounds if max(elements_moved(b, n, 0) for b in bodies) <= affordable)
+        return next(fitting, 0)
 
     def deepest_bound(self, query: Query, at_most: int) -> int:
         """Work grows with the bound to the power of the depth of the loops that reach it."""

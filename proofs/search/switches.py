@@ -22,7 +22,7 @@ def notes_on_switches(
     pair: Pair, found: Replay, sizes: tuple[int, ...], effort: Effort
 ) -> list[str]:
     notes: list[str] = []
-    if found.query.execution.source.work > MAX_WORK:
+    if max(found.query.execution.source.work, found.query.execution.target.work) > MAX_WORK:
         return notes
     has_poison = any(value and ".poison" in str(name) for name, value in found.model.items())
     for switch in found.query.execution.inputs.readings.consulted:

@@ -62,18 +62,6 @@ def _divide(term: Term) -> Term | None:
     return _sign_outside(term)
 
 
-def _remainder(term: Term) -> Term | None:
-    """By a power of two from 1 up, each step of x - y * round(x / y) is exact or rounds to 0."""
-    x, y = term.args
-    format = term.format
-    power = (y.payload >> format.mantissa_bits) - format.bias if y.is_constant else -1
-    if not 0 <= power <= format.bias - format.precision or y is not fp.number(format, 1, power):
-        return None
-    whole = fp.multiply(fp.round_to_integral(fp.divide(x, y), fp.NEAREST), y)
-    rest = fp.add(x, fp.negate(whole))
-    return ite(fp.is_zero(rest) & fp.is_negative(x), constant(format.sign_mask, format), rest)
-
-
 def _sign_outside(term: Term) -> Term | None:
     """Rounding is symmetric about zero, unless it is upward or downward."""
     if term.payload in (Rounding.UPWARD, Rounding.DOWNWARD):
@@ -189,7 +177,6 @@ _RULES = {
     "fp.div": _divide,
     "fp.fma": _fma,
     "fp.abs": _absolute,
-    "fp.rem": _remainder,
     "convert": _convert,
     "fp.lt": _compare,
     "fp.eq": _compare,

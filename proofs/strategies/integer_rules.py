@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from operator import and_, or_, xor
 
-from semantics.terms import FALSE, Term, ite
+from semantics.terms import FALSE, Term, concat, ite
 
 _NEUTRAL = {"bvadd": 0, "bvsub": 0, "bvor": 0, "bvxor": 0, "bvshl": 0, "bvlshr": 0, "bvashr": 0}
 _NEUTRAL |= {"bvmul": 1, "bvudiv": 1, "bvand": -1}
@@ -27,6 +27,10 @@ def integer_rule(term: Term) -> Term | None:
         return _extracted(args[0], term.payload, term.width)
     if op == "ite":
         return _chosen(*args)
+    if op == "concat":
+        return _rejoined(*args)
+    if op == "bvor":
+        return next((x for a, b in (args, args[::-1]) if (x := _packed(a, b)) is not None), None)
     return None
 
 
@@ -35,8 +39,30 @@ def _extracted(whole: Term, low: int, width: int) -> Term | None:
         return _BITWISE[whole.op](*(arg.extract(low, 1) for arg in whole.args))
     if whole.op == "extract":
         return whole.args[0].extract(whole.payload + low, width)
+    if whole.op == "bvlshr" and (by := whole.args[1]).is_constant:
+        fits = by.payload + low + width <= whole.width
+        return whole.args[0].extract(by.payload + low, width) if fits else None
     if whole.op in ("zero_extend", "sign_extend") and low + width <= whole.args[0].width:
         return whole.args[0].extract(low, width)
+    return None
+
+
+def _packed(high: Term, low: Term) -> Term | None:
+    """Two halves, of which one is shifted clear of the other, are their concatenation."""
+    if high.op != "bvshl" or not high.args[0].op == low.op == "zero_extend":
+        return None
+    (a,), (b,) = high.args[0].args, low.args
+    fills = a.width + b.width == low.width and high.args[1] is low.like(b.width)
+    return concat(a, b) if fills else None
+
+
+def _rejoined(high: Term, low: Term) -> Term | None:
+    """A value that has travelled in two pieces."""
+    if high.op == low.op == "ite" and high.args[0] is low.args[0]:
+        return ite(low.args[0], *map(concat, high.args[1:], low.args[1:]))
+    if high.op == low.op == "extract" and high.args[0] is low.args[0]:
+        are_adjacent = high.payload == low.payload + low.width
+        return low.args[0].extract(low.payload, high.width + low.width) if are_adjacent else None
     return None
 
 

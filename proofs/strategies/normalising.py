@@ -29,6 +29,7 @@ class Normaliser:
         self._rewriter = Rewriter(rule=self._normal)
         self._members: dict[Term, tuple[Hashable, frozenset[Term]]] = {}
         self._first: dict[tuple[Hashable, frozenset[Term]], Term] = {}
+        self._normal_forms: set[Term] = set()
         self._formulas: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
@@ -63,12 +64,14 @@ class Normaliser:
         return self(all_of(kept))
 
     def _normal(self, term: Term) -> Term:
-        if not term.args:
+        if not term.args or term in self._normal_forms:
             return term
         term = self._sorted(term)
         simpler = integer_rule(term)
         simpler = float_rule(term) if simpler is None else simpler
-        return self._flattened(term) if simpler is None else self(simpler)
+        normal = self._flattened(term) if simpler is None else self(simpler)
+        self._normal_forms.add(normal)
+        return normal
 
     def _sorted(self, term: Term) -> Term:
         args = term.args

@@ -8,6 +8,7 @@ from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials, with_disjoint_sums
+from proofs.strategies.ranges import by_ranges
 from proofs.strategies.shifts import split_on_shift
 from proofs.strategies.splitting import split_on_selects
 from semantics.terms import FALSE, Term
@@ -22,6 +23,7 @@ class Rewriting:
         self._done: dict[tuple[object, Term], Term] = {}
         self.cheap = [self._strategy("identical terms", lambda formula: formula)]
         self.thorough = [
+            self._strategy("ranges", by_ranges),
             self._strategy("polynomials", by_polynomials),
             self._strategy("merged selects", self._merged),
             self._strategy("select split", partial(split_on_selects, normaliser=self.normaliser)),

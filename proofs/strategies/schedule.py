@@ -18,9 +18,10 @@ from proofs.strategies.linear import LinearScript
 from proofs.strategies.rewriting import Rewriting
 from proofs.strategies.tables import by_tables
 from semantics.terms import Model, Term, any_of
-from semantics.terms.traversal import Evaluator
+from semantics.terms.traversal import Evaluator, subterms
 
 GLANCE_SECONDS = 0.1
+HUGE = 10_000  # terms
 
 
 class ModelSource(Protocol):
@@ -80,6 +81,7 @@ class Schedule:
         ]
         return [
             self.by_tables,
+            _only(_is_huge, partial(_Samples(self.sampling), "first")),
             *self.rewriting.cheap,
             exhaustively,
             partial(sample, "first"),
@@ -88,6 +90,11 @@ class Schedule:
             _if_costly(partial(sample, "more")),
             partial(_case_by_case, on_each_case, smt),
         ]
+
+
+def _is_huge(formula: Term) -> bool:
+    """Rewriting it takes as long as many samples do."""
+    return len(subterms([formula])) > HUGE
 
 
 def _is_disagreement(answer: Answer) -> bool:

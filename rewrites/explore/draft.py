@@ -85,7 +85,7 @@ class Draft:
     @staticmethod
     def of(definition: Definition) -> Draft:
         raw, lifted = definition.op, definition.function
-        function = Node("", raw.name, [], [], entries(raw.properties), entries(raw.attributes))
+        function = Node("", raw.name, [], [], *_entries_of(raw))
         draft = Draft(function, {}, {}, {}, ", ".join(map(str, lifted.result_types)))
         function.regions = [draft._region(raw.regions[0], lifted.body, "op")]
         # Its callers are left behind, and a pass may take a private function without any for dead.
@@ -116,7 +116,7 @@ class Draft:
             self._region(*region, f"{id}_{number}")
             for number, region in enumerate(zip(raw.regions, op.regions, strict=True))
         ]
-        attributes = entries(raw.properties), entries(raw.attributes)
+        attributes = _entries_of(raw)
         return Node(id, raw.name, *values, *attributes, regions, raw.successors, op.registered)
 
     def _values(self, variables: Sequence[ir.Variable]) -> list[str]:
@@ -252,3 +252,7 @@ class Draft:
 def _dictionary(attributes: dict[str, str]) -> str:
     items = ", ".join([f'"{name}" = {value}' for name, value in attributes.items()])
     return f"{{{items}}}"
+
+
+def _entries_of(raw: RawOp) -> tuple[dict[str, str], dict[str, str]]:
+    return dict(entries(raw.properties)), dict(entries(raw.attributes))

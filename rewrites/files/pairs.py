@@ -7,7 +7,7 @@ from itertools import chain
 from textwrap import indent
 
 from rewrites.claim import Pair
-from rewrites.mlir.lexing import replace_tokens
+from rewrites.mlir.lexing import STRING, SYMBOL
 from rewrites.mlir.module import Definition, Module
 from rewrites.text import InputError
 from semantics.ir import Function
@@ -15,6 +15,7 @@ from semantics.ir.dialects import is_upstream
 
 Sides = tuple[Definition, Definition]
 
+_SYMBOL_USE = re.compile(rf"{SYMBOL}|(?:sym_name = )?{STRING}")
 _OTHER_SIDE = {"src": "tgt", "tgt": "src"}
 # What people write for `src` and `tgt` when they forget the rule, at either end of a name.
 _LOOKALIKES = {
@@ -95,7 +96,7 @@ def renamed(text: str, names: dict[str, str]) -> str:
     swaps = {new: old for old, new in names.items()} | names
     forms = "@{}", '@"{}"', 'sym_name = "{}"'
     tokens = {form.format(old): form.format(new) for old, new in swaps.items() for form in forms}
-    return replace_tokens(text, tokens)
+    return _SYMBOL_USE.sub(lambda token: tokens.get(token[0], token[0]), text)
 
 
 def _signature(function: Function) -> str:

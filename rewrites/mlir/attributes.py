@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 
@@ -27,7 +28,8 @@ _TYPE = re.compile(
 _INDEX_STORAGE = 64
 
 
-def entries(text: str) -> dict[str, str]:
+@lru_cache(maxsize=4096)
+def entries(text: str) -> Mapping[str, str]:
     """The text of each value in `{a = 1, b}`."""
     matches = (_ENTRY.fullmatch(entry) for entry in split_commas(text[1:-1]))
     return {unquote(match[1]): match[2] or "unit" for match in matches if match}

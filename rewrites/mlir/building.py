@@ -41,7 +41,7 @@ def attributes_of(op: RawOp, *, has_fixed_attributes: bool = False) -> dict[str,
 
 def attribute_text(op: RawOp, name: str) -> str:
     """One property or attribute as printed, or nothing."""
-    return (entries(op.attributes) | entries(op.properties)).get(name, "")
+    return entries(op.properties).get(name) or entries(op.attributes).get(name, "")
 
 
 class Lifter:

@@ -47,11 +47,13 @@ def comments(text: str) -> list[re.Match[str]]:
 
 
 def without_comments(text: str) -> str:
-    return blank_spans(text, [comment.span() for comment in comments(text)])
+    return blank_spans(text, [each.span() for each in comments(text)]) if "//" in text else text
 
 
 def without_locations(code: str) -> str:
     """Blank the `loc(...)` after ops and arguments, so that MLIR records where they really are."""
+    if "loc(" not in code:
+        return code
     spans, done = [], 0
     while match := _LOCATION.search(code, done):
         done = match.end()

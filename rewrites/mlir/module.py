@@ -25,6 +25,8 @@ from semantics.ir import Attributes, Function, Program
 # Their functions are scripts that steer a pass, and no part of the program.
 _SCRIPT_DIALECTS = ("transform.", "pdl.", "pdl_interp.")
 _REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*)")
+_PLAIN_LOCATION = re.compile(rf"(?m) loc\({STRING}:\d+:\d+\)$")
+_TOKEN = re.compile(rf"({STRING}|{SSA_NAME}| ++(?=[,)]))")  # the spaces were a location
 
 Scope = tuple[str, ...]  # the enclosing modules, each by its name or its place among the unnamed
 
@@ -248,15 +250,14 @@ class Definition:
 
 def canonical(generic: str) -> str:
     """Generic form without locations or indentation, and with values numbered as they appear."""
-    numbers: dict[str, int] = {}
-
-    def tidy(token: re.Match[str]) -> str:
-        if token["value"]:
-            return f"%{numbers.setdefault(token[0], len(numbers))}"
-        return token["string"] or ("\n" if "\n" in token[0] else "")
-
-    pattern = rf"(?P<string>{STRING})|(?P<value>{SSA_NAME})| *+\n *| ++(?=[,)]|$)"
-    return re.sub(pattern, tidy, without_locations(generic))
+    bare = without_locations(_PLAIN_LOCATION.sub("", generic))
+    pieces = _TOKEN.split("\n".join([line.strip(" ") for line in bare.split("\n")]))
+    numbers: dict[str, str] = {}
+    pieces[1::2] = [
+        numbers.setdefault(piece, f"%{len(numbers)}") if piece[0] == "%" else piece.strip(" ")
+        for piece in pieces[1::2]
+    ]
+    return "".join(pieces)
 
 
 def short_hash(text: str) -> str:

@@ -9,7 +9,6 @@ from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run, possible_lanes
 from semantics.execution.templates import at_every_index
-from semantics.execution.zero_width import has_zero_width, zero_width_op
 from semantics.ir.types import ShapedType, Type
 from semantics.terms import FALSE, TRUE, Term, any_of, ite
 from semantics.values import Float, Int, Lanes, Shaped, Tensor, Value
@@ -22,10 +21,8 @@ def _results_of(returned: Any) -> tuple[Any, ...]:
 
 
 def in_each_lane(
-    run: Run, semantics: OpSemantics, operands: Sequence[Lanes], keywords: dict[str, object]
+    run: Run, semantics: OpSemantics, operands: Sequence[Lanes], apply: Callable[..., Any]
 ) -> list[Lanes]:
-    function: Callable[..., Any] = zero_width_op if has_zero_width(run.op) else semantics.apply
-    apply = partial(function, **keywords)
     rows: list[tuple[Value, ...]] = []
     # An inactive lane's value is never read, so it borrows an active one's.
     active = possible_lanes(run.mask)

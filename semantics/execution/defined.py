@@ -67,7 +67,7 @@ def _run_on_each_element(frame: Frame, *operands: Lanes) -> list[Lanes]:
         return tuple(result[lane] for result in results)
 
     semantics = _semantics(op.name, Level.ELEMENT, on_scalars, None, elementwise=True)
-    return in_each_lane(frame.run, semantics, operands, {})
+    return in_each_lane(frame.run, semantics, operands, semantics.apply)
 
 
 @contextmanager

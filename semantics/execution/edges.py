@@ -23,7 +23,7 @@ class Edge:
 
 
 def is_empty(mask: Mask) -> bool:
-    return all(guard is FALSE for guard in mask)
+    return mask.count(FALSE) == len(mask)
 
 
 def blend(mask: Mask, then: Lanes, otherwise: Lanes) -> Lanes:

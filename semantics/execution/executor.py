@@ -46,6 +46,13 @@ class Execution:
     def settings(self) -> ExecutionSettings:
         return self.inputs.settings
 
+    def under(self, max_work: int) -> "Execution | None":
+        """The execution under a higher limit on work, if that would follow no loop further."""
+        if min(self.source.work_wanted, self.target.work_wanted) <= max_work:
+            return None
+        settings = replace(self.settings, max_work=max_work)
+        return replace(self, inputs=replace(self.inputs, settings=settings))
+
 
 def execute(
     source: Program, target: Program, settings: ExecutionSettings, model: Model | None = None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from semantics.errors import Unsupported
 from semantics.execution import cuts
@@ -15,9 +17,10 @@ from semantics.execution.opaque import captured_by, opaque_op
 from semantics.execution.outcome import Step
 from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run
+from semantics.execution.zero_width import has_zero_width, zero_width_op
 from semantics.ir import Block, Op, Program, Region, Variable
 from semantics.ir.graph import used_from_outside
-from semantics.ir.types import MemRefType, Type
+from semantics.ir.types import Type
 from semantics.memory.lifetimes import stack_scope
 from semantics.readings import Assumption
 from semantics.terms import TRUE, any_of
@@ -25,7 +28,6 @@ from semantics.terms.term import terms_made
 from semantics.values import Lanes, Mask, Shaped
 
 MAX_EXECUTED_OPS = 200_000
-ACCESS_WORK = 3  # more ops that one on a memref counts for
 TERMS_PER_OP = 3
 ELEMENTS_PER_OP = 2  # so many elements of a vector are about as much work as a scalar op
 
@@ -43,7 +45,7 @@ class Frame:
         self.callers = callers
         self.returns: list[tuple[Op, Edge]] = []
         self.defined: dict[int, Lanes] = {}
-        self._keywords_by_op: dict[int, dict[str, object]] = {}  # a loop runs an op many times
+        self._functions: dict[int, Callable[..., Any]] = {}  # a loop runs an op many times
 
     def run_region(self, region: Region, arguments: Sequence[Lanes], mask: Mask) -> list[Edge]:
         """Run a region for the lanes of the mask. Gives the edges by which they leave it."""
@@ -96,7 +98,10 @@ class Frame:
             return False
         if trip < run.settings.unroll:
             return True
-        return is_certain and run.outcome.work + work_ahead <= run.settings.max_work
+        wanted = run.outcome.work + work_ahead
+        if is_certain and wanted > run.settings.max_work:
+            run.outcome.work_wanted = min(run.outcome.work_wanted, wanted)
+        return is_certain and wanted <= run.settings.max_work
 
     def enter_loop(
         self, mask: Mask, values: Sequence[Lanes], form: cuts.LoopForm
@@ -155,7 +160,8 @@ class Frame:
                 edges = [edge for edge in edges if not is_empty(edge.mask)]
                 self.returns += [(op, edge) for edge in edges if edge.to is Leave.FUNCTION]
                 return [edge for edge in edges if edge.to is not Leave.FUNCTION]
-            mask = self.not_returned(mask, returned)
+            if len(self.returns) > returned:
+                mask = self.not_returned(mask, returned)
         raise Unsupported("block", "without a terminator")
 
     def _run_op(self, op: Op, mask: Mask) -> list[Edge] | None:
@@ -175,12 +181,12 @@ class Frame:
             results = (observable_op if is_observable(op) else opaque_op)(run, operands)
         elif semantics.level in (Level.ELEMENT, Level.VALUE):
             made = terms_made()
-            results = in_each_lane(run, semantics, operands, self._keywords(semantics, op))
-            if run.iteration:
-                run.outcome.work += _further_work(run, op, terms_made() - made)
+            results = in_each_lane(run, semantics, operands, self._function(semantics, op))
+            if run.iteration and not run.inputs.are_concrete:  # one load can make many terms
+                run.outcome.work += (terms_made() - made) // TERMS_PER_OP
         else:
             context = run if semantics.level is Level.LANES else self
-            returned = semantics.apply(context, *operands, **self._keywords(semantics, op))
+            returned = self._function(semantics, op)(context, *operands)
             if semantics.level is Level.BRANCH:
                 return list(returned)
             results = returned
@@ -188,13 +194,10 @@ class Frame:
             self.bind(op.results, results, mask)
         return None
 
-    def _keywords(self, semantics: OpSemantics, op: Op) -> dict[str, object]:
-        if id(op) not in self._keywords_by_op:
-            self._keywords_by_op[id(op)] = semantics.keywords(op)
-        return self._keywords_by_op[id(op)]
-
-
-def _further_work(run: Run, op: Op, terms: int) -> int:
-    """A load through many stores that may alias it makes far more terms than other ops do."""
-    is_access = any(isinstance(operand.type, MemRefType) for operand in op.operands)
-    return ACCESS_WORK * is_access + (0 if run.inputs.are_concrete else terms // TERMS_PER_OP)
+    def _function(self, semantics: OpSemantics, op: Op) -> Callable[..., Any]:
+        """The op's semantics, with its attributes given."""
+        if id(op) not in self._functions:
+            is_zero_width = semantics.level in (Level.ELEMENT, Level.VALUE) and has_zero_width(op)
+            function: Callable[..., Any] = zero_width_op if is_zero_width else semantics.apply
+            self._functions[id(op)] = partial(function, **semantics.keywords(op))
+        return self._functions[id(op)]

@@ -30,8 +30,10 @@ class Inputs:
     source_attributes: Attributes = field(default_factory=dict)  # they may say how it is launched
 
     free_variables: dict[Term, FreeVariable] = field(default_factory=dict)
+    asked_of_model: dict[str, FreeVariable] = field(default_factory=dict)  # in their place
     axioms: list[Term] = field(default_factory=list)  # true of every real run; never a precondition
     preferences: list[Term] = field(default_factory=list)  # what a tidy counterexample satisfies
+    realisable: list[Term] = field(default_factory=list)  # what a replay needs, but not a proof
     _descriptions: dict[type, Any] = field(default_factory=dict)
 
     @property
@@ -52,7 +54,8 @@ class Inputs:
     def free(self, name: Name, width: int, role: Role, format: FloatFormat | None = None) -> Term:
         """A free variable, or its value in the model."""
         if self.model is not None:
-            return constant(self.model.get(str(name), 0), width)
+            self.asked_of_model[key := str(name)] = FreeVariable(name, role, format)
+            return constant(self.model.get(key, 0), width)
         term = variable(str(name), width, is_input=role is not Role.CHOICE)
         self.free_variables[term] = FreeVariable(name, role, format)
         return term

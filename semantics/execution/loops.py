@@ -7,7 +7,10 @@ from itertools import count
 from semantics.execution.cuts import LoopForm
 from semantics.execution.edges import Edge, Leave, is_empty
 from semantics.execution.frame import Frame
+from semantics.ir import Block
 from semantics.values import Lanes, Mask
+
+SHRINKAGE = 4  # an inner loop may get shorter as the outer ones go on, as in a triangle
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,20 @@ def run_loop(frame: Frame, loop: Loop, initial: Sequence[Lanes], mask: Mask) -> 
     return _unrolled(frame, loop, list(initial), mask)
 
 
+@dataclass
+class _Nest:
+    """The body that is running, and how many times it is certain to start, counting this one."""
+
+    blocks: Sequence[Block] = ()
+    starts: int = 1
+
+
 def _unrolled(frame: Frame, loop: Loop, carried: list[Lanes], mask: Mask) -> list[Edge]:
-    run, work_ahead = frame.run, 0
+    run, work_ahead, trips = frame.run, 0, loop.form.trips
+    nest = run.state(_Nest)
+    outer = nest.blocks, nest.starts
+    is_direct = any(op is run.op for block in nest.blocks for op in block.ops)
+    reruns = nest.starts - 1 if is_direct or nest.blocks is loop.form.blocks else 0
     exits: list[Edge] = []
     for trip in count():
         with frame.iteration(trip):
@@ -39,9 +54,12 @@ def _unrolled(frame: Frame, loop: Loop, carried: list[Lanes], mask: Mask) -> lis
             exits += [] if is_empty(done) else [Edge(Leave.REGION, done, passed)]
             if is_empty(mask) or not frame.follows_trip(trip, is_empty(done), work_ahead):
                 break
+            nest.blocks, nest.starts = loop.form.blocks, trips * (reruns + 1) - trip if trips else 1
             carried = loop.body(passed, mask)
-        if loop.form.trips and loop.form.trips > run.settings.unroll:
-            work_ahead = (run.outcome.work - work_before) * (loop.form.trips - trip - 1)
+        if trips and trips > run.settings.unroll:
+            trips_ahead = trips - trip - 1 + trips * reruns // SHRINKAGE
+            work_ahead = (run.outcome.work - work_before) * trips_ahead
+    nest.blocks, nest.starts = outer
     frame.cut_off(mask)
     return exits
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from semantics.floats.formats import FloatFormat
+from semantics.records import record
 from semantics.values import EVERY
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Name:
     """It is the same in every run of the pair, so that a model from one run fits another."""
 
@@ -36,7 +36,7 @@ class Role(Enum):
     CHOICE = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FreeVariable:
     """An input or a choice of the target. A counterexample gives each a value."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from semantics.execution.names import Name
 from semantics.ir import Op, Variable
 from semantics.memory.contents import Snapshot
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.terms.traversal import subterms
 from semantics.values import Aggregate, Float, Int, Lanes, Mask, Shaped, Value, scalars_of
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 Witnesses: TypeAlias = Callable[[Sequence[Term], Sequence[Term]], list[Term]]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Choice:
     """A point at which the program may go several ways."""
 
@@ -35,7 +37,7 @@ class Choice:
     hint: int = 0  # the value to guess when nothing suggests another
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class UBCondition:
     """When an op has undefined behaviour."""
 
@@ -46,7 +48,7 @@ class UBCondition:
     steps_before: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Event:
     """An observable op that one lane may execute."""
 
@@ -59,7 +61,7 @@ class Event:
     memory: Snapshot | None = None  # what the op finds, if it can touch memory
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Step:
     """A value computed from concrete inputs, for the trace in a counterexample."""
 
@@ -94,6 +96,7 @@ class Outcome:
     cut_off: Term = FALSE  # when a loop or recursion goes past the bound
     cut_loops: list[CutLoop] = field(default_factory=list)  # in a run for induction
     work: int = 0  # the ops executed, with a costly one counted as several
+    work_wanted: float = math.inf  # under a lower `max_work` than this, the run is the same
     open_depth: int = 0  # how deeply the loops that were cut off at the bound are nested
     stopped: Term = FALSE  # when a failed assertion has ended the program
     approximations: dict[str, None] = field(default_factory=dict)  # as reasons for `unknown`

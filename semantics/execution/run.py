@@ -73,7 +73,7 @@ class Run:
     def move_to(self, op: Op, mask: Mask) -> None:
         """For the executor. The first lane that may be active speaks for an op on all lanes."""
         self.op, self.mask, self.element, self.operands = op, mask, None, ()
-        self.lane = possible_lanes(mask)[0]
+        self.lane = possible_lanes(mask)[0] if mask[0] is FALSE else 0
         self.guard = mask[self.lane]
 
     @contextmanager
@@ -176,6 +176,8 @@ class Run:
 
     def undefined_if(self, condition: Term, why: str, *, despite_stop: Term = FALSE) -> None:
         """There is no UB after a failed assertion, except where `despite_stop` holds."""
+        if condition is FALSE:
+            return
         outcome = self.outcome
         condition = condition & self.guard & ~outcome.cut_off & (~outcome.stopped | despite_stop)
         if condition is not FALSE:

@@ -19,7 +19,7 @@ _GIVING_ZERO = {
 
 
 def has_zero_width(op: Op) -> bool:
-    return any(variable.type == _I0 for variable in (*op.operands, *op.results))
+    return _I0 in [variable.type for variable in (*op.operands, *op.results)]
 
 
 def zero_width_op(run: Run, *operands: Int, value: object = (), **flags: object) -> tuple[Int, ...]:

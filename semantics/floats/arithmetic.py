@@ -139,7 +139,17 @@ def convert(run: Run, a: Float, format: FloatFormat, rounding: Rounding = NEARES
 
 def truncated_remainder(a: Term, b: Term) -> Term:
     """C's fmod. IEEE's remainder of the magnitudes is at most one exact step away from it."""
-    size = fp.absolute(b)
-    nearest = fp.ieee_remainder(fp.absolute(a), size)
-    rest = ite(fp.is_negative(nearest), fp.add(nearest, size), nearest)
+    x, y = fp.absolute(a), fp.absolute(b)
+    if _is_whole_power_of_two(y):  # each step is exact or truncates to 0, and solvers prefer these
+        times = fp.round_to_integral(fp.divide(x, y), Rounding.TOWARD_ZERO)
+        rest = fp.add(x, fp.negate(fp.multiply(times, y)))
+    else:
+        nearest = fp.ieee_remainder(x, y)
+        rest = ite(fp.is_negative(nearest), fp.add(nearest, y), nearest)
     return ite(fp.is_negative(a), fp.negate(rest), rest)
+
+
+def _is_whole_power_of_two(number: Term) -> bool:
+    format = number.format
+    power = (number.payload >> format.mantissa_bits) - format.bias if number.is_constant else -1
+    return 0 <= power <= format.bias and number is fp.number(format, 1, power)

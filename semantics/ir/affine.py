@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from semantics.records import record
 
 AffineOperator: TypeAlias = Literal["+", "-", "*", "floordiv", "ceildiv", "mod"]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class AffineOperand:
     """A dimension or a symbol. Symbols are numbered after the dimensions, as ops list them."""
 
     position: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class AffineBinary:
     operator: AffineOperator
     left: AffineExpr
@@ -25,7 +26,7 @@ class AffineBinary:
 AffineExpr: TypeAlias = int | AffineOperand | AffineBinary
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class AffineMap:
     dimensions: int
     symbols: int
@@ -36,7 +37,7 @@ class AffineMap:
         return self.dimensions + self.symbols
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class IntegerSet:
     """The points at which every constraint holds."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 from semantics.floats.formats import FloatFormat
 from semantics.ir.affine import AffineMap, IntegerSet
 from semantics.ir.types import ShapedType, Type
+from semantics.records import record
 
 
 class _Numerous:
@@ -20,7 +21,7 @@ class _Numerous:
         return type(self), tuple([getattr(self, name) for name in self.__slots__])
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Location(_Numerous):
     file: str
     line: int
@@ -29,13 +30,13 @@ class Location(_Numerous):
         return f"{self.file}:{self.line}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FloatBits:
     format: FloatFormat
     bits: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Dense:
     """Elements as unsigned bit patterns, in row-major order. A splat has just one."""
 
@@ -43,7 +44,7 @@ class Dense:
     bits: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class OpaqueAttribute:
     spelling: str
 
@@ -69,7 +70,7 @@ Attributes: TypeAlias = Mapping[str, Attribute]
 DISCARDABLE = "discardable."
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Variable(_Numerous):
     """An SSA value."""
 
@@ -78,7 +79,7 @@ class Variable(_Numerous):
     name: str = field(compare=False)  # as the user wrote it, with the `%`
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Op(_Numerous):
     name: str
     operands: tuple[Variable, ...]
@@ -91,7 +92,7 @@ class Op(_Numerous):
     printed_attributes: str = ""  # with their types, and a digest of the symbols that they name
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Block:
     arguments: tuple[Variable, ...]
     ops: tuple[Op, ...]
@@ -100,7 +101,7 @@ class Block:
 Region: TypeAlias = tuple[Block, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Function:
     """Any kind of function. A declaration has an empty body."""
 
@@ -115,7 +116,7 @@ class Function:
     location: Location = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Program:
     """A function, with every function or declaration that it can reach by calls."""
 

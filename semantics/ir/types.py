@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from semantics.floats.formats import FloatFormat
+from semantics.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class IntType:
     width: int
     signedness: Literal["", "s", "u"] = ""
@@ -17,13 +17,13 @@ class IntType:
         return f"{self.signedness}i{self.width}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class IndexType:
     def __str__(self) -> str:
         return "index"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ShapedType:
     """A vector or tensor. A dynamic size is None, and so is the shape of an unranked tensor."""
 
@@ -42,7 +42,7 @@ class ShapedType:
         return f"{self.kind}<{''.join(f'{size}x' for size in sizes)}{self.element}>"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class MemRefType:
     """A memref with a strided layout. What is dynamic is None, and so is an unranked shape."""
 
@@ -56,7 +56,7 @@ class MemRefType:
         return self.spelling
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PointerType:
     """A `spirv` pointer of the storage class Function."""
 
@@ -67,7 +67,7 @@ class PointerType:
         return self.spelling
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class AggregateType:
     """An `llvm` or `spirv` struct or array, with one entry in `fields` per member."""
 
@@ -78,7 +78,7 @@ class AggregateType:
         return self.spelling
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class NamedType:
     """Any other type, by its spelling: `!shape.shape`, `complex<f32>`, `f80`."""
 

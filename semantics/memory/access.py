@@ -11,6 +11,7 @@ For a race check, `run.state(Memory).accesses` lists what has been touched, and 
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
@@ -26,6 +27,8 @@ from semantics.memory.writes import Store
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, any_of
 from semantics.values import Int, Shaped, Value, scalars_of, where
+
+ACCESS_WORK = 3  # the ops that reaching one element counts for, in a loop
 
 LOCKSTEP = Assumption(
     "lockstep-memory",
@@ -78,7 +81,9 @@ def store(
                 Access(when & ~run.outcome.stopped, place, True, run.op, is_atomic)
             )
             write = Store(when, place, scalar)
-            is_alone = is_atomic or len(run.mask) == 1
+            is_alone = is_atomic or run.mask.count(FALSE) == len(run.mask) - 1
+            if len(run.mask) > 1 and not is_atomic:
+                run.assume(LOCKSTEP)
             memory.log.add(write if is_alone else _among_lanes(run, write))
 
 
@@ -86,16 +91,17 @@ def _among_lanes(run: Run, write: Store) -> Store:
     """The store, of poison where another lane stores something else there in the same op."""
     memory = run.state(Memory)
     if memory.by_lanes[0] != run.executed:
-        memory.by_lanes = run.executed, []
+        memory.by_lanes = run.executed, {}
     contents, earlier, clashes = memory.snapshot(run), memory.by_lanes[1], []
-    for lane, other in earlier:
+    first = next(iter(earlier), contents.length)
+    recent = takewhile(lambda position: position >= first, contents.near(write.place))
+    for lane, other in filter(None, map(earlier.get, recent)):
         if lane != run.lane and (meet := contents.overlap(write.place, other.place)) is not FALSE:
             differs = other.value.poison | other.value.bits.ne(write.value.bits)
             if write.place.alignment < write.place.size:
                 differs |= write.place.address.ne(other.place.address)
             clashes.append(other.guard & meet & differs)
-    earlier.append((run.lane, write))
-    run.assume(LOCKSTEP)
+    earlier[contents.length] = run.lane, write
     return replace(write, value=write.value.poisoned(any_of(clashes)))
 
 
@@ -172,12 +178,14 @@ def _reached(
     run: Run, memref: MemRef, indices: Sequence[Int], element: Type, alignment: int
 ) -> list[tuple[Term, list[Place]]]:
     """For each view that the memref may be: when the op goes through it, and to which scalars."""
+    run.outcome.work += ACCESS_WORK if run.iteration else 0
     require_usable(run, memref)
     run.undefined_if(any_of(index.poison for index in indices), "an index is poison")
-    run.undefined_if(~in_bounds(memref, indices), "an index is out of bounds")
     at, found = [index.bits for index in indices], []
-    for when, view in memref.views:
-        is_reached = when & ~memref.poison & view.strided.holds(at)
+    fitting = [when & view.strided.holds(at) for when, view in memref.views]
+    run.undefined_if(~any_of(fitting), "an index is out of bounds")
+    for (when, view), is_in_bounds in zip(memref.views, fitting, strict=True):
+        is_reached = is_in_bounds & ~memref.poison
         require_in_buffer(run, view, is_reached, lambda view: view.is_in_buffer(at))
         if alignment > view.alignment:
             fits = is_aligned(run, view.buffer, view.place(at).address, alignment)

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from functools import reduce
 
-from semantics.terms import FALSE, TRUE, Term, ite, truth
+from semantics.terms import FALSE, TRUE, Term, constant, ite, truth
 
 
 def split(term: Term) -> tuple[Term | None, int]:
     """The term as a symbolic part, if it has one, plus a constant."""
+    if term.is_constant:
+        return None, term.payload
     shift = 0
     while term.op in ("bvadd", "bvsub"):
         left, right = term.args
@@ -17,16 +19,18 @@ def split(term: Term) -> tuple[Term | None, int]:
             term, shift = right, shift + left.payload
         else:
             break
-    if term.is_constant:
-        return None, (shift + term.payload) % (1 << term.width)
     return term, shift % (1 << term.width)
 
 
 def plus(a: Term, b: Term | int) -> Term:
-    (x, m), (y, n) = split(a), split(a.like(b))
+    x, m = split(a)
+    y, n = split(b) if isinstance(b, Term) else (None, b)
+    if x is None and y is None:
+        return constant(m + n, a.sort)
     symbolic = y if x is None else x if y is None else x + y
-    shift = a.like(m + n)
-    return shift if symbolic is None else symbolic + shift if shift.payload else symbolic
+    assert symbolic is not None
+    shift = constant(m + n, a.sort)
+    return symbolic + shift if shift.payload else symbolic
 
 
 def minus(a: Term, b: Term) -> Term:
@@ -38,9 +42,11 @@ def minus(a: Term, b: Term) -> Term:
 
 def times(a: Term, b: Term | int) -> Term:
     b = a.like(b)
+    if a.is_constant and b.is_constant:
+        return constant(a.payload * b.payload, a.sort)
     if a.is_constant:
         a, b = b, a
-    if not b.is_constant or a.is_constant:
+    if not b.is_constant:
         return a * b
     symbolic, shift = split(a)
     if symbolic is None or b.payload == 0:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, IntEnum, auto
 
 from semantics.ir.types import Type
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term, concat, constant
 
 POOL_BITS = 16
@@ -48,22 +49,22 @@ def same_number(a: Term, b: Term) -> Term:
     return pool_of(a).eq(pool_of(b)) & serial_of(a).eq(serial_of(b))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Buffer:
     """One allocation. Two of these are the same memory where their numbers are equal."""
 
     number: Term
     size: Term  # in bytes
-    storage: Storage
-    alignment: int  # that its start is known to have
+    storage: Storage = field(hash=False)
+    alignment: int = field(hash=False)  # that its start is known to have
     name: str = field(default="", compare=False)  # for reports
+    is_local: bool = field(init=False, compare=False)
 
-    @property
-    def is_local(self) -> bool:
-        return self.storage in (Storage.HEAP, Storage.STACK)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "is_local", self.storage in (Storage.HEAP, Storage.STACK))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Place:
     """Where one scalar lies."""
 
@@ -74,5 +75,5 @@ class Place:
     alignment: int  # divides the address and the size
     # A layout in which different indices reach different scalars, and the indices in it. Comparing
     # those spares the solver the products of sizes and indices in the addresses.
-    root: object = None
+    root: object = field(default=None, hash=False)
     indices: tuple[Term, ...] = ()

@@ -4,7 +4,7 @@ The two start alike, so they can differ only where one of them has written.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
@@ -14,6 +14,7 @@ from semantics.memory.footprint import slots_of
 from semantics.memory.parts import Forget
 from semantics.memory.views import View
 from semantics.memory.writes import Copy, Free, Havoc, Store
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term
 from semantics.values import Scalar
 
@@ -21,7 +22,7 @@ MAX_LISTED = 64  # a longer copy is compared at one arbitrary element
 MAX_LISTED_IN_REPLAY = 1_024
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Comparison:
     """Where the condition holds, the target's scalar must refine the source's."""
 
@@ -88,6 +89,8 @@ def _written_places(memory: Snapshot) -> Iterator[tuple[Term, Place, bool]]:
     for write in reversed(memory.writes):
         if isinstance(write, Havoc):
             havoc = havoc or (write if write.guard is TRUE else None)
+            if havoc and not memory.escapes and not memory.inputs.settings.cuts:
+                return  # it has overwritten all that is visible
             continue
         if isinstance(write, Forget):
             probe = write.part.probe

@@ -40,7 +40,7 @@ from semantics.terms import (
 from semantics.values import Scalar, as_scalar, where
 
 
-@dataclass(frozen=True)
+@dataclass
 class Snapshot:
     """One side's memory at one moment."""
 
@@ -75,7 +75,9 @@ class Snapshot:
         return self.log.writes[: self.length]
 
     def are_same(self, a: Buffer, b: Buffer) -> Term:
-        if Storage.CONSTANT in (a.storage, b.storage):
+        if a is b:
+            return TRUE
+        if a.storage is Storage.CONSTANT or b.storage is Storage.CONSTANT:
             return truth(a.number is b.number and a.storage is b.storage)
         if a.is_local == b.is_local:
             return self.log.are_same(a.number, b.number)
@@ -84,7 +86,14 @@ class Snapshot:
         return FALSE if escape is None else escape.when & same_number(escape.number, other.number)
 
     def is_dead(self, buffer: Buffer) -> Term:
-        return any_of(free.when & self.are_same(free.buffer, buffer) for free in self.frees)
+        frees = self.frees
+        if frees and self._is_private(buffer):
+            frees = tuple([free for free in frees if free.buffer.number is buffer.number])
+        return any_of([free.when & self.are_same(free.buffer, buffer) for free in frees])
+
+    def _is_private(self, buffer: Buffer) -> bool:
+        """It has no other name, and no unknown op can reach it."""
+        return buffer.is_local and buffer not in self.escapes
 
     def is_lent(self, buffer: Buffer) -> Term:
         """Perhaps under another name, as when an unknown op has handed an allocation back."""
@@ -96,9 +105,14 @@ class Snapshot:
             self._reads[place] = self._read(place)
         return self._reads[place]
 
+    def near(self, place: Place) -> Iterator[int]:
+        """The positions of the writes that may reach the place, newest first."""
+        is_private = self._is_private(place.buffer)
+        return self.log.near(place, self.are_same, self.length, is_private=is_private)
+
     def _read(self, place: Place) -> Scalar:
         found: list[tuple[Term, Scalar]] = []
-        for position in self.log.near(place, self.are_same, self.length):
+        for position in self.near(place):
             write = self.log.writes[position]
             if (step := self._straddles(write, place)) is not None:
                 return self._assembled(place, [self.read(part) for part in pieces(place, step)])

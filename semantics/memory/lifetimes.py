@@ -169,4 +169,4 @@ def _rule_out_failure(run: Run, buffer: Buffer, strided: Strided) -> None:
         if len(dynamic) == 2:
             fits &= product_fits(strided.sizes, buffer.size.like(strided.cell.bytes))
         take_for_granted(run, buffer, fits)
-        run.inputs.description(OutsideViews).realisable.append(~run.guard | is_modest(strided))
+        run.inputs.realisable.append(~run.guard | is_modest(strided))

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
 from semantics.concrete import Element, KnownText, Poison
 from semantics.memory.views import View
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term, any_of, constant, ite
 from semantics.values import Evaluate, Int, Mismatch, Value
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class MemRef(Value):
     """One of several views, each with the condition under which it is the one.
 

@@ -24,8 +24,7 @@ class OutsideViews:
 
     def __init__(self, inputs: Inputs) -> None:
         self.views: dict[View, Term] = {}  # each with the condition under which it exists
-        self.realisable: list[Term] = []  # an input that satisfies these will pass a replay
-        self.plain: list[Term] = []  # with these too, the solver multiplies by constants
+        self.plain: list[Term] = []  # where these hold, the solver multiplies by constants
         self.ends_matter = False
         self._inputs = inputs
         self._about_ends: list[Term] = []
@@ -68,7 +67,7 @@ class OutsideViews:
         if self._inputs.settings.goal is Goal.REFUTATION:
             self._inputs.axioms.append(condition)
         else:
-            self.realisable.append(condition if implied_by is None else implied_by)
+            self._inputs.realisable.append(condition if implied_by is None else implied_by)
 
 
 def each_size_fits(strided: Strided) -> Term:

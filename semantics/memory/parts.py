@@ -1,13 +1,13 @@
 """The parts into which induction over a loop cuts memory."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from semantics.memory.buffers import Buffer, Place, Storage, pool_of
+from semantics.records import record
 from semantics.terms import FALSE, Term, any_of
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Part:
     """An allocation, one pool of outside memory, or all but some pools of it."""
 
@@ -28,7 +28,7 @@ class Part:
         return pool.eq(self.pool) if self.pool else ~any_of(map(pool.eq, self.but_pools))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Forget:
     """A part gets arbitrary contents, which depend only on the name."""
 

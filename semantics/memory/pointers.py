@@ -21,6 +21,7 @@ from semantics.memory.buffers import Buffer, Place, Storage
 from semantics.memory.footprint import slots_of
 from semantics.memory.state import Access, Memory
 from semantics.memory.writes import Store
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term, constant, ite
 from semantics.values import Evaluate, Int, Mismatch, Scalar, Value, scalars_of, where
 
@@ -59,14 +60,14 @@ def packing(layout: Layout, type: Type) -> Packing:
     return Packing(end + -end % alignment, alignment, tuple(inner), tuple(members))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Address:
     buffer: Buffer
     shadow: Buffer
     offset: Term
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pointer(Value):
     """One of several addresses. Unless it is poison, exactly one of their conditions holds."""
 

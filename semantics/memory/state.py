@@ -1,17 +1,16 @@
 """One side's memory as it runs. An op gets it from `run.state(Memory)`."""
 
-from dataclasses import dataclass
-
 from semantics.execution.run import Run
 from semantics.ir import Op
 from semantics.memory.buffers import Buffer, Place, Pool, Storage, buffer_number
 from semantics.memory.contents import Snapshot
 from semantics.memory.views import View
 from semantics.memory.writes import EPOCH_BITS, Escape, Free, Log, Store
+from semantics.records import record
 from semantics.terms import FALSE, Term, constant
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Access:
     """A read or a write, as a race check sees it."""
 
@@ -28,7 +27,8 @@ class Memory:
         self.accesses: list[Access] = []  # in the order made; slice it to get a region's
         self.allocations: list[Buffer] = []
         self.stack: list[Buffer] = []  # the allocations whose scopes are still open
-        self.by_lanes: tuple[int, list[tuple[int, Store]]] = 0, []  # the latest op's stores
+        # The latest op that stored, and by position in the log each of its stores and lanes.
+        self.by_lanes: tuple[int, dict[int, tuple[int, Store]]] = 0, {}
         self.escapes: dict[Buffer, Escape] = {}  # replaced, never changed: snapshots share it
         self.epoch = constant(0, EPOCH_BITS)  # how many unknown ops have run
         self.frees: tuple[Free, ...] = ()

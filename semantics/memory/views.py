@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -18,11 +18,12 @@ from semantics.memory.arithmetic import (
     widened,
 )
 from semantics.memory.buffers import Buffer, Place, same_number
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of, truth
 from semantics.values import Evaluate
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Cell:
     """The size of an element, which is a scalar or a vector of them."""
 
@@ -32,7 +33,7 @@ class Cell:
     bytes: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Strided:
     """MLIR's memref descriptor. Only `base` counts bytes; the rest counts elements."""
 
@@ -43,10 +44,23 @@ class Strided:
     cell: Cell
 
     def address(self, indices: Sequence[Term]) -> Term:
+        if (known := self._constant_address(indices)) is not None:
+            return plus(self.base, known)
         position = self.offset
         for index, stride in zip(indices, self.strides, strict=True):
             position = plus(position, times(index, stride))
         return plus(self.base, times(position, self.cell.bytes))
+
+    def _constant_address(self, indices: Sequence[Term]) -> int | None:
+        """From the base. It is a shortcut for unrolled loops."""
+        if not self.offset.is_constant:
+            return None
+        position: int = self.offset.payload
+        for index, stride in zip(indices, self.strides, strict=True):
+            if not (index.is_constant and stride.is_constant):
+                return None
+            position += index.payload * stride.payload
+        return position * self.cell.bytes
 
     @property
     def start(self) -> Term:
@@ -64,7 +78,7 @@ class Strided:
         return all_of(size.eq(1) | equal(stride, dense) for size, stride, dense in triples)
 
     def holds(self, indices: Sequence[Term]) -> Term:
-        return all_of(index.ult(size) for index, size in zip(indices, self.sizes, strict=True))
+        return all_of([index.ult(size) for index, size in zip(indices, self.sizes, strict=True)])
 
     def listed(self, at_most: int) -> list[tuple[Term, ...]] | None:
         """The indices of every element, if they are known to be so few."""
@@ -95,7 +109,7 @@ def row_major(sizes: Sequence[Term]) -> tuple[Term, ...]:
     return tuple(strides)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Slice:
     """A root's index on one axis: `start`, plus `step` times the view's index on `axis`."""
 
@@ -103,8 +117,13 @@ class Slice:
     step: Term
     axis: int | None  # None if the view has dropped the axis
 
+    def at(self, indices: Sequence[Term]) -> Term:
+        if self.axis is None:
+            return self.start
+        return plus(self.start, times(indices[self.axis], self.step))
 
-@dataclass(frozen=True, slots=True)
+
+@record
 class View:
     """A buffer seen through a descriptor.
 
@@ -168,10 +187,7 @@ class View:
         """Of the element at these indices, or of one scalar of it if it is a vector."""
         cell, slot = self.strided.cell, self.strided.base.like(slot)
         if self.root is not None:
-            indices = [
-                s.start if s.axis is None else plus(s.start, times(indices[s.axis], s.step))
-                for s in self.slices
-            ]
+            indices = [piece.at(indices) for piece in self.slices]
         address = plus((self.root or self.strided).address(indices), times(slot, cell.scalar_bytes))
         size, alignment = cell.scalar_bytes, self.alignment
         return Place(

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
+from heapq import merge
+from itertools import chain, dropwhile
 from typing import TypeAlias
 
 from semantics.ir import Op
-from semantics.memory.arithmetic import split
+from semantics.memory.arithmetic import all_equal, split
 from semantics.memory.buffers import Buffer, Place, same_number
 from semantics.memory.parts import Forget
 from semantics.memory.views import View
+from semantics.records import record
 from semantics.terms import (
     FALSE,
     Term,
@@ -22,7 +23,7 @@ from semantics.values import Scalar
 EPOCH_BITS = 20
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Escape:
     """When an allocation has become visible outside, and its number there."""
 
@@ -33,21 +34,21 @@ class Escape:
 Escapes: TypeAlias = Mapping[Buffer, Escape]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Store:
     guard: Term
     place: Place
     value: Scalar
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Copy:
     guard: Term
     source: View
     target: View
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Havoc:
     """Memory that is visible outside gets the contents that the inputs have for this epoch."""
 
@@ -57,7 +58,7 @@ class Havoc:
     escapes: Escapes
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Free:
     when: Term
     buffer: Buffer
@@ -67,7 +68,10 @@ class Free:
 
 Write: TypeAlias = Store | Copy | Havoc | Forget
 # Two aligned stores of one family overlap only if the constant parts of their addresses are equal.
-_Family: TypeAlias = tuple[Buffer, Term | None, int, int]
+_Family: TypeAlias = tuple[Term | None, int, int]
+# A root, and the indices on its outer axes. It tells apart rows whose addresses are symbolic.
+_Row: TypeAlias = tuple[object, tuple[Term, ...]] | None
+_Stores: TypeAlias = dict[tuple[_Family, _Row], dict[int, list[int]]]
 
 
 @dataclass
@@ -78,7 +82,8 @@ class Log:
     # For each constant buffer, the size of an element and the bits of each.
     constants: dict[Buffer, tuple[int, tuple[int, ...]]] = field(default_factory=dict)
     links: int = 0  # in the chains of all reads so far, as a measure of work
-    _stores: dict[_Family, dict[int, list[int]]] = field(default_factory=dict)
+    _stores: dict[Buffer, _Stores] = field(default_factory=dict)
+    _havocs: list[int] = field(default_factory=list)
     _others: list[int] = field(default_factory=list)
     _equalities: dict[tuple[Term, Term], Term] = field(default_factory=dict)
 
@@ -91,26 +96,46 @@ class Log:
 
     def add(self, write: Write) -> None:
         if isinstance(write, Store):
-            family, shift = _family_of(write.place)
-            self._stores.setdefault(family, defaultdict(list))[shift].append(len(self.writes))
+            family, row, shift = _keys_of(write.place)
+            stores = self._stores.setdefault(write.place.buffer, {})
+            positions = stores.setdefault((family, row), {}).setdefault(shift, [])
         else:
-            self._others.append(len(self.writes))
+            positions = self._havocs if isinstance(write, Havoc) else self._others
+        positions.append(len(self.writes))
         self.writes.append(write)
 
     def near(
-        self, place: Place, are_same: Callable[[Buffer, Buffer], Term], length: int
-    ) -> list[int]:
+        self,
+        place: Place,
+        are_same: Callable[[Buffer, Buffer], Term],
+        length: int,
+        *,
+        is_private: bool,
+    ) -> Iterator[int]:
         """Of the first `length` writes, the positions of those that may reach it, newest first."""
-        own, shift = _family_of(place)
-        found = list(self._others)
-        for family, by_shift in self._stores.items():
-            if family == own and place.alignment == place.size:
-                found += by_shift.get(shift, ())
-            elif are_same(family[0], place.buffer) is not FALSE:
-                found += chain(*by_shift.values())
-        return sorted((n for n in found if n < length), reverse=True)
+        own, own_row, shift = _keys_of(place)
+        found = [self._others, [] if is_private else self._havocs]
+        for buffer in [place.buffer] if is_private else self._stores:
+            if are_same(buffer, place.buffer) is FALSE:
+                continue
+            is_exact = place.alignment == place.size and buffer == place.buffer
+            for (family, row), by_shift in self._stores.get(buffer, {}).items():
+                if is_exact and family == own:
+                    found.append(by_shift.get(shift, []))
+                elif not _are_apart(row, own_row):
+                    found.append(sorted(chain(*by_shift.values())))
+        newest_first = [reversed(positions) for positions in found if positions]
+        merged = newest_first[0] if len(newest_first) == 1 else merge(*newest_first, reverse=True)
+        return dropwhile(length.__le__, merged)
 
 
-def _family_of(place: Place) -> tuple[_Family, int]:
+def _keys_of(place: Place) -> tuple[_Family, _Row, int]:
     symbolic, shift = split(place.address)
-    return (place.buffer, symbolic, place.size, place.alignment), shift
+    # The last two indices are the innermost axis and the scalar's slot in its element.
+    is_in_row = place.root is not None and not place.address.is_constant
+    outer = place.indices[:-2] if is_in_row else ()
+    return (symbolic, place.size, place.alignment), (place.root, outer) if outer else None, shift
+
+
+def _are_apart(a: _Row, b: _Row) -> bool:
+    return bool(a and b and a[0] == b[0] and all_equal(a[1], b[1]) is FALSE)

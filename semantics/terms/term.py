@@ -22,28 +22,27 @@ IDENTITIES: dict[str, Callable[[Sort, tuple[Term, ...], Any], Term | None]] = {}
 class Term:
     """Equal terms are one object, so `is` compares them. `eq` builds an equation."""
 
-    __slots__ = ("args", "is_constant", "op", "payload", "reads_input", "serial", "sort")
+    __slots__ = ("args", "is_constant", "op", "payload", "reads_input", "serial", "sort", "width")
 
     def __init__(self, op: str, sort: Sort, args: tuple[Term, ...], payload: Any) -> None:
         self.op = op
         self.sort = sort
+        self.width: int = sort  # type: ignore[assignment]  # for a bit-vector
         self.args = args
         self.payload = payload  # a constant's bits, a name, a rounding mode, bit positions
         self.serial = next(_serials)  # greater than that of any argument
         self.is_constant = op == "constant"
         self.reads_input: bool = op == "variable"
         for arg in args:
-            self.reads_input |= arg.reads_input
+            if arg.reads_input:
+                self.reads_input = True
+                break
 
     def __repr__(self) -> str:
         return f"<{self.op} {self.payload if not self.args else f'#{self.serial}'}: {self.sort}>"
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term has no truth value: use `is TRUE`, `&`, `|` or `ite`")
-
-    @property
-    def width(self) -> int:
-        return cast(int, self.sort)
 
     @property
     def format(self) -> FloatFormat:
@@ -57,22 +56,30 @@ class Term:
         return other if isinstance(other, Term) else constant(other, self.sort)
 
     def _binary(self, op: str, other: Operand) -> Term:
-        return make(op, self.sort, (self, self.like(other)))
+        other = other if isinstance(other, Term) else constant(other, self.sort)
+        return make(op, self.sort, (self, other))
 
     def _compare(self, op: str, other: Operand) -> Term:
-        return make(op, BOOL, (self, self.like(other)))
+        other = other if isinstance(other, Term) else constant(other, self.sort)
+        return make(op, BOOL, (self, other))
 
     def __invert__(self) -> Term:
+        if self is FALSE:  # most guards and poison flags are constants
+            return TRUE
         return make("not", BOOL, (self,)) if self.sort == BOOL else self ^ -1
 
     def __and__(self, other: Operand) -> Term:
-        if other is TRUE or self is FALSE:  # most guards are constants
+        if other is TRUE or self is FALSE:
             return self
+        if other is FALSE or (self is TRUE and isinstance(other, Term)):
+            return other
         return self._binary("and" if self.sort == BOOL else "bvand", other)
 
     def __or__(self, other: Operand) -> Term:
         if other is FALSE or self is TRUE:
             return self
+        if other is TRUE or (self is FALSE and isinstance(other, Term)):
+            return other
         return self._binary("or" if self.sort == BOOL else "bvor", other)
 
     def __xor__(self, other: Operand) -> Term:
@@ -162,7 +169,7 @@ class Term:
     def resized(self, width: int, *, signed: bool = False) -> Term:
         """Truncated or extended to `width` bits."""
         if width <= self.width:
-            return self.extract(0, width)
+            return self if width == self.width else self.extract(0, width)
         return make("sign_extend" if signed else "zero_extend", width, (self,))
 
     def at_least_32_bits(self, *, signed: bool = False) -> Term:
@@ -199,7 +206,9 @@ def constant(bits: int, sort: Sort) -> Term:
         bits &= (1 << (sort or 1)) - 1
     elif sort.is_nan(bits):
         bits = sort.nan
-    return _interned("constant", sort, (), bits)
+    key = ("constant", sort, (), bits)
+    term = _table.get(key)
+    return _interned(*key) if term is None else term
 
 
 def variable(name: str, sort: Sort, *, is_input: bool = True) -> Term:
@@ -228,17 +237,18 @@ def truth(value: bool) -> Term:
 
 
 def ite(condition: Term, then: Term, otherwise: Operand) -> Term:
-    return make("ite", then.sort, (condition, then, then.like(otherwise)))
+    otherwise = otherwise if isinstance(otherwise, Term) else constant(otherwise, then.sort)
+    return make("ite", then.sort, (condition, then, otherwise))
 
 
 def all_of(conditions: Iterable[Term]) -> Term:
-    kept = tuple([condition for condition in conditions if condition is not TRUE])
-    return make("and", BOOL, kept) if kept else TRUE
+    kept = [condition for condition in conditions if condition is not TRUE]
+    return make("and", BOOL, tuple(kept)) if len(kept) > 1 else kept[0] if kept else TRUE
 
 
 def any_of(conditions: Iterable[Term]) -> Term:
-    kept = tuple([condition for condition in conditions if condition is not FALSE])
-    return make("or", BOOL, kept) if kept else FALSE
+    kept = [condition for condition in conditions if condition is not FALSE]
+    return make("or", BOOL, tuple(kept)) if len(kept) > 1 else kept[0] if kept else FALSE
 
 
 def concat(high: Term, *lower: Term) -> Term:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from semantics.concrete import Element
+from semantics.records import record
 from semantics.terms import FALSE, Term, all_of, any_of, ite
 from semantics.values.floating import Float
 from semantics.values.integer import Int
@@ -17,7 +18,7 @@ Scalar: TypeAlias = Int | Float
 EVERY = -1  # the position of an element that stands for any
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Shaped(Value):
     """A vector or tensor: every element in row-major order, or one that stands for any of them."""
 
@@ -68,7 +69,7 @@ class Shaped(Value):
         return tuple(known for element in self.elements for known in element.known(evaluate))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Aggregate(Value):
     """A struct or an array."""
 

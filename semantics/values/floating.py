@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from semantics.concrete import Element, KnownFloat, Poison
 from semantics.floats.formats import FloatFormat, Specials
 from semantics.floats.packing import unpack
+from semantics.records import record
 from semantics.terms import FALSE, Term, concat, constant, fp, ite
 from semantics.values.value import Evaluate, Mismatch, Value, where
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Drift:
     """The value of an expression as written, and how far rearranging it could move that."""
 
@@ -23,7 +24,7 @@ class Drift:
     is_product: bool = False  # all its ops multiply
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Float(Value):
     """A number, and apart from it the bits that it has if it is NaN.
 
@@ -138,7 +139,10 @@ class Float(Value):
         return replace(wide, number=ite(condition, *numbers))
 
     def poisoned(self, condition: Term) -> Float:
-        return self if condition is FALSE else replace(self, poison=self.poison | condition)
+        if condition is FALSE:
+            return self
+        value = self.format, self.number, self.pattern, self.is_raw
+        return Float(*value, self.poison | condition, self.factors, self.unrounded, self.drift)
 
     def has_poison(self) -> Term:
         return self.poison

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from semantics.concrete import Element, KnownText, Poison
 from semantics.ir.dialects import is_upstream
 from semantics.ir.types import NamedType, Type
+from semantics.records import record
 from semantics.terms import Term
 from semantics.values.integer import Int
 from semantics.values.value import Evaluate, Mismatch, Value
@@ -18,7 +18,7 @@ def is_handle(type: Type) -> bool:
     return spelling.startswith("!") and not is_upstream(spelling[1:])
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Handle(Value):
     identity: Int
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from semantics.concrete import Element, KnownInt, Poison
+from semantics.records import record
 from semantics.terms import FALSE, Term, constant, ite
 from semantics.values.value import Evaluate, Mismatch, Value
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Int(Value):
     bits: Term
     poison: Term = FALSE

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Self, TypeAlias, TypeVar
 
 from semantics.concrete import Element
 from semantics.errors import Unsupported
+from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term
 
 Evaluate: TypeAlias = Callable[[Term], int]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Mismatch:
     """When one element of a target's value fails to refine the source's."""
 

@@ -1,14 +1,15 @@
 """Under a tolerance, a float result differs only if it lies too far from the source's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from semantics.floats.formats import F64, Rounding
+from semantics.records import record
 from semantics.terms import Term, fp, ite
 from semantics.tolerance import Tolerance, Unit
 from semantics.values import Float, Mismatch, Tensor, Value, scalars_of
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Error:
     """How far apart two floats are, for reports."""
 

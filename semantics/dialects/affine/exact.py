@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.ir.affine import AffineExpr, AffineMap, AffineOperand
 from semantics.readings import Assumption, Switch
+from semantics.records import record
 from semantics.terms import FALSE, Term, constant, ite, truth
 from semantics.values import Int, Value
 
@@ -27,7 +28,7 @@ DIVISORS = Assumption(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Exact:
     """An integer of any size, which lies from `low` to `high` unless it is poison."""
 

@@ -58,11 +58,7 @@ def subgroup_id(run: Run, *, upper_bound: int | None = None) -> list[Lanes]:
     with run.in_any_lane():
         grid = grid_with_lanes(run)
         count = _subgroup_count(run, grid, upper_bound)
-    numbers = [grid.linear_id(lane, 64).udiv(grid.lanes) for lane in range(grid.lanes)]
-    # These follow from how threads are counted, but through products that a solver cannot undo.
-    run.inputs.axioms += [
-        ~exists | (number.eq(numbers[0]) & number.ult(count))
-        for exists, number in zip(grid.exists, numbers, strict=True)
-        if grid.lanes > 1
-    ]
-    return [tuple(Int(number.resized(run.result_width)) for number in numbers)]
+    number = grid.first_linear_id.udiv(grid.lanes).resized(count.width)
+    if grid.lanes > 1:  # it follows from how threads are counted, but through hard products
+        run.inputs.axioms.append(~grid.exists[0] | number.ult(count))
+    return [(Int(number.resized(run.result_width)),) * grid.lanes]

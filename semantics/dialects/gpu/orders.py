@@ -10,7 +10,7 @@ There are too many orders to list, so each polarity has its own stand-in for the
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import combinations
 from math import prod
 from typing import TypeAlias
@@ -85,15 +85,18 @@ class _Order:
         return ite(deviates, fp.from_bits(other, known.format), known)
 
 
+@lru_cache(maxsize=1024)
 def _as_order(kind: str, term: Term) -> tuple[_Order, tuple[Term, ...]] | None:
     """The order and its operands, if the term is what `_Order.of` builds."""
-    if term.op != "ite" or term.args[1].op != "from_bits":
-        return None
     (function,) = term.args[1].args
-    if function.op != "call" or not function.payload.name.startswith(f"order of {kind} "):
+    if not function.payload.name.startswith(f"order of {kind} "):
         return None
     order, operands = _Order(kind, function.payload.name, function.args[0]), function.args[1:]
     return (order, operands) if order.of(operands) is term else None
+
+
+def _is_call(number: Term) -> bool:
+    return number.op == "from_bits" and number.args[0].op == "call"
 
 
 def _orders_among(kind: str, subject: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
@@ -101,17 +104,17 @@ def _orders_among(kind: str, subject: Sequence[Term], terms: Sequence[Term]) -> 
     numbers, mask = subject[: len(subject) // 2], subject[len(subject) // 2 :]
     present = tuple(_present(kind, numbers, mask))
     in_turn = reduce(_COMBINE[kind], present)
-    found = {term: order for term in terms if (order := _as_order(kind, term))}
+    op = f"fp.{kind}"
+    terms = [t for t in terms if t.op == op or (t.op == "ite" and _is_call(t.args[1]))]
+    found = {t: order for t in terms if t.op == "ite" and (order := _as_order(kind, t))}
     totals = [term for term, (_, operands) in found.items() if operands == present]
     if not totals:
         signature = len(present), in_turn.sort
         alike = [order for t, (order, xs) in found.items() if (len(xs), t.sort) == signature]
         totals = [order.of(present) for order in alike[:MAX_BORROWED]]
     nested = {term: operands for term, (_, operands) in found.items()}
-    totals += _trees_over(present, f"fp.{kind}", terms, nested)
-    totals += (
-        ite(all_of(mask), t, in_turn) for t in _trees_over(numbers, f"fp.{kind}", terms, nested)
-    )
+    totals += _trees_over(present, op, terms, nested)
+    totals += (ite(all_of(mask), t, in_turn) for t in _trees_over(numbers, op, terms, nested))
     return [fp.to_bits(total) for total in dict.fromkeys([*totals, in_turn])]
 
 
@@ -122,9 +125,11 @@ def _trees_over(
     wanted = sorted(leaf.serial for leaf in leaves)
     covered = {leaf: [leaf.serial] for leaf in leaves}
     for term in terms:
-        joins = term in nested or (term.op == op and term.payload is fp.NEAREST)
         parts = nested.get(term, term.args)
-        if joins and term not in covered and all(part in covered for part in parts):
+        if parts[0] not in covered or term in covered:
+            continue
+        joins = term in nested or (term.op == op and term.payload is fp.NEAREST)
+        if joins and all(part in covered for part in parts):
             joined = sorted(serial for part in parts for serial in covered[part])
             if len(joined) <= len(wanted):
                 covered[term] = joined

@@ -132,6 +132,7 @@ def _listed(inputs: Inputs, rank: Term, extent: Callable[[Term], Int]) -> Shape:
         places = map(position, reversed(range(min(rank.payload, MAX_REPLAYED_RANK))))
         return Shape.listing(inputs, [extent(place) for place in places])
     inputs.preferences.append(rank.ule(PREFERRED_RANK))
+    inputs.realisable.append(rank.ule(MAX_REPLAYED_RANK))
     rank = rank.resized(POSITION_BITS)
     padded = where(POSITION.ult(rank), extent(POSITION), index(inputs.layout, 1))
     positions = Positions.of(inputs)

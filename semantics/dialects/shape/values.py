@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from semantics.concrete import Element, KnownInt, KnownText, Poison
 from semantics.dialects.shape.positions import POSITION, Positions, at, position
 from semantics.execution.inputs import Inputs
 from semantics.execution.layout import Layout
 from semantics.ir.types import NamedType
+from semantics.records import record
 from semantics.terms import FALSE, Term, ite
 from semantics.values import Evaluate, Int, Mismatch, Value, where
 
@@ -28,7 +29,7 @@ def longest_of(shapes: Iterable[Shape]) -> int | None:
     return None if None in bounds else max(filter(None, bounds), default=0)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Shape(Value):
     """A `!shape.shape` or a `tensor<?xindex>`. A static extent tensor is an ordinary tensor."""
 
@@ -108,7 +109,7 @@ class ShapeOnlyTensor(Shape):
         return (KnownText(f"of shape {shape.text}") if isinstance(shape, KnownText) else shape,)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Size(Value):
     number: Int  # holds the poison, even of an error
     error: Term = FALSE
@@ -133,7 +134,7 @@ class Size(Value):
         return (ERROR,) if is_error else self.number.known(evaluate)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Witness(Value):
     passes: Int  # an i1
 

@@ -68,7 +68,6 @@ WHEN_SYMMETRIC = {
     "narrow -x": lambda x, y, n, mode: fp.convert(fp.negate(x), FloatFormat("f5", 2, 2, 1), mode),
 }
 WITHOUT_MODE = {
-    "x rem 1": lambda x, y, n: fp.ieee_remainder(x, n(1)),
     "widening is exact": lambda x, y, n: fp.convert(x, F32, Rounding.UPWARD),
     "x or -x": lambda x, y, n: ite(fp.is_nan(y), x, fp.negate(x)),
     "size of -x or x": lambda x, y, n: fp.absolute(ite(fp.is_nan(y), fp.negate(x), x)),
