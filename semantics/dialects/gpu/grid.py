@@ -76,15 +76,14 @@ class Grid:
         is_inside = all_of(id.ult(size) for id, size in zip(ids, sizes, strict=True))
         if self.lanes == 1:
             return [is_inside]
-        first = self.first_linear_id
+        first = self.linear_id(0, ID_BITS)
         starts_subgroup = is_inside & self.is_countable & (first & self.lanes - 1).eq(0)
         left = (self.thread_count.resized(ID_BITS) - first).umin(self.lanes).resized(8)
         return [left.ugt(lane) & starts_subgroup for lane in range(self.lanes)]
 
-    @property
-    def first_linear_id(self) -> Term:
-        """It does not wrap if the threads are countable."""
-        (x, y, z), (width, height, _) = self.first_thread, self.block_size
+    def linear_id(self, lane: int, bits: int) -> Term:
+        x, y, z = (id.resized(bits) for id in self.thread_ids[lane])
+        width, height, _ = (size.resized(bits) for size in self.block_size)
         return x + width * (y + height * z)
 
     def global_id(self, lane: int, axis: int) -> Term:

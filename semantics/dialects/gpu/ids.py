@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from semantics.dialects.gpu.grid import (
     AXES,
+    ID_BITS,
     THREAD_ORDER,
     Grid,
+    Launches,
     grid_of,
     grid_with_lanes,
     limit_grid,
@@ -58,7 +60,13 @@ def subgroup_id(run: Run, *, upper_bound: int | None = None) -> list[Lanes]:
     with run.in_any_lane():
         grid = grid_with_lanes(run)
         count = _subgroup_count(run, grid, upper_bound)
-    number = grid.first_linear_id.udiv(grid.lanes).resized(count.width)
-    if grid.lanes > 1:  # it follows from how threads are counted, but through hard products
-        run.inputs.axioms.append(~grid.exists[0] | number.ult(count))
-    return [(Int(number.resized(run.result_width)),) * grid.lanes]
+    numbers = [grid.linear_id(lane, 64).udiv(grid.lanes) for lane in range(grid.lanes)]
+    # These follow from how threads are counted, but through products that a solver cannot undo.
+    run.inputs.axioms += [
+        ~exists | (number.eq(numbers[0]) & number.ult(count))
+        for exists, number in zip(grid.exists, numbers, strict=True)
+        if grid.lanes > 1
+    ]
+    if not run.state(Launches).innermost:  # even an idle lane's thread lies in the block
+        run.inputs.axioms += [n.ule(((1 << ID_BITS) - 2) // grid.lanes) for n in numbers]
+    return [tuple(Int(number.resized(run.result_width)) for number in numbers)]
