@@ -52,7 +52,8 @@ def _packed(high: Term, low: Term) -> Term | None:
     if high.op != "bvshl" or not high.args[0].op == low.op == "zero_extend":
         return None
     (a,), (b,) = high.args[0].args, low.args
-    fills = a.width + b.width == low.width and high.args[1] is low.like(b.width)
+    by = high.args[1]
+    fills = a.width + b.width == low.width and by.is_constant and by.payload == b.width
     return concat(a, b) if fills else None
 
 

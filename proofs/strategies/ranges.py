@@ -6,7 +6,7 @@ A range is used only where no op on the way can wrap, so the ops are those of th
 from typing import NamedTuple
 
 from proofs.strategies.normalising import conjuncts
-from semantics.terms import Term, all_of, truth
+from semantics.terms import FALSE, Term, all_of, truth
 from semantics.terms.traversal import Rewriter
 
 
@@ -20,6 +20,8 @@ def by_ranges(formula: Term) -> Term:
     ranges = _Ranges()
     bounds = [part for part in conjuncts(formula) if ranges.assume(part)]
     settled = Rewriter(rule=ranges.settled)(formula)
+    if ranges.is_contradictory:
+        return FALSE
     return all_of([*bounds, settled]) if ranges.has_settled_more(bounds) else formula
 
 
@@ -43,6 +45,10 @@ class _Ranges:
         else:
             self._stated[term] = Range(max(low, number.payload + holds), high)
         return True
+
+    @property
+    def is_contradictory(self) -> bool:
+        return any(low > high for low, high in self._known.values())
 
     def has_settled_more(self, bounds: list[Term]) -> bool:
         return bool(self._settled - {b.args[0] if b.op == "not" else b for b in bounds})

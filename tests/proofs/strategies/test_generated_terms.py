@@ -14,6 +14,7 @@ from proofs.strategies.linear import LinearScript
 from proofs.strategies.merging import with_merged_selects
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.polynomials import by_polynomials
+from proofs.strategies.ranges import by_ranges
 from proofs.strategies.splitting import split_on_selects
 from semantics.floats.formats import FloatFormat, Rounding
 from semantics.terms import BOOL, FALSE, all_of, any_of, concat, constant, fp, ite, make, variable
@@ -70,7 +71,7 @@ def test_rewriting_keeps_every_value(seed):
         formula = condition(random, 3) & condition(random, 3)
         expected = table(formula)
         assert table(normaliser.formula(formula)) == expected
-        assert table(by_polynomials(formula)) == expected
+        assert table(by_polynomials(formula)) == table(by_ranges(formula)) == expected
         assert table(split_on_selects(formula, normaliser)) == expected
         assert any(any(table(case)) for case in distinct_cases(formula)) >= any(expected)
 
