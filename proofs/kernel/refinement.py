@@ -193,7 +193,10 @@ def _event_differences(execution: Execution, when: Term, lane: int) -> Iterator[
     at = {position: list(events) for position, events in groupby(fixed, lambda e: e.position)}
     for mine in (event for event in source.events if event.lane == lane):
         rivals = at.get(mine.position, []) + anywhere if mine.position.is_constant else theirs
+        is_bare = not (mine.operands or mine.op.results or mine.memory)
         for other in rivals:
+            if is_bare and mine.kind == other.kind and not (other.operands or other.op.results):
+                continue  # there is nothing to compare
             together = when & mine.guard & other.guard & mine.position.eq(other.position)
             if together is FALSE:
                 continue

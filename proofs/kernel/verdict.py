@@ -29,7 +29,7 @@ GLANCE_SECONDS = 0.5
 VSCALES = (1, 2)
 SHARE_FOR_INDUCTION = 0.35
 SHARE_IF_BOUNDED = 0.25  # for a query that can refute, but not prove
-LITTLE_WORK = 1_000
+LITTLE_WORK = 3_000
 
 
 @dataclass(frozen=True)
@@ -218,7 +218,7 @@ def _settled(
         answer = solver.solve(query.runs_past_bound, DOES_IT_RUN_LONGER)
         if not isinstance(answer, Unsat):
             if any(s.cut_off is TRUE for s in (query.execution.source, query.execution.target)):
-                limit = f"{query.execution.settings.max_work:,}"
+                limit = f"{query.execution.settings.work_limit:,}"
                 reason = f"every input needs more loop trips or nested calls than {limit} ops allow"
                 return Judgement(Verdict.BOUNDED, strategy, f"{reason} (--unroll)")
             need = "need" if isinstance(answer, Sat) else "may need"

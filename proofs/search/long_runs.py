@@ -16,8 +16,8 @@ from semantics.errors import Unsupported
 from semantics.execution.names import Role
 from semantics.execution.outcome import Outcome
 from semantics.ir.graph import COUNTED_LOOPS
-from semantics.terms import Model, Term, all_of, any_of
-from semantics.terms.traversal import variables
+from semantics.terms import FALSE, Model, Term, all_of, any_of
+from semantics.terms.traversal import substitute, variables
 
 TRIPS = (37, 300, 1_100, 2_100, 4_200)  # each is past a power of two, and no multiple of a tile
 WORK, WORK_IF_ALIKE = 8_000, 70_000  # for all the runs of one pair
@@ -84,7 +84,9 @@ class _Runs:
         self.is_possible = True
 
     def can_reach(self, trips: int) -> bool:
-        return self.is_possible and min(trips, self._limit) > self._passed
+        trips, realisable = min(trips, self._limit), self._query.execution.inputs.realisable
+        can_replay = substitute(all_of(realisable), {t: t.like(trips) for t in self._large})
+        return self.is_possible and trips > self._passed and can_replay is not FALSE
 
     def shortest_failure(self, trips: int, max_work: int) -> Replay | None:
         trips, usual = min(trips, self._limit), self._query.execution.settings

@@ -16,7 +16,7 @@ from semantics.ir.graph import COUNTED_LOOPS
 from semantics.ir.types import MemRefType, ShapedType
 from semantics.terms import Model
 
-MANY_ELEMENTS = 1_000
+MANY_ELEMENTS = 64
 
 
 def elements_moved(region: Region, trips: int, weight: int) -> int:
@@ -35,7 +35,7 @@ def elements_moved(region: Region, trips: int, weight: int) -> int:
 def refute_distribution(
     pair: Pair, settings: ExecutionSettings, solver: Solver
 ) -> Refutation | None:
-    """If lanes now share out long accesses, tries the input on which all data is 1.
+    """If lanes now share out long accesses, tries one plain input, with every mask set.
 
     In a query, each lane's store would be compared with every store of the other lanes.
     """
@@ -44,11 +44,11 @@ def refute_distribution(
         return None
     with suppress(Undecided, Unsupported):
         inputs = query_for(pair, replace(settings, goal=Goal.REFUTATION), {}).execution.inputs
-        ones: Model = {
-            name: free.format.encode(1) if free.format else 1
+        plain: Model = {
+            name: free.format.encode(1) if free.format else settings.lanes + 1
             for name, free in inputs.asked_of_model.items()
-            if free.role is Role.NUMBER and (free.format or name.startswith("event"))
+            if free.role is Role.NUMBER and not name.startswith("memory") and ".shares" not in name
         }
-        if found := replay(pair, settings, ones, solver):
+        if found := replay(pair, settings, plain, solver):
             return Refutation(found, "sampling")
     return None

@@ -96,8 +96,8 @@ class Normaliser:
             inner_op, inner = self._members.get(arg, (None, members))
             more = inner if inner_op == op else frozenset([arg])
             members = members ^ more if op == "bvxor" else members | more
-        if len(members) > MAX_FLATTENED:
-            return term
+            if len(members) > MAX_FLATTENED:
+                return term
         if len(members) < 2:
             return next(iter(members), term.like(0))
         if term.sort == BOOL and self._holds_opposites(op, members):

@@ -8,6 +8,7 @@ a pass cannot move or convert. So no single run speaks for the function.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import islice
 
 from rewrites.mlir.module import Definition, Module
 from rewrites.mlir.tool import Tool
@@ -18,7 +19,7 @@ from rewrites.passes.observers import (
     with_calls_as_observers,
     with_observers,
 )
-from rewrites.passes.running import Change, run_passes
+from rewrites.passes.running import Change, made_readable, run_for_generic_form, run_passes
 from rewrites.text import InputError
 
 
@@ -34,7 +35,8 @@ class Changes:
 def changes_of(
     tool: Tool, stages: Sequence[Stage], functions: Sequence[Definition]
 ) -> dict[Definition, Changes]:
-    found = {each: Changes(change) for each, change in run_passes(tool, stages, functions).items()}
+    as_written = run_for_generic_form(tool, stages, functions)
+    found = {each: Changes(change) for each, change in as_written.items()}
     accepted = [each for each in functions if isinstance(found[each].as_written.target, Definition)]
     tried: dict[Definition, set[str]] = {each: set() for each in accepted}
     for spare_results in True, False:
@@ -44,7 +46,7 @@ def changes_of(
             source = _same_in(observe(function.module), function)
             if source is not function and (ids := observer_ids(source)) and ids != tried[function]:
                 sources[function], tried[function] = source, ids
-        results = run_passes(tool, stages, sources.values())
+        results = run_for_generic_form(tool, stages, sources.values())
         changes = {function: results[source] for function, source in sources.items()}
         blocked = [
             function
@@ -57,6 +59,12 @@ def changes_of(
                 found[function].obstacle = obstacle
             else:
                 found[function].observed.append(change)
+    every = [change for each in found.values() for change in (each.as_written, *each.observed)]
+    readable = iter(made_readable(tool, stages, every))
+    for each in found.values():
+        each.as_written, *observed = islice(readable, 1 + len(each.observed))
+        each.observed = [change for change in observed if not _obstacle(change)]
+        each.obstacle = next(filter(None, map(_obstacle, observed)), each.obstacle)
     return found
 
 

@@ -39,6 +39,13 @@ class _Job:
 def run_passes(
     tool: Tool, stages: Sequence[Stage], sources: Iterable[Definition]
 ) -> dict[Definition, Change]:
+    changes = run_for_generic_form(tool, stages, sources)
+    return dict(zip(changes, made_readable(tool, stages, list(changes.values())), strict=True))
+
+
+def run_for_generic_form(
+    tool: Tool, stages: Sequence[Stage], sources: Iterable[Definition]
+) -> dict[Definition, Change]:
     """Run whole modules. Where that fails, one function is usually to blame, so run each alone."""
     by_module: dict[Module, list[Definition]] = {}
     for source in sources:
@@ -59,25 +66,41 @@ def _run_jobs(tool: Tool, stages: Sequence[Stage], jobs: list[_Job]) -> dict[Def
         outputs = iter(tool.run(inputs, (*stage.passes, GENERIC_FORM)))
         texts = [next(outputs) if isinstance(text, str) else text for text in texts]
     found: dict[Definition, Change] = {}
-    changed: dict[Module, _Job] = {}
     for job, text in zip(jobs, texts, strict=True):
         file = job.sources[0].module.outline.chunk.file + AFTER_THE_PASSES
         module = tool.module(Outline(Chunk("", file)), text)
-        found |= _match(job, module)
-        if isinstance(module, Module) and not all(found[each].is_unchanged for each in job.sources):
-            changed[module] = job
-    for job, readable in zip(changed.values(), _readable(tool, list(changed)), strict=True):
-        found |= _match(job, readable)
+        found |= {source: _matched(source, module) for source in job.sources}
     return found
 
 
-def _match(job: _Job, output: Module | InputError) -> dict[Definition, Change]:
-    return {
-        source: Change(
-            source, counterpart(source, output) if isinstance(output, Module) else output
-        )
-        for source in job.sources
+def _matched(source: Definition, output: Module | InputError) -> Change:
+    return Change(source, counterpart(source, output) if isinstance(output, Module) else output)
+
+
+def made_readable(tool: Tool, stages: Sequence[Stage], changes: Sequence[Change]) -> list[Change]:
+    """With targets that have text to show. It takes two launches, however many they are."""
+    outputs = {
+        at: change.target.module
+        for at, change in enumerate(changes)
+        if isinstance(change.target, Definition) and not change.is_unchanged
+        if not change.target.module.outline.code
     }
+    modules = list(dict.fromkeys(outputs.values()))
+    readable = dict(zip(modules, _readable(tool, modules), strict=True))
+    found = list(changes)
+    for at, module in outputs.items():
+        source = changes[at].source
+        found[at] = _matched(source, readable[module])
+        if isinstance(found[at].target, InputError) and len(module.definitions) > 1:
+            (alone,) = _run_jobs(tool, stages, [_Job(_without_others(source), [source])]).values()
+            found[at] = alone if alone.is_unchanged else _alone_readable(tool, alone)
+    return found
+
+
+def _alone_readable(tool: Tool, change: Change) -> Change:
+    if not isinstance(change.target, Definition):
+        return change
+    return _matched(change.source, _readable(tool, [change.target.module])[0])
 
 
 def _readable(tool: Tool, modules: list[Module]) -> list[Module | InputError]:

@@ -48,9 +48,9 @@ class Execution:
 
     def under(self, max_work: int) -> "Execution | None":
         """The execution under a higher limit on work, if that would follow no loop further."""
-        if min(self.source.work_wanted, self.target.work_wanted) <= max_work:
-            return None
         settings = replace(self.settings, max_work=max_work)
+        if min(self.source.work_wanted, self.target.work_wanted) <= settings.work_limit:
+            return None
         return replace(self, inputs=replace(self.inputs, settings=settings))
 
 

@@ -23,7 +23,7 @@ from semantics.ir.graph import used_from_outside
 from semantics.ir.types import Type
 from semantics.memory.lifetimes import stack_scope
 from semantics.readings import Assumption
-from semantics.terms import TRUE, any_of
+from semantics.terms import FALSE, TRUE, any_of
 from semantics.terms.term import terms_made
 from semantics.values import Lanes, Mask, Shaped
 
@@ -99,9 +99,9 @@ class Frame:
         if trip < run.settings.unroll:
             return True
         wanted = run.outcome.work + work_ahead
-        if is_certain and wanted > run.settings.max_work:
+        if is_certain and wanted > run.settings.work_limit:
             run.outcome.work_wanted = min(run.outcome.work_wanted, wanted)
-        return is_certain and wanted <= run.settings.max_work
+        return is_certain and wanted <= run.settings.work_limit
 
     def enter_loop(
         self, mask: Mask, values: Sequence[Lanes], form: cuts.LoopForm
@@ -135,11 +135,11 @@ class Frame:
         self.defined = outer
 
     def bind(self, variables: Sequence[Variable], values: Sequence[Lanes], mask: Mask) -> None:
-        run = self.run
+        run, active = self.run, len(mask) - mask.count(FALSE)
         for variable, lanes in zip(variables, values, strict=True):
             self.defined[variable.id] = lanes
             if isinstance(lanes[0], Shaped):
-                run.outcome.work += len(lanes[0].elements) * len(lanes) // ELEMENTS_PER_OP
+                run.outcome.work += len(lanes[0].elements) * active // ELEMENTS_PER_OP
             if run.inputs.are_concrete and run.outcome.stopped is not TRUE:
                 run.outcome.steps.append(Step(variable, run.op, lanes, mask, run.iteration))
 
@@ -168,7 +168,7 @@ class Frame:
         run = self.run
         run.move_to(op, mask)
         run.executed += 1
-        run.outcome.work += len(mask)
+        run.outcome.work += max(len(mask) - mask.count(FALSE), 1)
         if run.executed > MAX_EXECUTED_OPS:
             raise Unsupported("function", f"of over {MAX_EXECUTED_OPS} ops once unrolled")
         semantics = run.settings.registry.ops.get(op.name)

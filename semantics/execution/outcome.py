@@ -96,7 +96,7 @@ class Outcome:
     cut_off: Term = FALSE  # when a loop or recursion goes past the bound
     cut_loops: list[CutLoop] = field(default_factory=list)  # in a run for induction
     work: int = 0  # the ops executed, with a costly one counted as several
-    work_wanted: float = math.inf  # under a lower `max_work` than this, the run is the same
+    work_wanted: float = math.inf  # under any lower limit on work, the run is the same
     open_depth: int = 0  # how deeply the loops that were cut off at the bound are nested
     stopped: Term = FALSE  # when a failed assertion has ended the program
     approximations: dict[str, None] = field(default_factory=dict)  # as reasons for `unknown`

@@ -43,3 +43,8 @@ class ExecutionSettings:
     @property
     def lanes(self) -> int:
         return self.subgroup_size or 1
+
+    @property
+    def work_limit(self) -> int:
+        """An op counts once for each lane, but lanes share much of the effort."""
+        return self.max_work * (1 if self.lanes == 1 else 4)
