@@ -25,7 +25,8 @@ benchmark: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python -m benchmarks $(if $(ALIVE_TV),--alive-tv '$(ALIVE_TV)') \
 		$(if $(INSTCOMBINE),--instcombine '$(INSTCOMBINE)') \
-		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)') $(if $(EXPLORE),--explore '$(EXPLORE)')
+		$(if $(LIT_TESTS),--lit-tests '$(LIT_TESTS)') $(if $(EXPLORE),--explore '$(EXPLORE)') \
+		$(if $(EVERY_F32),--every-f32 '$(EVERY_F32)')
 
 mutation: .venv/installed-dev
 	$(BIN)/python -m tests.mutation $(OPTIONS)

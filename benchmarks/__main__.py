@@ -12,6 +12,7 @@ parser.add_argument("--instcombine", type=Path, help="a folder of its .ll tests;
 parser.add_argument("--pairs", type=int, default=500, help="how many to draw from those")
 parser.add_argument("--lit-tests", type=Path, help="a folder to sweep with mlir-opt-22")
 parser.add_argument("--explore", type=Path, help="a test of --canonicalize to explore with it")
+parser.add_argument("--every-f32", metavar="OP", help="a math op that mlir-opt-22 approximates")
 parser.add_argument("--plot", type=Path, default=Path("build/solved.png"))
 arguments = parser.parse_args()
 if bool(arguments.alive_tv) != bool(arguments.instcombine):
@@ -21,6 +22,8 @@ print("| Measure | Result |", "|---|---|", *scaling.start_and_growth(), sep="\n"
 print(*scaling.latency(), *scaling.small_changes(), sep="\n", flush=True)
 if arguments.lit_tests:
     print(*scaling.sweep(arguments.lit_tests), sep="\n", flush=True)
+if arguments.every_f32:
+    print(*scaling.every_f32(arguments.every_f32), flush=True)
 if arguments.explore:
     print(*exploring.speed(arguments.explore), *exploring.memory(), sep="\n", flush=True)
 if arguments.instcombine:

@@ -82,6 +82,19 @@ def latency(calls: int = 30) -> list[str]:
     return [f"| A call of the Python API after the first | {1000 * median(times[1:]):.0f} ms |"]
 
 
+def every_f32(op: str) -> list[str]:
+    """MLIR's polynomial for the op, tried on all 2^32 inputs."""
+    text = f"func.func @f(%x: f32) -> f32 {{\n%r = math.{op} %x : f32\nreturn %r : f32\n}}\n"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "approximated.mlir")
+        path.write_text(f"// RUN: mlir-opt --test-math-polynomial-approximation %s\n{text}")
+        flags = "--mlir-opt", "mlir-opt-22", "--tolerance", "8ulp", "--timeout", "300"
+        run = refine("opt", *flags, path)
+    (result,) = run.results
+    found = f"{result['verdict']}, at most {result['largest_error']['size']:g} ULP"
+    return [f"| `math.{op}` on every `f32` | {found}; {run.wall:.0f} s, {run.cpu:.0f} s of CPU |"]
+
+
 def sweep(folder: Path) -> list[str]:
     run = refine("opt", "--mlir-opt", "mlir-opt-22", folder)
     changed = [result for result in run.results if result["verdict"] != "unchanged"]

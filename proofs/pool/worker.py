@@ -27,6 +27,13 @@ _BOOT = (
     "import _mlir_refine; _mlir_refine.prefer_own_packages(); "
     "from proofs.pool.serve import serve; serve(int(sys.argv[2]), sys.argv[3:])"
 )
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # keeps the order of sets, and so the queries, the same in every run
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would hand each of NumPy's columns back to the system, and fault it in again.
+    "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 # Its input ends when this process does, even by SIGKILL. It then kills the worker's process
 # group, which a worker that is stuck in native code could not do for itself.
 _GUARD = ("/bin/sh", "-c", "read -r line; kill -s KILL 0")
@@ -72,8 +79,7 @@ class Worker:
                 stderr=subprocess.DEVNULL,
                 pass_fds=[descriptor],
                 process_group=self._guard.pid,
-                # One hash seed keeps the order of sets, and so the queries, the same in every run.
-                env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | _ENVIRONMENT,
             )
         self._watched = psutil.Process(self._process.pid)
 

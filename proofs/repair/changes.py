@@ -9,7 +9,7 @@ from rewrites.edits.draft import Draft
 from rewrites.edits.flags import FlagList, flag_lists
 from rewrites.text import InputError
 from semantics.execution.registry import Registry
-from semantics.execution.support import CONSTANT, NOUNDEF, UNIFORM
+from semantics.ir.arguments import CONSTANT, NOUNDEF, UNIFORM
 
 _DEMANDS = {NOUNDEF: "not poison", UNIFORM: "uniform (the same in every lane)"}
 

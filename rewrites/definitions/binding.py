@@ -14,8 +14,9 @@ from rewrites.mlir.ops import CALLS
 from semantics.errors import Unsupported
 from semantics.execution.defined import body_name
 from semantics.execution.registry import Registry, builtin_registry
-from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
+from semantics.execution.support import KERNEL
 from semantics.ir import DISCARDABLE, Attributes, Function, Op, Program, Region
+from semantics.ir.arguments import CONSTANT, NOUNDEF, UNIFORM
 from semantics.ir.flags import flags_of
 from semantics.readings import Assumption
 

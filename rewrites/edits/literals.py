@@ -16,9 +16,9 @@ from rewrites.mlir.lexing import SSA_NAME
 from rewrites.mlir.module import Definition
 from rewrites.mlir.outline import Span
 from semantics.concrete import KnownInt
-from semantics.execution.support import CONSTANT
 from semantics.floats.formats import FloatFormat
 from semantics.ir import Dense, FloatBits, Op
+from semantics.ir.arguments import CONSTANT
 from semantics.ir.types import IntType, Type
 
 _USUAL_WIDTHS: dict[int, set[tuple[int, ...]]] = {

@@ -8,8 +8,8 @@ from rewrites.expressions.syntax import Expression, names_in
 from rewrites.expressions.types import Bindings
 from rewrites.mlir.module import Definition
 from rewrites.text import InputError
-from semantics.execution.support import CONSTANT
 from semantics.ir import Function, Variable
+from semantics.ir.arguments import CONSTANT
 from semantics.ir.types import IndexType, IntType, ShapedType
 
 

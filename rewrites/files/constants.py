@@ -21,6 +21,7 @@ NUMBER = r"-?(?:0x[0-9A-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)|true|false"
 _LONGEST_ALIAS = 200  # characters; aliases of aliases can grow exponentially
 _TYPE = r"(?:vector|tensor)<[^<>\n]*>|!?[\w$.]+"
 _CONSTANT = re.compile(
+    r"(?=[asl!#])"  # its first character, which makes the search several times quicker
     rf"(?P<op>\b(?:arith\.constant|spirv\.Constant)\b|\bllvm\.mlir\.constant\(|{ALIAS}[ \t]*+=)"
     rf'[ \t]*+(?P<value>[^:\n{{}}"]++):[ \t]*(?P<type>{_TYPE})'
 )

@@ -1,6 +1,7 @@
 """Makes the IR of one function from its ops in generic form."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import count
 
 from rewrites.mlir.attributes import entries, read_attribute
@@ -55,7 +56,7 @@ class Lifter:
         digest_of_symbols: Callable[[str], str],
     ) -> None:
         self._outline = outline
-        self._is_registered = is_registered
+        self._is_registered = cache(is_registered)
         self._is_call = is_call
         self._digest_of_symbols = digest_of_symbols
         self._own_returns: set[int] = set()  # by offset
@@ -126,7 +127,8 @@ class Lifter:
         self._variables[printed] = Variable(next(self._ids), type, name)
 
     def _op(self, op: RawOp, labels: dict[str, int]) -> Op:
-        self._position, registered = op.position, self._is_registered(op.name)
+        self._position = op.position
+        registered = is_known = self._is_registered(op.name)
         name, printed = op.name, op.properties + op.attributes
         if op.start in self._own_returns:
             name, registered = "func.return", True
@@ -138,7 +140,7 @@ class Lifter:
             name=name,
             operands=tuple([self._variables[name] for name in op.operands]),
             results=tuple([self._variables[name] for name in op.results]),
-            attributes=attributes_of(op, has_fixed_attributes=self._is_registered(op.name)),
+            attributes=attributes_of(op, has_fixed_attributes=is_known),
             location=self._location(op.position),
             regions=tuple([self._region(region) for region in op.regions]),
             successors=tuple([labels[label] for label in op.successors]),

@@ -250,8 +250,8 @@ class Definition:
 
 def canonical(generic: str) -> str:
     """Generic form without locations or indentation, and with values numbered as they appear."""
-    bare = without_locations(_PLAIN_LOCATION.sub("", generic))
-    pieces = _TOKEN.split("\n".join([line.strip(" ") for line in bare.split("\n")]))
+    lines = _PLAIN_LOCATION.sub("", generic).split("\n")
+    pieces = _TOKEN.split("\n".join([without_locations(line).strip(" ") for line in lines]))
     numbers: dict[str, str] = {}
     pieces[1::2] = [
         numbers.setdefault(piece, f"%{len(numbers)}") if piece[0] == "%" else piece.strip(" ")

@@ -27,6 +27,7 @@ _STATEMENT_TOKEN = re.compile(
     rf'(?P<function>"{_FUNCTION_OP}"|{_FUNCTION_OP})|{ANY_STRING}|(?P<open>[(\[{{])|(?P<close>[)\]}}])'
     rf'|(?P<next>\n(?=[ \t]*+(?:module\b|\w+\.[a-zA-Z]|{ALIAS}\s*=|"\w+\.|%|{{-#)))'
 )
+_VALUE = re.compile(SSA_NAME)
 _RESULT = rf"({SSA_NAME})(?:\s*:\s*(\d{{1,5}})\b)?"
 _RESULT_LIST = re.compile(rf"{_RESULT}(?:\s*,\s*{_RESULT})*+(?P<equals>\s*=\s*)?")
 
@@ -104,7 +105,7 @@ class Outline:
         return expand_results(self._result_lists.get(op_offset, ""))
 
     def argument_name(self, offset: int) -> str | None:
-        match = re.compile(SSA_NAME).match(self.code, offset)
+        match = _VALUE.match(self.code, offset)
         return match[0] if match else None
 
     @cached_property
@@ -115,6 +116,8 @@ class Outline:
 
 def expand_results(text: str) -> list[str]:
     """`%a, %r:2` names `%a`, `%r#0` and `%r#1`."""
+    if ":" not in text:
+        return _VALUE.findall(text)
     names = []
     for name, count in re.findall(_RESULT, text):
         several = int(count or 1) > 1

@@ -14,6 +14,11 @@ Position = tuple[int, int]  # line and column in the text that MLIR read; zeros 
 
 _OP_START = re.compile(rf"\s*((?:%[^=]*= )?)({STRING})\(([^)]*)\)(?:\[([^\]]*)\])?")
 _FLAT_PROPERTIES = re.compile(r' <(\{[^{}"\n]*\})>')
+# Most ops are one line without regions, successors or strings, and one match reads all of it.
+_PLAIN_OP = re.compile(
+    r'\s*((?:%[^=]*+(?<= )= )?)"([\w.]++)"\(([^)]*+)\)(?: <(\{[^{}"\n]*+\})>)?'
+    r' : (\([^"\n]*) loc\("[^"\\\n]*+":(\d++):(\d++)\)(?=\n)'
+)
 _BLOCK_LABEL = re.compile(r"\s*(\^\w+)")
 _REST_OF_LINE = re.compile(r"[^\n]*")
 _REGION_END = re.compile(r"\s*\}(, \{|\))")
@@ -95,6 +100,11 @@ class _Parser:
         return self.text[start : self.offset].lstrip()
 
     def op(self) -> RawOp:
+        if plain := self.accept(_PLAIN_OP):
+            results, name, operands, properties, signature, line, column = plain.groups("")
+            used, position = operands.split(", ") if operands else [], (int(line), int(column))
+            defined, span = expand_results(results), (plain.start(1), self.offset)
+            return RawOp(name, defined, used, [], properties, [], "", signature, position, *span)
         head = self.expect(_OP_START)
         flat = self.accept(_FLAT_PROPERTIES)
         properties = flat[1] if flat else self.bracketed(" <")[1:-1]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from semantics.execution.frame import Frame
 from semantics.execution.run import Run
 from semantics.execution.settings import Polarity
-from semantics.execution.support import NOUNDEF
 from semantics.ir import Attributes, Function
+from semantics.ir.arguments import NOUNDEF
 from semantics.memory.lifetimes import attributions, stack_scope
 from semantics.values import Lanes, Tensor, Value
 from semantics.values.tensor import every_point

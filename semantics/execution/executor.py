@@ -14,9 +14,10 @@ from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
 from semantics.execution.settings import ExecutionSettings, Goal
-from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
+from semantics.execution.support import KERNEL
 from semantics.execution.warps import captured_first, leading_warp_op, with_lane_ids
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
+from semantics.ir.arguments import CONSTANT, NOUNDEF, UNIFORM
 from semantics.ir.types import Type
 from semantics.memory.escapes import left_behind, publish
 from semantics.memory.footprint import footprint_of

@@ -11,10 +11,8 @@ from semantics.execution.attributes import (
 from semantics.execution.opaque import check_can_be_opaque, is_opaque, ops_in_view
 from semantics.execution.registry import Registry
 from semantics.ir import Attributes, Function, Op, Program
+from semantics.ir.arguments import CONSTANT, NOUNDEF, UNIFORM
 
-NOUNDEF = "llvm.noundef"
-UNIFORM = "refine.uniform"
-CONSTANT = "refine.constant"
 KERNEL = ("gpu.kernel", "kernel", "nvvm.kernel", "rocdl.kernel")
 
 # How a value is passed. It matters only if the two sides differ in it.

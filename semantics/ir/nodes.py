@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import field
+from functools import cache
+from operator import attrgetter
 from typing import TypeAlias
 
 from semantics.floats.formats import FloatFormat
@@ -18,7 +20,12 @@ class _Numerous:
     __slots__: tuple[str, ...] = ()
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return type(self), tuple([getattr(self, name) for name in self.__slots__])
+        return type(self), _fields_of(self.__slots__)(self)
+
+
+@cache
+def _fields_of(slots: tuple[str, ...]) -> Callable[[object], tuple[object, ...]]:
+    return attrgetter(*slots)
 
 
 @record

@@ -7,8 +7,8 @@ from semantics.dialects.gpu.registers import define_registers, within_range
 from semantics.errors import Unsupported
 from semantics.execution.registry import across_lanes
 from semantics.execution.run import Run
-from semantics.execution.support import NOUNDEF
 from semantics.ir import Attribute
+from semantics.ir.arguments import NOUNDEF
 from semantics.values import Int, Lanes
 
 WAVE_SIZES = (32, 64)
