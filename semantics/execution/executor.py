@@ -15,7 +15,7 @@ from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
 from semantics.execution.settings import ExecutionSettings, Goal
 from semantics.execution.support import KERNEL
-from semantics.execution.warps import captured_first, leading_warp_op, with_lane_ids
+from semantics.execution.warps import captured_first, needs_every_lane, with_lane_ids
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
 from semantics.ir.arguments import CONSTANT, NOUNDEF, UNIFORM
 from semantics.ir.types import Type
@@ -65,14 +65,20 @@ def execute(
         map(_addresses_a_tensor, (*source.ops(), *target.ops()))
     )
     layout = Layout(readings, settings.summarises, has_shape_ops, indexes_tensors, settings.vscale)
-    layout = replace(layout, memory=footprint_of((source, target), lambda: layout.index_width))
+    layout = replace(
+        layout,
+        memory=footprint_of((source, target), lambda: layout.index_width),
+        reduces_loosely=_reduces_loosely(source) and not _reduces_loosely(target),
+    )
     old, new = source.entry, target.entry
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)
     try:
         check_launches(source, target, settings.registry)
         # Code that launches kernels runs once, so every lane runs it alike.
         is_host = bool(launches_in(source))
-        is_full = is_host or leading_warp_op(old) is not None
+        is_full = is_host or needs_every_lane(old)
+        if is_full and not is_host:
+            readings.note(LANES)
         mask = (TRUE,) * settings.lanes if is_full else _entry_mask(inputs)
         arguments = with_lane_ids(old, _arguments(inputs, old, is_host))
         passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))
@@ -87,6 +93,11 @@ def execute(
         error.location = error.location or old.location
         raise
     return Execution(inputs, mask, arguments, before, after)
+
+
+def _reduces_loosely(program: Program) -> bool:
+    kinds = (op.attributes.get("op") for op in program.ops() if op.name == "gpu.subgroup_reduce")
+    return any(kind in (frozenset(["minnumf"]), frozenset(["maxnumf"])) for kind in kinds)
 
 
 def _is_shape_op(op: Op) -> bool:

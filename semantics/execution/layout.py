@@ -37,6 +37,7 @@ class Layout:
     indexes_tensors: bool = False  # some op addresses a tensor's elements
     vscale: int | None = None  # without it, one element stands for each scalable vector
     memory: Footprint | None = None  # None without memrefs
+    reduces_loosely: bool = False  # a subgroup reduction by minnumf or maxnumf has been lowered
 
     @property
     def index_width(self) -> int:

@@ -7,11 +7,22 @@ from semantics.values import Int, Lanes
 _ALWAYS_GO_ON = ("arith.", "affine.apply", "gpu.lane_id")
 
 
-def leading_warp_op(function: Function) -> Op | None:
-    """The warp op that every call reaches before it does anything that can be observed."""
+def _leading_op(function: Function) -> Op | None:
+    """The op that every call reaches before it does anything that can be observed."""
     others = (op for op in function.body[0].ops if not op.name.startswith(_ALWAYS_GO_ON))
-    first = next(others, None)
+    return next(others, None)
+
+
+def leading_warp_op(function: Function) -> Op | None:
+    first = _leading_op(function)
     return first if first and first.name == "gpu.warp_execute_on_lane_0" else None
+
+
+def needs_every_lane(function: Function) -> bool:
+    """A uniform reduction is UB with inactive lanes too."""
+    first = _leading_op(function)
+    reduces = first and first.name == "gpu.subgroup_reduce" and first.attributes.get("uniform")
+    return bool(reduces or leading_warp_op(function))
 
 
 def captured_first(function: Function) -> set[Variable]:

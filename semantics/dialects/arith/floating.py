@@ -1,7 +1,6 @@
 """Float arithmetic and comparisons."""
 
-from collections.abc import Sequence
-
+from semantics.dialects.arith.extremes import note_step
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
 from semantics.floats.arithmetic import NEAREST, any_nan
@@ -9,18 +8,13 @@ from semantics.floats.fastmath import float_op
 from semantics.floats.formats import Rounding
 from semantics.floats.relaxing import Leeway
 from semantics.readings import Assumption
-from semantics.terms import FALSE, TRUE, Term, any_of, fp, ite, truth
-from semantics.values import Float, Int, Mask, where
+from semantics.terms import FALSE, TRUE, fp, ite, truth
+from semantics.values import Float, Int, where
 
 MINNUM = Assumption(
     "minnum",
     "minnumf and maxnumf give either zero for mixed zeros, and with a signalling NaN either NaN "
     "or the other operand.",
-)
-SIGNALLING_REDUCTION = Assumption(
-    "reduction-signalling",
-    "A minnumf or maxnumf reduction may go in any order, so with a signalling NaN among its "
-    "elements it may give any of them.",
 )
 
 
@@ -78,16 +72,9 @@ def extreme_number(
         run.assume(MINNUM)
         nan_wins = run.either("signalling NaN", x, y) & (a.is_signalling | b.is_signalling)
         number = ite(~nan_wins, number, x.format.nan)
-    return any_nan(run, a.format, number)
-
-
-def survivor(run: Run, extreme: Term, elements: Sequence[Float], mask: Mask) -> Term:
-    """In a reduction, a signalling NaN may swallow what meets it, and then lose to the next."""
-    present = list(zip(mask, elements, strict=True))
-    signals = any_of(guard & element.is_signalling for guard, element in present)
-    numbers = [ite(guard, element.number, extreme.format.nan) for guard, element in present]
-    run.assume(SIGNALLING_REDUCTION, signals)
-    return ite(signals, run.pick("survivor", [extreme, *numbers]), extreme)
+    result = any_nan(run, a.format, number)
+    note_step(run, result, (a, b), largest=largest)
+    return result
 
 
 @float_op("arith.minimumf", "llvm.intr.minimum", commutes=True)

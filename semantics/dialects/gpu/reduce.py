@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from semantics.dialects.arith.floating import MINNUM, survivor
+from semantics.dialects.arith.extremes import survivor, with_either_zero
+from semantics.dialects.arith.floating import MINNUM
 from semantics.dialects.gpu.exchange import require
 from semantics.dialects.gpu.grid import Launches
 from semantics.dialects.gpu.orders import in_any_order
@@ -96,7 +97,5 @@ def extreme(run: Run, kind: str, column: Sequence[Float], mask: Mask) -> Term:
     best: Term = reduce(partial(fp.extreme, largest=largest, number_wins=number_wins), numbers)
     if kind in _LOOSE_KINDS:
         run.assume(MINNUM)
-        opposite = fp.negate(best)
-        is_tie = fp.is_zero(best) & any_of(number.eq(opposite) for number in numbers)
-        best = ite(is_tie & run.either("zero of a tie", *numbers), opposite, best)
+        best = with_either_zero(run, best, numbers)
     return best

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from semantics.dialects.arith.extremes import as_reduction
 from semantics.dialects.gpu.lanes import (
     agreed,
     any_poison,
@@ -21,7 +22,7 @@ from semantics.execution.run import Run
 from semantics.ir.types import Type
 from semantics.readings import Assumption, Switch
 from semantics.terms import TRUE, Term, concat, constant
-from semantics.values import Aggregate, Lanes, Value, where
+from semantics.values import Aggregate, Float, Lanes, Value, where
 
 INACTIVE_SOURCE = Assumption(
     "inactive-source",
@@ -64,6 +65,9 @@ def read_lane(run: Run, values: Lanes, indices: Lanes) -> list[Lanes]:
         )
 
     results = gather(run, values, reads, unread)
+    if isinstance(total := results[0], Float) and all(each is total for each in results):
+        with run.in_any_lane():
+            results = (as_reduction(run, total),) * len(results)
     poison = any_poison(run.peers, indices)
     return [tuple(result.poisoned(poison) for result in results)]
 

@@ -20,8 +20,10 @@ def print_values(
     string_literal: Attribute | None = None,
 ) -> list[Lanes]:
     run = frame.run
-    if string_literal is not None:
-        show(run, f"the string {string_literal!r}")
+    if string_literal is not None:  # its lowering ignores the punctuation
+        for character in str(string_literal):  # one by one, so that strings can be joined
+            show(run, "newline" if character == "\n" else f"the character {character!r}")
+        return []
     for operand, lanes in zip(run.op.operands, values, strict=True):
         type = operand.type
         if not isinstance(type, ShapedType):

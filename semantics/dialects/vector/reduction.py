@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any, cast
 
-from semantics.dialects.arith.floating import survivor
+from semantics.dialects.arith.extremes import survivor
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.dialects.vector.region_mask import region_mask

@@ -86,3 +86,32 @@ def test_a_remainder_by_a_constant_is_the_general_one():
         special = Evaluator(truncated_remainder(x, constant(divisor, tiny)))
         models = [{"x": bits, "y": divisor} for bits in range(64)]
         assert list(map(special, models)) == list(map(general, models))
+
+
+DPP_STEPS = [
+    "quad_perm([1 : i32, 0 : i32, 3 : i32, 2 : i32])",
+    "quad_perm([2 : i32, 3 : i32, 0 : i32, 1 : i32])",
+    *("row_half_mirror(unit)", "row_mirror(unit)", "row_bcast_15(unit)", "row_bcast_31(unit)"),
+]
+
+
+@pytest.mark.parametrize(
+    ("ops", "lane", "expected"),
+    [
+        (["minnumf"] * 6, 63, "proved"),
+        (["minnumf"] * 6, 31, "refuted"),
+        (["maxnumf"] * 6, 63, "refuted"),
+        (["minnumf"] * 5 + ["maxnumf"], 63, "refuted"),
+        (["minimumf"] + ["minnumf"] * 5, 63, "refuted"),
+    ],
+    ids=["whole tree", "half of it", "other direction", "other root", "a NaN wins"],
+)
+def test_a_dpp_tree_of_minnumf(ops, lane, expected):
+    source = "%r = gpu.subgroup_reduce minnumf %x0 uniform : (f32) -> f32"
+    steps = (
+        f"%d{n} = amdgpu.dpp %x{n} %x{n} {step} : f32; %x{n + 1} = arith.{op} %x{n}, %d{n} : f32;"
+        for n, (step, op) in enumerate(zip(DPP_STEPS, ops, strict=True))
+    )
+    last = f"%c = arith.constant {lane} : i32; %r = rocdl.readlane %x6, %c : (f32, i32) -> f32"
+    text = pair("(%x0: f32) -> f32", source, "".join(steps) + last)
+    assert verdict(text, subgroup_sizes=(64,), switches=["nans-equal"]) == expected

@@ -146,6 +146,8 @@ test_printing = table(
     ("vector.print %v : vector<2xf32>;", SAME, row("%e0", "%e1")),
     ("vector.print %v : vector<2xf32>;", DIFFERS, row("%e1", "%e0")),
     ('vector.print str "a";', DIFFERS, 'vector.print str "b";'),
+    ('vector.print str "ab";', SAME, 'vector.print str "a"; vector.print str "b";'),
+    ('vector.print str "a\\n";', SAME, 'vector.print str "a"; vector.print punctuation <newline>;'),
     preamble="".join(f"func.func private @print{n}({t})\n" for n, t in PRINTERS.items()),
 )
 
