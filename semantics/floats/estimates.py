@@ -16,15 +16,22 @@ from semantics.terms.batches import Column, Operation, bits_type, to_bits
 # NumPy and the C library err by a few ULPs of a double. This allows for over 500.
 RELATIVE_ERROR = 2.0**-43
 _TYPES = {F16: np.float16, F32: np.float32}
+# Of erf(x) / x in powers of x², the highest first. Below 2⁻⁵, the next term is under 2⁻⁶⁰.
+_ERF_SERIES = np.array([1 / 216, -1 / 42, 1 / 10, -1 / 3, 1]) * (2 / math.sqrt(math.pi))
 
 
 def _erf_like(function: Callable[[float], float], from_erf: Operation) -> Operation:
-    """NumPy has no erf and Python's is slow, but it is a line near zero and flat far from it."""
+    """NumPy has no erf and Python's is slow, but it is a series near zero and flat far out."""
 
     def estimate(x: Column) -> Column:
         size = np.abs(x)
-        result = from_erf(np.where(size < 1, x * (2 / math.sqrt(math.pi)), np.sign(x)))
-        is_curved = (size > 2.0**-30) & (size < 30)
+        if size.max() <= 2.0**-30:  # as in most batches
+            return from_erf(x * _ERF_SERIES[-1])
+        if size.min() >= 30:
+            return from_erf(np.sign(x))
+        result = from_erf(np.where(size < 1, x * _ERF_SERIES[-1], np.sign(x)))
+        is_near, is_curved = (size > 2.0**-30) & (size < 2.0**-5), (size >= 2.0**-5) & (size < 30)
+        result[is_near] = from_erf(x[is_near] * np.polyval(_ERF_SERIES, x[is_near] ** 2))
         result[is_curved] = np.fromiter(map(function, x[is_curved].tolist()), np.float64)
         return result
 

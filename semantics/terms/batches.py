@@ -4,6 +4,7 @@ A column holds one term's value in each model: Booleans, unsigned integers (Pyth
 bits), or NumPy's floats for f16, f32 and f64. A float in any other format is held as its bits.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, TypeAlias, cast
@@ -76,22 +77,43 @@ class BatchEvaluator:
             for term in self._terms
             if term.is_constant
         }
-        self._last_user = {arg: term for term in self._terms for arg in term.args}
-        self._last_user |= {root: root for root in roots}
+        self._uses = dict(Counter([*roots, *(arg for term in self._terms for arg in term.args)]))
         slow = sum(map(_is_slow, self._operations, self._operations.values()))
         self.steps_per_row = len(self._terms) + SLOW_STEP * slow
 
     def __call__(self, variables: Mapping[Term, Column]) -> list[Column]:
         """A column for each root, from a column of bits for each variable."""
-        columns = {**self._constants, **variables}
+        columns, uses, pending = {**self._constants, **variables}, self._uses.copy(), [*self._roots]
         with np.errstate(all="ignore"):
-            for term, operation in self._operations.items():
-                columns[term] = operation(*[columns[arg] for arg in term.args])
+            while pending:
+                if (term := pending.pop()) in columns:
+                    continue
+                needed = _needed(term, columns)
+                if missing := [arg for arg in needed if arg not in columns]:
+                    pending += [term, *missing]
+                    continue
+                operands, is_one_arm = (
+                    [columns[arg] for arg in needed],
+                    len(needed) < len(term.args),
+                )
+                columns[term] = operands[0] if is_one_arm else self._operations[term](*operands)
                 for arg in term.args:
-                    if self._last_user[arg] is term:
+                    uses[arg] -= 1
+                    if not uses[arg]:
                         columns.pop(arg, None)
         rows = max(map(len, variables.values()), default=1)
         return [_widened(columns[root], rows) for root in self._roots]
+
+
+def _needed(term: Term, columns: Mapping[Term, Column]) -> Sequence[Term]:
+    """Neighbouring inputs mostly take one arm of a select, and then the other is not computed."""
+    if term.op != "ite":
+        return term.args
+    condition, then, otherwise = term.args
+    if condition not in columns:
+        return [condition]
+    taken = np.count_nonzero(columns[condition])
+    return [otherwise] if not taken else [then] if taken == len(columns[condition]) else term.args
 
 
 def _widened(column: Column, rows: int) -> Column:
@@ -111,7 +133,7 @@ def _operation(term: Term) -> Operation:
         case "and" | "or":
             return lambda *columns: reduce(partial(_connect, term.op == "or"), columns)
         case "ite":
-            return _select
+            return np.where
         case "=" if sorts[1] in _FLOATS:
             return partial(_are_same_floats, bits_type(sorts[1]))
         case "=":
@@ -144,7 +166,7 @@ def _are_same_floats(bits: np.dtype[Any], a: Column, b: Column) -> Column:
 
 
 def _select(condition: Column, then: Column, otherwise: Column) -> Column:
-    """Neighbouring inputs mostly take one branch, and counting is far quicker than selecting."""
+    """Counting is far quicker than selecting."""
     taken = np.count_nonzero(condition)
     if 0 < taken < len(condition):
         return np.where(condition, then, otherwise)

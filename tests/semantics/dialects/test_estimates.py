@@ -1,5 +1,7 @@
 """Transcendentals in batches against MPFR, one input at a time."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,14 @@ def test_a_batch_is_correctly_rounded(name, format):
     assert agrees(
         name, format, *([x, random.permutation(x)] if name in ("pow", "atan2", "hypot") else [x])
     )
+
+
+@pytest.mark.parametrize("name", ["erf", "erfc"])
+def test_each_piece_of_erf_is_as_close_as_the_c_library(name):
+    for power in range(-34, 7):
+        x = np.linspace(1, 2, 9) * 2.0**power * (-1) ** power
+        exact = [getattr(math, name)(each) for each in x]
+        assert ESTIMATES[name](x) == pytest.approx(exact, rel=2.0**-50, abs=1e-300)
 
 
 def test_mpfr_decides_a_close_call(monkeypatch):
