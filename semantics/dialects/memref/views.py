@@ -158,11 +158,14 @@ def assume_alignment(run: Run, memref: MemRef, *, alignment: int) -> MemRef:
 
 @per_lane("memref.distinct_objects")
 def distinct_objects(run: Run, *memrefs: MemRef) -> tuple[MemRef, ...]:
-    """A memref that overlaps another of the list becomes poison."""
+    """A memref that overlaps another of the list becomes poison.
+
+    A poison memref may be replaced by any other, so it counts as overlapping them all.
+    """
     aliases = [FALSE] * len(memrefs)
     for (m, a), (n, b) in combinations(enumerate(memrefs), 2):
         pairs = (p & q & overlap(run, x, y) for p, x in a.views for q, y in b.views)
-        overlaps = ~a.poison & ~b.poison & any_of(pairs)
+        overlaps = a.poison | b.poison | any_of(pairs)
         aliases[m] |= overlaps
         aliases[n] |= overlaps
     return tuple(map(MemRef.poisoned, memrefs, aliases))

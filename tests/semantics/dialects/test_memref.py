@@ -135,6 +135,16 @@ test_promises = table(
     ),
 )
 
+# Induction and the proof by hunks rely on this of every op.
+test_replacing_a_poison_operand_cannot_break_a_promise = table(
+    f"(%x: i8, %a: {L}{D}, %c: {L}{D}, %is_poison: i1{D}) -> i8",
+    (
+        f"%u = ub.poison : {L}; %b = select %is_poison, %u, %c : {L}; {APART}; {STORES[0]}; 0",
+        NARROWS_TO,
+        f"%b = select %true, %c, %c : {L}; {APART}; {STORES[0]}; 0",
+    ),
+)
+
 OLD = f"%r = memref.load %a[%c0] : {L}"
 test_atomics = table(
     f"(%x: i8, %a: {L}{D}) -> i8",
