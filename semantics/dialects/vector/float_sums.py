@@ -11,7 +11,7 @@ from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import ROUNDING, any_nan
 from semantics.floats.relaxing import deviation
 from semantics.readings import Assumption
-from semantics.terms import Term, all_of, any_of, fp, ite
+from semantics.terms import FALSE, Term, all_of, any_of, fp, ite
 from semantics.values import Float, Int, Scalar
 
 Factors: TypeAlias = tuple[Int, Scalar, Scalar]  # a mask bit, and two numbers to multiply
@@ -42,7 +42,7 @@ def sum_of_products(run: Run, start: Float, factors: Sequence[Factors]) -> Float
             exact = ite(flips, fp.negate(number), number)
             number = ite(_never_rounds(start.number, terms), exact, anything)
     elif run.polarity is Polarity.OVER:
-        number = _in_order(start.number, terms, _unknown_step)
+        number = _in_any_order(start.number, terms, len(_unmasked(terms)))
     else:
         number = run.pick("order", _usual_orders(run, start.number, terms))
     poison = any_of(on.poison | (on.is_true & (a.poison | b.poison)) for on, a, b in factors)
@@ -66,11 +66,23 @@ def _unfused(a: Term, b: Term, total: Term) -> Term:
     return fp.add(total, fp.multiply(a, b))
 
 
-def _unknown_step(a: Term, b: Term, total: Term) -> Term:
-    """The total is the middle argument, so that only the factors commute."""
-    format = total.format
-    deviates, bits = deviation(f"contraction {format}", format.width, (a, total, b), commutes=True)
-    return ite(deviates, fp.from_bits(bits, format), _unfused(a, b, total))
+def _unmasked(terms: _Terms) -> _Terms:
+    return [term for term in terms if term[0] is not FALSE]
+
+
+def _in_any_order(start: Term, terms: _Terms, length: int) -> Term:
+    """What a chain of contractions gives, each of which takes `length` of the products.
+
+    Each step is an uninterpreted function of its own. If they were all one, two short contractions
+    would equal a long one, which has more orders.
+    """
+    format = start.format
+    for position, (is_set, a, b) in enumerate(_unmasked(terms)):
+        name = f"contraction {format}, step {position % length} of {length}"
+        # The total is the middle argument, so that only the factors commute.
+        deviates, bits = deviation(name, format.width, (a, start, b), commutes=True)
+        start = ite(is_set, ite(deviates, fp.from_bits(bits, format), _unfused(a, b, start)), start)
+    return start
 
 
 def _products(terms: _Terms) -> list[Term]:
@@ -79,13 +91,17 @@ def _products(terms: _Terms) -> list[Term]:
 
 
 def _usual_orders(run: Run, start: Term, terms: _Terms) -> list[Term]:
-    """Those of MLIR's lowerings, and that of another contraction."""
+    """Those of MLIR's lowerings, and those of the same contraction whole or in equal tiles."""
     products = _products(terms)
     total = reduce(fp.add, products)
     from_zero = reduce(fp.add, products, fp.number(start.format, 0))
     reduced = ite(run.either("start", total), from_zero, total)  # as in `vector.reduction`
-    steps = (fp.fma, _unfused, _unknown_step)
-    return [fp.add(reduced, start), *(_in_order(start, terms, step) for step in steps)]
+    count = len(_unmasked(terms))
+    return [
+        fp.add(reduced, start),
+        *(_in_order(start, terms, step) for step in (fp.fma, _unfused)),
+        *(_in_any_order(start, terms, n) for n in range(1, count + 1) if count % n == 0),
+    ]
 
 
 def _never_rounds(start: Term, terms: _Terms) -> Term:

@@ -1,6 +1,9 @@
 """Contractions, outer products and scans."""
 
-from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, results, table
+import pytest
+
+from tests.pairs import verdict
+from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, results, table, text_of
 
 V, W = "vector<2xi8>", "vector<2xf32>"
 DEFINED = {"switches": ["defined-inputs"]}
@@ -46,6 +49,28 @@ test_float_contractions = table(
     (FUSED + "math.fma %a1, %b1, %s : f32", "refuted", dot()),
     **DEFINED,
 )
+
+FOUR = "vector<4xf32>"
+WHOLE = dot(types=f"{FOUR}, {FOUR} into f32")
+HALVES = "".join(
+    f"%{name}{start} = vector.shuffle %{name}, %{name} [{start}, {start + 1}] : {FOUR}, {FOUR};"
+    for name in "ab"
+    for start in (0, 2)
+)
+IN_HALVES = f"{HALVES} %s = {dot('%a0', '%b0')}; {dot('%a2', '%b2', '%s')}"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_proved"),
+    [(WHOLE, IN_HALVES, True), (IN_HALVES, WHOLE, False)],
+    ids=["split", "merged"],
+)
+def test_one_contraction_has_more_orders_than_its_halves(source, target, is_proved):
+    """Only the whole may add the first product to the third before either meets the second."""
+    text = text_of(f"(%a: {FOUR}, %b: {FOUR}, %c: f32) -> f32", source, target)
+    found = verdict(text, switches=["nans-equal"], timeout=60 if is_proved else 1)
+    assert found == ("proved" if is_proved else "unknown")
+
 
 SCALED = f"vector.outerproduct %a, %x, %b : {W}, f32"
 SPREAD = f"%s = vector.broadcast %x : f32 to {W};"
