@@ -5,7 +5,7 @@ import pytest
 from proofs.kernel.refinement import query_for
 from semantics.terms import any_of
 from semantics.terms.traversal import Evaluator
-from tests.pairs import execution_settings, read_claim
+from tests.pairs import execution_settings, read_claim, verdict
 from tests.semantics.tables import table, text_of
 
 
@@ -68,3 +68,55 @@ test_an_event_at_a_fixed_place_meets_one_at_a_varying_place = table(
         MAYBE + USE.format("%b"),
     ),
 )
+
+CELL = "memref<i8>"
+STORES = [f"memref.store %c{n}_i8, %m[] : {CELL};" for n in (1, 2)]
+
+
+@pytest.mark.parametrize(("trips", "expected"), [(1, True), (5, False)])
+def test_memory_is_not_compared_past_the_bound(trips, expected):
+    target = STORES[1] + "scf.for %i = %c0_i8 to %a step %c1_i8 : i8 {};"
+    sides = f"(%a: i8, %m: {CELL})", STORES[0], target
+    assert fails_at({"arg0": trips}, *sides, unroll=2) is expected
+
+
+def test_memory_on_return_is_blamed_on_a_lane_that_exists():
+    (pair,) = read_claim(text_of(f"(%a: i8, %m: {CELL})", *STORES)).pairs
+    assert {each.lane for each in query_for(pair, execution_settings()).violations} == {0}
+
+
+test_a_store_on_one_side_is_something_to_observe = table(
+    f"(%a: i8, %m: {CELL})",
+    (f"%v = memref.load %m[] : {CELL}; memref.store %v, %m[] : {CELL};", "proved", ""),
+    (f"%v = memref.load %m[] : {CELL};", "vacuous", ""),
+)
+
+test_nans_differ_by_their_bits = table("() -> f16", ("0x7E00", "refuted", "0x7E01"))
+test_the_size_of_an_empty_result_shows = returning("tensor<?x0xi8>", "proved")
+
+
+def generated(columns):
+    type = f"tensor<?x{columns}xi8>"
+    region = "{; ^bb0(%i: index, %j: index):; tensor.yield %a : i8; }"
+    body = f"%r = tensor.generate %c3 {region} : {type}"
+    return f"(%a: i8) -> {type}", body, body
+
+
+@pytest.mark.parametrize(("columns", "expected"), [(0, "vacuous"), (2, "proved")])
+def test_a_computed_tensor_shows_nothing_if_one_size_is_zero(columns, expected):
+    assert verdict(text_of(*generated(columns))) == expected
+
+
+OBSERVE = '"refine.observe"({}) : ({}) -> ();'
+INTEGER, FLOAT = OBSERVE.format("%a", "i8"), OBSERVE.format("%x", "f32")
+OPERANDS = "(%a: i8, %x: f32, %p: i1)"
+
+test_operands_that_cannot_be_converted = table(
+    OPERANDS,
+    (INTEGER, "unsupported", FLOAT),
+    (INTEGER, "refuted", OBSERVE.format("%a, %a", "i8, i8")),
+)
+
+
+def test_events_on_other_types_are_a_difference_if_they_need_not_meet():
+    assert fails_at({}, OPERANDS, INTEGER, MAYBE + FLOAT)

@@ -59,3 +59,9 @@ def test_a_difference_that_needs_no_choice_is_preferred():
         "(i8, i8)", FROZEN + "%o = ori %f, 1 : i8; return %o, %c1_i8", "return %c2_i8, %c2_i8"
     )
     assert not found.rests_on_choices
+
+
+def test_a_choice_that_feeds_no_function_is_not_split_into_cases(monkeypatch):
+    monkeypatch.setattr(replaying, "MAX_CASES", 2)
+    source = "%p = ub.poison : i1; %f = llvm.freeze %p : i1; %n = extui %f : i1 to i8; muli %n, %n"
+    assert replayed("i8", source, "2").rests_on_choices
