@@ -18,7 +18,8 @@ from tests.mutation.planting import live_functions, load_on_next_import, swap_in
 
 PYTEST = ("-qqs", "-p", "no:cacheprovider", "--tb=no", "--assert=plain", "--no-summary")
 HANG_SECONDS = 10
-# A test file named after the module, or in its folder, gets this many times the others' time.
+# A test file gets this many times more time if it is named after the module, and again if it lies
+# in the module's folder.
 OWN_FILE_SHARE = 8
 
 
@@ -128,8 +129,8 @@ class Trials:
         spent, turn, routes = Counter(), {}, self._routes[mutant.path]
         for test in sorted(tests, key=self._cost.get):
             kind = file, _ = _file_of(test), routes.get(test)
-            is_own = Path(file).stem in own or Path(file).parent == mirror
-            spent[kind] += self._cost[test] / (OWN_FILE_SHARE if is_own else 1)
+            nearness = (Path(file).stem in own) + (Path(file).parent == mirror)
+            spent[kind] += self._cost[test] / OWN_FILE_SHARE**nearness
             turn[test] = spent[kind]
         turn |= {test: self._cost[test] / OWN_FILE_SHARE for test in tests & nearby}
         turn |= {killer: 0} if killer in self._cost else {}
