@@ -92,10 +92,8 @@ class BatchEvaluator:
                 if missing := [arg for arg in needed if arg not in columns]:
                     pending += [term, *missing]
                     continue
-                operands, is_one_arm = (
-                    [columns[arg] for arg in needed],
-                    len(needed) < len(term.args),
-                )
+                operands = [columns[arg] for arg in needed]
+                is_one_arm = len(needed) < len(term.args)
                 columns[term] = operands[0] if is_one_arm else self._operations[term](*operands)
                 for arg in term.args:
                     uses[arg] -= 1
