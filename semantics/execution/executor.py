@@ -14,9 +14,10 @@ from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
 from semantics.execution.settings import ExecutionSettings, Goal
-from semantics.execution.support import CONSTANT, KERNEL, NOUNDEF, UNIFORM
-from semantics.execution.warps import captured_first, leading_warp_op, with_lane_ids
+from semantics.execution.support import KERNEL
+from semantics.execution.warps import captured_first, needs_every_lane, with_lane_ids
 from semantics.ir import Attributes, Function, Op, Program, Variable, walk
+from semantics.ir.arguments import CONSTANT, NOUNDEF, UNIFORM
 from semantics.ir.types import Type
 from semantics.memory.escapes import left_behind, publish
 from semantics.memory.footprint import footprint_of
@@ -46,6 +47,13 @@ class Execution:
     def settings(self) -> ExecutionSettings:
         return self.inputs.settings
 
+    def under(self, max_work: int) -> "Execution | None":
+        """The execution under a higher limit on work, if that would follow no loop further."""
+        settings = replace(self.settings, max_work=max_work)
+        if min(self.source.work_wanted, self.target.work_wanted) <= settings.work_limit:
+            return None
+        return replace(self, inputs=replace(self.inputs, settings=settings))
+
 
 def execute(
     source: Program, target: Program, settings: ExecutionSettings, model: Model | None = None
@@ -57,14 +65,20 @@ def execute(
         map(_addresses_a_tensor, (*source.ops(), *target.ops()))
     )
     layout = Layout(readings, settings.summarises, has_shape_ops, indexes_tensors, settings.vscale)
-    layout = replace(layout, memory=footprint_of((source, target), lambda: layout.index_width))
+    layout = replace(
+        layout,
+        memory=footprint_of((source, target), lambda: layout.index_width),
+        reduces_loosely=_reduces_loosely(source) and not _reduces_loosely(target),
+    )
     old, new = source.entry, target.entry
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)
     try:
         check_launches(source, target, settings.registry)
         # Code that launches kernels runs once, so every lane runs it alike.
         is_host = bool(launches_in(source))
-        is_full = is_host or leading_warp_op(old) is not None
+        is_full = is_host or needs_every_lane(old)
+        if is_full and not is_host:
+            readings.note(LANES)
         mask = (TRUE,) * settings.lanes if is_full else _entry_mask(inputs)
         arguments = with_lane_ids(old, _arguments(inputs, old, is_host))
         passed = _in_types(layout, arguments, old.argument_types, new.argument_types, len(mask))
@@ -79,6 +93,11 @@ def execute(
         error.location = error.location or old.location
         raise
     return Execution(inputs, mask, arguments, before, after)
+
+
+def _reduces_loosely(program: Program) -> bool:
+    kinds = (op.attributes.get("op") for op in program.ops() if op.name == "gpu.subgroup_reduce")
+    return any(kind in (frozenset(["minnumf"]), frozenset(["maxnumf"])) for kind in kinds)
 
 
 def _is_shape_op(op: Op) -> bool:

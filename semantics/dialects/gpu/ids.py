@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from semantics.dialects.gpu.grid import (
     AXES,
+    ID_BITS,
     THREAD_ORDER,
     Grid,
+    Launches,
     grid_of,
     grid_with_lanes,
     limit_grid,
@@ -65,4 +67,6 @@ def subgroup_id(run: Run, *, upper_bound: int | None = None) -> list[Lanes]:
         for exists, number in zip(grid.exists, numbers, strict=True)
         if grid.lanes > 1
     ]
+    if not run.state(Launches).innermost:  # even an idle lane's thread lies in the block
+        run.inputs.axioms += [n.ule(((1 << ID_BITS) - 2) // grid.lanes) for n in numbers]
     return [tuple(Int(number.resized(run.result_width)) for number in numbers)]
