@@ -92,3 +92,17 @@ def test_a_long_loop_of_known_length_is_followed_to_its_end():
     search.deepest_bound = lambda query, at_most: 0
     pair = pair_of("() -> i8", "%x = constant 0;" + counted("%c600") + "return %u", "88")
     assert judged(pair, search).verdict == "proved"
+
+
+@dataclass
+class SlowPastOneTrip(Careless):
+    def settle(self, obligation, seconds):
+        if obligation.query.execution.settings.unroll > 1:
+            raise Undecided(Cause.TIMEOUT)
+        super().settle(obligation, seconds)
+
+
+@pytest.mark.parametrize(("trips", "expected"), [("%n", "bounded"), ("%c2", "unknown")])
+def test_after_a_timeout_a_loop_of_unknown_length_is_tried_for_one_trip(trips, expected):
+    pair = pair_of("(%x: i8, %n: index) -> i8", counted(trips) + "return %x", "return %x")
+    assert judged(pair, SlowPastOneTrip()).verdict == expected

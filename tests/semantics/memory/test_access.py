@@ -208,3 +208,28 @@ def test_a_load_is_as_much_work_as_the_stores_that_it_may_read():
         return query_for(pair, execution_settings()).execution.source.work
 
     assert work("%m") - work("%k") == 6
+
+
+test_a_load_out_of_bounds_rules_out_no_input = table(
+    f"(%x: i8, %m: {LIST}{D}) -> i8",
+    (
+        f"{AGAIN} memref.load %v[%c0] : {LIST}",
+        "refuted",
+        f"%u = memref.load %m[%c-1] : {LIST}; memref.load %m[%c0] : {LIST}",
+    ),
+)
+
+test_a_view_that_is_not_chosen_may_overrun = table(
+    f"(%x: i8, %p: i1{D}) -> i8",
+    (
+        f"%m = memref.alloc(%c1) : {LIST}; %k = memref.alloc(%c2) : {LIST}; {LONGER}"
+        f"%e = select %p, %k, %v : {LIST}; %u = memref.load %e[%c1] : {LIST}; 0",
+        SAME,
+        assumed("%p"),
+    ),
+)
+
+FREE, ON_THE_HEAP = f"memref.dealloc %m : {M};", f"%m = memref.alloc() : {M};"
+test_a_free_may_race_with_a_load = table(
+    "() -> i8", (at_once(READ, FREE, ON_THE_HEAP), "unsupported", "0")
+)

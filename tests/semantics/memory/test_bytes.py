@@ -174,3 +174,9 @@ test_a_word_is_read_from_a_copy_of_bytes = table(
         "%lo = extui %l : i8 to i16; %hi = extui %h : i8 to i16; %s = shli %hi, 8; ori %s, %lo",
     ),
 )
+
+
+def test_misaligned_words_one_byte_apart_overlap():
+    inputs, buffer, log = with_table(1)
+    log.add(Store(TRUE, place(buffer, 2, variable("at", 64) + 1, 1), Int.of(0x0201, 16)))
+    assert reader(inputs, buffer, log, 2, 1)(at=0) == bytes([TABLE[0], 1])

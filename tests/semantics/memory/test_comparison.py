@@ -116,7 +116,7 @@ test_the_target_may_allocate_more = table(
 
 TWO_BYTES = "memref<2xi8>"
 AS_WORD = f"%w = memref.view %a[%c0][] : {TWO_BYTES} to memref<i16>; %u = ub.poison : i16;"
-FREE_BYTES = f"memref.dealloc %a : {TWO_BYTES};"
+FREE_BYTES = f"llvm.intr.assume %p : i1; scf.if %p {{; memref.dealloc %a : {TWO_BYTES}; }};"
 test_half_of_a_word_may_be_poison = table(
     f"(%x: i8, %a: {TWO_BYTES}{D}, %p: i1{D})",
     (
@@ -153,7 +153,7 @@ def test_a_loop_leaves_alone_an_argument_that_aliases_nothing(switches, expected
 
 
 WORDS = "memref<?xi16>"
-WRONG_LATE = "%late = cmpi eq, %i, %c9 : index; %k = select %late, 256, 1;"
+WRONG_LATE = "%late = cmpi eq, %i, %c9 : index; %k = select %late, 257, 1;"
 test_a_loop_carries_every_word = table(
     f"(%x: i16, %n: index, %a: {WORDS})",
     (loop(bump("%a", 1, type=WORDS)), "proved", loop(bump("%a", "%c1_i16", type=WORDS))),

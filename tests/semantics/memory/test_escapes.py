@@ -188,3 +188,11 @@ test_a_choice_of_memrefs = table(
         "%u = ub.poison; select %p, %c2, %u",
     ),
 )
+
+
+PROBED_LATER = (
+    f'{new("%m")} %k = "test.give"() : () -> {M}; {TICK} {use("%m")} {probed("%k", "%m")}'
+)
+test_a_result_is_no_allocation_that_escapes_later = table(
+    "(%x: i8) -> i1", (f"{PROBED_LATER} return %same", "proved", f"{PROBED_LATER} return %false")
+)

@@ -144,6 +144,7 @@ def test_an_allocation_that_happens_can_be_counted(happens, size, expected):
     ],
 )
 def test_what_a_search_takes_for_realisable_and_for_plain(types, body, model, expected):
-    views = inputs_of(types, body, Goal.PROOF).description(OutsideViews)
-    found = (Evaluator(all_of(each))(model) for each in (views.realisable, views.plain))
+    inputs = inputs_of(types, body, Goal.PROOF)
+    conditions = inputs.realisable, inputs.description(OutsideViews).plain
+    found = (Evaluator(all_of(each))(model) for each in conditions)
     assert tuple(map(bool, found)) == expected

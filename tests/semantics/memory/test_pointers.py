@@ -7,7 +7,7 @@ from semantics.memory.pointers import packing
 from semantics.readings import ReadingLog
 from tests.pairs import decision, verdict
 from tests.proofs.kernel.test_trust import pair_of
-from tests.semantics.tables import NARROWS_TO, POISON, SAME, UB, results, table, text_of
+from tests.semantics.tables import NARROWS_TO, POISON, SAME, UB, body, results, table, text_of
 
 PTR = "!llvm.ptr"
 
@@ -144,3 +144,23 @@ def test_a_counterexample_shows_where_a_pointer_points():
     source = f"{new()} {moved(-1)} 0"
     shown = repr(decision(text_of("() -> i8", source, "1")).counterexample)
     assert "%p at byte -1" in shown
+
+
+BIT = new() + put("%true", "i1")
+test_a_stored_bit_can_be_read = table("() -> i1", (BIT + get("i1"), SAME, "return %true"))
+
+
+def test_a_stored_bit_does_not_fill_its_byte():
+    assert verdict(text_of("() -> i8", "1", BIT + get())) in ("refuted", "unknown")
+
+
+test_a_variable_made_in_a_loop_dies_with_its_function = table(
+    "() -> i8",
+    (f"%p = func.call @made_in_a_loop() : () -> {PTR}; {get()}", "vacuous", "0"),
+    preamble=f"func.func private @made_in_a_loop() -> {PTR} {{"
+    + body(
+        f"{new('%a')} %e = scf.for %i = %c0 to %c1 step %c1 iter_args(%s = %a) -> {PTR} {{;"
+        f"{new()} scf.yield %p : {PTR}; }}; return %e : {PTR}; }};",
+        "i8",
+    ).replace(";", "\n"),
+)
