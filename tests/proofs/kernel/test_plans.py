@@ -90,7 +90,7 @@ test_loops = table(
 def test_a_long_loop_of_known_length_is_followed_to_its_end():
     search = Careless()
     search.deepest_bound = lambda query, at_most: 0
-    pair = pair_of("() -> i8", "%x = constant 0;" + counted("%c600") + "return %u", "88")
+    pair = pair_of("() -> i8", "%x = constant 0;" + counted("%c2000") + "return %u", "208")
     assert judged(pair, search).verdict == "proved"
 
 

@@ -54,6 +54,9 @@ class Careless:
     def induction(self, query, seconds):
         return None
 
+    def first_bound(self, at_most):
+        return min(at_most, 2)
+
     def deepest_bound(self, query, at_most):
         return at_most
 
