@@ -106,3 +106,9 @@ class SlowPastOneTrip(Careless):
 def test_after_a_timeout_a_loop_of_unknown_length_is_tried_for_one_trip(trips, expected):
     pair = pair_of("(%x: i8, %n: index) -> i8", counted(trips) + "return %x", "return %x")
     assert judged(pair, SlowPastOneTrip()).verdict == expected
+
+
+def test_a_loop_that_ends_within_the_bound_is_followed_past_the_first_trips():
+    source = "%n = andi %k, %c3 : index;" + counted("%n") + "return %x"
+    pair = pair_of("(%x: i8, %k: index) -> i8", source, "return %x")
+    assert judged(pair, Careless()).verdict == "proved"

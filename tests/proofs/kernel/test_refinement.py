@@ -120,3 +120,15 @@ test_operands_that_cannot_be_converted = table(
 
 def test_events_on_other_types_are_a_difference_if_they_need_not_meet():
     assert fails_at({}, OPERANDS, INTEGER, MAYBE + FLOAT)
+
+
+SEE = '"test.see"({}) : ({}) -> ();'
+BARE = SEE.format("", "")
+test_an_event_without_operands = table(
+    f"(%a: i8, %m: {CELL})",
+    (BARE, "proved", BARE),
+    (STORES[0] + BARE, "refuted", STORES[1] + BARE),
+)
+test_an_event_without_operands_or_memory = table(
+    "(%a: i8)", (BARE, "refuted", SEE.format("%a", "i8")), (SEE.format("%a", "i8"), "refuted", BARE)
+)

@@ -214,3 +214,8 @@ def test_a_slice_with_no_step_repeats_its_elements(step, expected):
 def test_a_view_is_described_by_where_it_starts():
     described = view((2,), (-1,), offset=3, base=1).described(lambda term: term.payload)
     assert described == "byte 7 of the buffer of %m, sizes [2], strides [-1]"
+
+
+def test_an_unknown_offset_moves_every_address():
+    moved = replace(layout((3,), (2,)), offset=variable("offset", WIDTH))
+    assert Evaluator(moved.address(terms(1)))({"offset": 5}) == 14
