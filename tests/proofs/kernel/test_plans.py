@@ -90,5 +90,25 @@ test_loops = table(
 def test_a_long_loop_of_known_length_is_followed_to_its_end():
     search = Careless()
     search.deepest_bound = lambda query, at_most: 0
-    pair = pair_of("() -> i8", "%x = constant 0;" + counted("%c600") + "return %u", "88")
+    pair = pair_of("() -> i8", "%x = constant 0;" + counted("%c2000") + "return %u", "208")
     assert judged(pair, search).verdict == "proved"
+
+
+@dataclass
+class SlowPastOneTrip(Careless):
+    def settle(self, obligation, seconds):
+        if obligation.query.execution.settings.unroll > 1:
+            raise Undecided(Cause.TIMEOUT)
+        super().settle(obligation, seconds)
+
+
+@pytest.mark.parametrize(("trips", "expected"), [("%n", "bounded"), ("%c2", "unknown")])
+def test_after_a_timeout_a_loop_of_unknown_length_is_tried_for_one_trip(trips, expected):
+    pair = pair_of("(%x: i8, %n: index) -> i8", counted(trips) + "return %x", "return %x")
+    assert judged(pair, SlowPastOneTrip()).verdict == expected
+
+
+def test_a_loop_that_ends_within_the_bound_is_followed_past_the_first_trips():
+    source = "%n = andi %k, %c3 : index;" + counted("%n") + "return %x"
+    pair = pair_of("(%x: i8, %k: index) -> i8", source, "return %x")
+    assert judged(pair, Careless()).verdict == "proved"
