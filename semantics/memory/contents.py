@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from semantics.execution.inputs import Inputs
+from semantics.execution.settings import Goal
 from semantics.ir.types import IntType
 from semantics.memory.arithmetic import all_equal, equal, minus, plus
 from semantics.memory.buffers import Buffer, Place, Storage, same_number
@@ -30,8 +31,10 @@ from semantics.memory.writes import (
 from semantics.terms import (
     FALSE,
     TRUE,
+    Symbol,
     Term,
     any_of,
+    call,
     concat,
     constant,
     ite,
@@ -177,10 +180,16 @@ class Snapshot:
         """What a read of the place gets from a stored value that covers it."""
         if stored.type == place.type:
             return value
-        bits = value.bits.resized(8 * stored.size)
+        bits = self._padded(value.bits, 8 * stored.size)
         if stored.size > place.size:
             bits = bits.lshr(minus(place.address, stored.address).resized(bits.width) << 3)
         return self._scalar(place, bits, value.poison)
+
+    def _padded(self, bits: Term, width: int) -> Term:
+        """No spec says what a store of an `i1` leaves in the rest of its byte. Replays take 0."""
+        if bits.width == width or self.inputs.settings.goal is Goal.REFUTATION:
+            return bits.resized(width)
+        return concat(call(Symbol(f"padding of {bits.width} bits"), width - bits.width, bits), bits)
 
     def _scalar(self, place: Place, bits: Term, poison: Term) -> Scalar:
         layout = self.inputs.layout

@@ -180,3 +180,16 @@ def test_misaligned_words_one_byte_apart_overlap():
     inputs, buffer, log = with_table(1)
     log.add(Store(TRUE, place(buffer, 2, variable("at", 64) + 1, 1), Int.of(0x0201, 16)))
     assert reader(inputs, buffer, log, 2, 1)(at=0) == bytes([TABLE[0], 1])
+
+
+BYTE, BIT = "memref<1xi8>", "memref<1xi1>"
+STORED_BIT = (
+    f"%m = memref.alloca() : {BYTE}; %v = memref.view %m[%c0][] : {BYTE} to {BIT};"
+    f"memref.store %p, %v[%c0] : {BIT}; %b = memref.load %m[%c0] : {BYTE};"
+)
+test_the_padding_of_a_stored_bit_is_not_known = table(
+    "(%p: i1) -> i8",
+    ("extui %p : i1 to i8", "unknown", f"{STORED_BIT} ori %b, 0 : i8"),
+    ("extui %p : i1 to i8", "proved", f"{STORED_BIT} andi %b, 1 : i8"),
+    ("extsi %p : i1 to i8", "refuted", f"{STORED_BIT} andi %b, 1 : i8"),
+)
