@@ -59,12 +59,32 @@ def _packed(high: Term, low: Term) -> Term | None:
 
 def _rejoined(high: Term, low: Term) -> Term | None:
     """A value that has travelled in two pieces."""
-    if high.op == low.op == "ite" and high.args[0] is low.args[0]:
-        return ite(low.args[0], *map(concat, high.args[1:], low.args[1:]))
+    if _paired_arms(high, low):
+        return _joined_in_arms(high, low)
     if high.op == low.op == "extract" and high.args[0] is low.args[0]:
         are_adjacent = high.payload == low.payload + low.width
         return low.args[0].extract(low.payload, high.width + low.width) if are_adjacent else None
     return None
+
+
+def _paired_arms(high: Term, low: Term) -> list[tuple[Term, Term]]:
+    """The arms of two selects on one condition, side by side."""
+    are_alike = high.op == low.op == "ite" and high.args[0] is low.args[0]
+    return list(zip(high.args[1:], low.args[1:], strict=True)) if are_alike else []
+
+
+def _joined_in_arms(high: Term, low: Term) -> Term:
+    """A loop, since a chain of selects can be deeper than Python's stack."""
+    joined: dict[tuple[Term, Term], Term] = {}
+    pending = [(high, low)]
+    while pending:
+        arms = _paired_arms(*pending[-1])
+        if missing := [arm for arm in arms if arm not in joined]:
+            pending += missing
+        else:
+            a, b = pending.pop()
+            joined[a, b] = ite(a.args[0], *(joined[arm] for arm in arms)) if arms else concat(a, b)
+    return joined[high, low]
 
 
 def _chosen(condition: Term, then: Term, otherwise: Term) -> Term | None:

@@ -101,3 +101,12 @@ def test_a_value_is_rejoined_only_from_its_own_pieces(pieces, is_whole):
     assert list(map(Evaluator(normal), models)) == list(map(Evaluator(pieces), models))
     expected = ite(C, WHOLE, constant(0, 6)) if is_whole is None else WHOLE
     assert (normal is expected) == (is_whole is not False)
+
+
+def test_pieces_are_rejoined_through_a_long_chain_of_selects():
+    high, low, whole = WHOLE.extract(3, 3), WHOLE.resized(3), WHOLE
+    for n in range(1000):
+        picks, other = variable("lane", 10).eq(n), variable(f"other {n}", 6)
+        high, low = ite(picks, other.extract(3, 3), high), ite(picks, other.resized(3), low)
+        whole = ite(picks, other, whole)
+    assert Normaliser()(concat(high, low)) is whole
