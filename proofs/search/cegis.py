@@ -15,7 +15,8 @@ from proofs.kernel.obligation import Obligation
 from proofs.kernel.quantifiers import Guess
 from proofs.kernel.replay import CAN_THE_SOURCE_MATCH
 from proofs.search.effort import Effort
-from proofs.search.guesses import guesses, with_witnesses
+from proofs.search.guesses import guesses
+from proofs.search.witnesses import Witnesses
 from semantics.execution.outcome import Choice
 from semantics.terms import FALSE, Model, Term
 from semantics.terms.traversal import Evaluator, Rewriter, substitute, under_model, variables
@@ -34,6 +35,7 @@ class Cegis:
         self._execution = obligation.query.execution
         self._choices = {c.variable: c for c in self._execution.source.universal_choices}
         has_choices = bool(obligation.live_choices)
+        self._constrained = Witnesses(obligation.query, effort.normalise)
         self._guesses = guesses(obligation.query, effort.normalise) if has_choices else [{}]
         self._tried: list[Guess] = [self._guesses[0]]
         self._inputs_seen: list[Model] = []
@@ -137,7 +139,7 @@ class Cegis:
             value = variable.like(found.get(variable.payload, 0))
             alike = (t for t in reversed(self._target_terms) if t.sort == value.sort)
             guess[variable] = next((t for t in alike if at_input(t) is value), value)
-        return with_witnesses(self._obligation.query, guess, self._effort.normalise)
+        return self._constrained.completed(guess)
 
     @cached_property
     def _target_terms(self) -> list[Term]:
@@ -180,4 +182,4 @@ class Cegis:
         }
         guess = {v: self._value(self._choices[v], pick) for v, pick in made.items()}
         listed = {v: ~pick for v, pick in made.items() if pick < 0}
-        return with_witnesses(self._obligation.query, guess, self._effort.normalise, listed)
+        return self._constrained.completed(guess, listed)

@@ -5,22 +5,23 @@ A wrong guess costs time, never soundness: any choice that works is one the sour
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, reduce
-from itertools import accumulate, compress
+from functools import reduce
+from itertools import accumulate
 from operator import and_
 
 from proofs.kernel.refinement import Query
-from proofs.strategies.normalising import Normaliser, fixed_variables
+from proofs.search.witnesses import Witnesses
 from semantics.execution.outcome import Choice
 from semantics.floats.fastmath import ZERO_OPERAND
 from semantics.terms import BOOL, FALSE, Term, concat, fp, ite
-from semantics.terms.traversal import Rewriter, by_age, subterms
+from semantics.terms.traversal import Rewriter, by_age
 
 
 def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, Term]]:
     """Values for all of the source's choices, the most promising first."""
     source, target = query.execution.source, query.execution.target
-    alike = _by_structure(query, normalise)
+    witnesses = Witnesses(query, normalise)
+    alike = _by_structure(query, witnesses)
     in_order = _by_position(source.universal_choices, target.existential_choices)
     wanted = _by_wanted_bits(query)
     plain = {choice.variable: _hinted(choice) for choice in source.universal_choices}
@@ -35,72 +36,13 @@ def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, 
     if pieces := _by_pieces(source.universal_choices, target.existential_choices):
         candidates.insert(0, alike | wanted | pieces)
     if any(choice.kind == ZERO_OPERAND for choice in source.universal_choices):
-        candidates.insert(1, _by_structure(query, normalise, _zero_signs(query)) | wanted)
+        candidates.insert(1, _by_structure(query, witnesses, _zero_signs(query)) | wanted)
     distinct = {tuple(guess[v] for v in plain): guess for guess in candidates}.values()
     is_alike = (all(guess[v] is alike[v] for v in plain if v not in wanted) for guess in distinct)
     return [
-        guess if same else with_witnesses(query, guess, normalise)
+        guess if same else witnesses.completed(guess)
         for guess, same in zip(distinct, is_alike, strict=True)
     ]
-
-
-def with_witnesses(
-    query: Query,
-    guess: Mapping[Term, Term],
-    normalise: Callable[[Term], Term],
-    picks: Mapping[Term, int] | None = None,
-) -> dict[Term, Term]:
-    """The guess, with each constrained choice made anew: what it may be depends on the others.
-
-    `picks` gives some their place in the list of witnesses. The rest take the likeliest.
-    """
-    choices = query.execution.source.universal_choices
-    if not any(choice.witnesses for choice in choices):
-        return dict(guess)
-    witness, guessed = _Witnesses(query, normalise), Rewriter()
-    for choice in choices:
-        value = guess[choice.variable]
-        if choice.witnesses:
-            subject = [guessed(term) for term in choice.subject]
-            value = witness.of(choice, subject, (picks or {}).get(choice.variable))
-        guessed.done[choice.variable] = value
-    return {choice.variable: guessed.done[choice.variable] for choice in choices}
-
-
-class _Witnesses:
-    """Picks values for constrained choices, preferring those that the target computes."""
-
-    def __init__(self, query: Query, normalise: Callable[[Term], Term]) -> None:
-        self._query, self._normalise = query, normalise
-        self._taken: Counter[tuple[Term, ...]] = Counter()
-
-    @cached_property
-    def _terms(self) -> list[Term]:
-        execution = self._query.execution
-        terms = execution.target.terms()
-        if len(execution.mask) == 1 or not any(
-            choice.witnesses for choice in execution.source.universal_choices
-        ):
-            return terms
-        # Where the source needs every lane, a tree of reads may be a plain tree of sums.
-        given = Rewriter(fixed_variables(Normaliser().formula(self._query.premise)))
-        return subterms([*terms, *map(given, terms[::-1])])
-
-    @cached_property
-    def computed(self) -> set[Term]:
-        return set(map(self._normalise, self._terms))
-
-    def of(self, choice: Choice, subject: Sequence[Term], pick: int | None = None) -> Term:
-        assert choice.witnesses
-        allowed = choice.witnesses(subject, self._terms)
-        if pick is not None:
-            return allowed[pick % len(allowed)]
-        numbers = (value.args[0] if value.op == "to_bits" else value for value in allowed)
-        is_computed = (self._normalise(number) in self.computed for number in numbers)
-        best = list(compress(allowed, is_computed)) or allowed
-        # The n-th choice on one subject takes the n-th such value, as the target's n-th op gives.
-        self._taken[*subject] += 1
-        return best[(self._taken[*subject] - 1) % len(best)]
 
 
 def _zero_signs(query: Query) -> dict[Term, Term]:
@@ -163,10 +105,10 @@ def _by_pieces(ours: Sequence[Choice], theirs: Sequence[Choice]) -> dict[Term, T
 
 
 def _by_structure(
-    query: Query, normalise: Callable[[Term], Term], signs: Mapping[Term, Term] | None = None
+    query: Query, witnesses: Witnesses, signs: Mapping[Term, Term] | None = None
 ) -> dict[Term, Term]:
     """Each choice as the target's on the same subject, or as the option that it computes."""
-    execution = query.execution
+    execution, normalise = query.execution, witnesses.normalise
 
     def key(choice: Choice, subject: Sequence[Term]) -> tuple[object, ...]:
         return choice.kind, choice.variable.sort, frozenset(map(normalise, subject))
@@ -174,7 +116,7 @@ def _by_structure(
     rivals = defaultdict(list)
     for choice in execution.target.existential_choices:
         rivals[key(choice, choice.subject)].append(choice)
-    witness = _Witnesses(query, normalise)
+    pick_witness = witnesses.picker()
     guessed, guess = Rewriter(), {}
     taken: Counter[tuple[object, ...]] = Counter()
     for choice in execution.source.universal_choices:
@@ -182,7 +124,7 @@ def _by_structure(
         about = key(choice, subject)
         like = [c for c in rivals[about] if c.name.lane == choice.name.lane] or rivals[about]
         if choice.witnesses:
-            value = witness.of(choice, subject)
+            value = pick_witness(choice, subject)
         elif signs and choice.variable in signs and not like:
             value = ite(
                 fp.is_negative(subject[0]) ^ signs[choice.variable], choice.variable.like(1), 0
@@ -192,7 +134,7 @@ def _by_structure(
             taken[about, choice.name.lane] += 1
         else:
             options = [normalise(guessed(option)) for option in choice.options]
-            computed = witness.computed.intersection(options) if options else set()
+            computed = witnesses.computed.intersection(options) if options else set()
             best = max(computed, key=by_age, default=None)
             value = choice.variable.like(choice.hint if best is None else options.index(best))
         guess[choice.variable] = guessed.done[choice.variable] = value

@@ -71,6 +71,8 @@ class _Sampler:
         fixed = fixed_variables(all_of(parts))  # chance would never hit each lane's own id
         self._fixed: Model = {term.payload: value.payload for term, value in fixed.items()}
         self._numbers = Numbers(self._random, terms)
+        # With no input left, the question is whether some choice gives the target's constant.
+        self._matches_a_value = all(each.role is Role.CHOICE for each in free.values())
 
     def __iter__(self) -> Iterator[tuple[Model, bool]]:
         """Each model, and whether it holds. Later ones keep most of the best so far, and so find
@@ -133,6 +135,8 @@ class _Sampler:
             elif free.role is Role.SIZE:
                 sizes = ROOMY_SIZES if number % 5 == 4 else (0, 1, 1, 2, 3)
                 value = 2 if number < 4 else random.choice(sizes)
+            elif self._matches_a_value and width > 2 and number % 2:
+                value = numbers.own(width, None)
             elif free.role is Role.CHOICE or width <= 1:
                 value = random.getrandbits(width or 1) if number or width <= 1 else 0
             elif is_uniform.setdefault(name.base, random.random() < 0.4) and name.base in latest:

@@ -14,7 +14,7 @@ from proofs.strategies.abstraction import is_costly_op
 from proofs.strategies.elements import cases_of
 from proofs.strategies.normalising import Normaliser, fixed_variables
 from semantics.floats.formats import FloatFormat
-from semantics.terms import BOOL, Symbol, Term, call, concat, constant, fp, ite
+from semantics.terms import BOOL, Symbol, Term, any_of, call, concat, constant, fp, ite
 from semantics.terms.traversal import substitute, subterms
 
 MIN_INDEX_BITS = 4
@@ -34,8 +34,14 @@ def by_tables(formula: Term, normaliser: Normaliser, solve: Strategy, deadline: 
     if loose is formula:
         return Unknown()
     premise, cases = cases_of(normaliser.formula(loose))
+    if _calls(cases) == _calls(cases[:1]):  # all lanes read the same entries
+        cases = [any_of(cases)]
     is_unsat = all(isinstance(solve(premise & case, deadline), Unsat) for case in cases)
     return Unsat("tables") if is_unsat else Unknown()
+
+
+def _calls(cases: list[Term]) -> set[Term]:
+    return {term for term in subterms(cases) if term.op == "call"}
 
 
 def without_tables(formula: Term, normaliser: Normaliser) -> Term:
