@@ -32,8 +32,13 @@ TESTS = (
 )
 LIBRARIES = ("bitwuzla", "gmpy2", "hypothesis", "iree.compiler.ir", "ml_dtypes", "networkx", "z3")
 TARGET = 0.95
-SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
-KILLERS = Path(".mutation.json").resolve()  # by mutant, the test that last killed it
+SURVIVORS = {
+    scope: reasons
+    for file in Path(__file__).with_name("survivors").glob("*.toml")
+    for scope, reasons in tomllib.loads(file.read_text(encoding="utf-8")).items()
+}
+STORE = Path(".mutation").resolve()
+KILLERS = STORE / "killers.json"  # by mutant, the test that last killed it
 SAVE_EVERY = 50  # mutants: a run takes hours, and may be cut short
 
 
@@ -68,7 +73,7 @@ def measure(options):
     known, killers, fates = remembered(), {}, {}
     if options.resume:
         mutants = [mutant for mutant in mutants if not known.get(mutant.name)]
-    trials = Trials(paths, options.jobs)
+    trials = Trials(paths, options.jobs, STORE)
 
     def budget_of(mutant):
         return min(options.seconds, options.budget) if is_listed(mutant) else options.budget
@@ -104,6 +109,7 @@ def is_good(fates):
 
 def main():
     options = arguments()
+    STORE.mkdir(exist_ok=True)
     for library in LIBRARIES:
         import_module(library)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"

@@ -1,7 +1,7 @@
 """Every small change to a module's syntax tree that the tests should notice."""
 
 import ast
-from collections import Counter
+from collections import Counter, defaultdict
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice
@@ -37,6 +37,7 @@ class Mutant:
     number: int | None  # among the module's mutants; None changes nothing, as a control
     line: int
     statement: range  # its lines, by which coverage finds the tests that reach the mutant
+    uses: tuple  # the lines that read the constant of the module that it changes, if any
     scope: str  # the module, and the function or constant in it
     change: str  # unique in the scope, and the same when lines move
 
@@ -119,10 +120,15 @@ def _spelled(node):
 
 def mutants_of(path):
     module, seen = ".".join(path.with_suffix("").parts).removeprefix("semantics."), Counter()
-    for number, (names, statement, node, changed) in enumerate(_changes(_parsed(path))):
+    tree, uses = _parsed(path), defaultdict(list)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            uses[node.id].append(node.lineno)
+    for number, (names, statement, node, changed) in enumerate(_changes(tree)):
         scope, change = ".".join((module, *names)), f"{_spelled(node)} → {_spelled(changed)}"
         seen[scope, change] += 1
         if seen[scope, change] > 1:
             change += f" #{seen[scope, change]}"
         lines = range(statement.lineno, statement.end_lineno + 1)
-        yield Mutant(path, number, node.lineno, lines, scope, change)
+        read_at = uses[names[0]] if names and statement.col_offset == 0 else ()
+        yield Mutant(path, number, node.lineno, lines, tuple(read_at), scope, change)

@@ -1,40 +1,25 @@
 """Which tests reach a mutant, and what they make of it."""
 
 import gc
-import resource
 import signal
 import sys
 from collections import Counter, defaultdict
 from dataclasses import replace
 from importlib import import_module
-from itertools import accumulate
 from pathlib import Path
 
-import coverage
 import pytest
 
 from tests.mutation.forks import in_forks
 from tests.mutation.planting import live_functions, load_on_next_import, swap_in
+from tests.mutation.traces import Tracer, file_of, passes
 
 PYTEST = ("-qqs", "-p", "no:cacheprovider", "--tb=no", "--assert=plain", "--no-summary")
 HANG_SECONDS = 10
 # A test file gets this many times more time if it is named after the module, and again if it lies
-# in the module's folder.
+# in the module's folder or the one above.
 OWN_FILE_SHARE = 8
-
-
-def _cpu_seconds():
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
-
-
-def _file_of(test):
-    return test.partition("::")[0]
-
-
-def _passes(item):
-    item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-    return not item.session.testsfailed
+COLLECTING_SECONDS = 0.2  # for each file of tests, if the mutant makes us import them again
 
 
 class _Loop:
@@ -53,64 +38,37 @@ class _Loop:
 class Trials:
     """The tests are collected once, and each mutant meets them in a fork."""
 
-    def __init__(self, paths, jobs):
-        self._paths = {str(path.resolve()): path for path in paths}
-        self._jobs = jobs
+    def __init__(self, paths, jobs, store):
+        self._paths, self._jobs, self._tracer = paths, jobs, Tracer(paths, store)
         self._cost, self._reaching = {}, defaultdict(lambda: defaultdict(set))
 
     def run(self, tests, use):
         """Calls `use()` while `fates` can be asked."""
-        loading = self._tracer()
-        loading.start()
+        self._tracer.start()
         import_module("semantics.execution.registry").builtin_registry()
-        import_module("rewrites.mlir.bundled").context()  # too slow to make in each fork
+        self._context = import_module("rewrites.mlir.bundled").context()  # too slow for each fork
 
         def collected(items):
-            self._run_on_import = self._lines(loading)
+            self._run_on_import = self._tracer.stop()
             self._items, self._functions = items, live_functions()
             gc.freeze()
             self._trace_tests()
+            gc.freeze()
             use()
 
         if pytest.main([*PYTEST, *tests], [_Loop(collected)]) != pytest.ExitCode.OK:
             sys.exit("the run did not finish")
 
-    def _tracer(self):
-        return coverage.Coverage(data_file=None, config_file=False, include=list(self._paths))
-
-    def _lines(self, tracer):
-        """By file and line, the tests that ran it."""
-        tracer.stop()
-        data = tracer.get_data()
-        return {self._paths[file]: data.contexts_by_lineno(file) for file in data.measured_files()}
-
-    def _trace(self, file, tell):
-        tracer, costs = self._tracer(), {}
-        tracer.start()
-        for test in (test for test in self._items if _file_of(test) == file):
-            tracer.switch_context(test)
-            start = _cpu_seconds()
-            if not _passes(self._items[test]):
-                tell(test)
-                sys.exit(1)
-            costs[test] = _cpu_seconds() - start
-        tell((costs, self._lines(tracer)))
-
     def _trace_tests(self):
-        files = dict.fromkeys(map(_file_of, self._items))
-        for file, status, told in in_forks(self._trace, files, self._jobs):
-            if status:
-                pytest.exit(f"{told or file} fails without a mutant")
-            costs, lines = told
-            self._cost |= costs
-            for path in lines:
-                for line, tests in lines[path].items():
-                    self._reaching[path][line].update(costs.keys() & tests)
+        for trace in self._tracer.traces(self._items, self._jobs):
+            self._cost |= trace.costs
+            for path in self._paths:
+                for line, tests in trace.lines[path].items():
+                    self._reaching[path][line].update(tests & trace.costs.keys())
         self._routes = defaultdict(dict)
         for path, by_line in self._reaching.items():
             for line, tests in by_line.items():
                 self._routes[path] |= {t: hash((self._routes[path].get(t), line)) for t in tests}
-        self._readers = set(self._cost).difference(*self._routes.values())
 
     def _is_imported(self, mutant):
         return any(line in self._run_on_import[mutant.path] for line in mutant.statement)
@@ -120,23 +78,38 @@ class Trials:
 
         Tests are of a kind if they share a file, and run the same lines of the mutant's module.
         """
-        by_line = self._reaching[mutant.path]
-        tests = set().union(*(by_line[line] for line in mutant.statement))
-        if self._is_imported(mutant):  # it may fill a table, which is read without running it
-            tests = tests | self._readers if tests else set(self._cost)
-        own = {f"test_{part}" for part in mutant.path.with_suffix("").parts}
-        mirror = Path("tests", mutant.path.parent)
-        spent, turn, routes = Counter(), {}, self._routes[mutant.path]
-        for test in sorted(tests, key=self._cost.get):
-            kind = file, _ = _file_of(test), routes.get(test)
-            nearness = (Path(file).stem in own) + (Path(file).parent == mirror)
-            spent[kind] += self._cost[test] / OWN_FILE_SHARE**nearness
-            turn[test] = spent[kind]
+        by_line, is_imported = self._reaching[mutant.path], self._is_imported(mutant)
+        tests = set().union(*(by_line[line] for line in (*mutant.statement, *mutant.uses)))
+        turn = self._turns(mutant, tests)
         turn |= {test: self._cost[test] / OWN_FILE_SHARE for test in tests & nearby}
         turn |= {killer: 0} if killer in self._cost else {}
         ordered = sorted(turn, key=turn.get)
-        starts = accumulate(map(self._cost.get, ordered), initial=0)
-        return [test for test, start in zip(ordered, starts, strict=False) if start < budget]
+        if is_imported:  # it may fill a table, which any test may read without running it
+            turn = self._turns(mutant, self._cost.keys() - turn.keys())
+            ordered += sorted(turn, key=turn.get)
+        chosen, files = [], set()
+        for test in ordered:
+            if budget <= 0:
+                break
+            is_new_file = is_imported and file_of(test) not in files
+            budget -= self._cost[test] + COLLECTING_SECONDS * is_new_file
+            chosen.append(test)
+            files.add(file_of(test))
+        return chosen
+
+    def _turns(self, mutant, tests):
+        own = {f"test_{part}" for part in mutant.path.with_suffix("").parts}
+        mirror = Path("tests", mutant.path.parent)
+        nearness = {
+            file: (Path(file).stem in own) + (Path(file).parent in (mirror, mirror.parent))
+            for file in set(map(file_of, tests))
+        }
+        spent, turn, routes = Counter(), {}, self._routes[mutant.path]
+        for test in sorted(tests, key=self._cost.get):
+            kind = file, _ = file_of(test), routes.get(test)
+            spent[kind] += self._cost[test] / OWN_FILE_SHARE ** nearness[file]
+            turn[test] = spent[kind]
+        return turn
 
     def _try(self, mutant, tests, tell):
         def meet(items):
@@ -144,7 +117,7 @@ class Trials:
                 if test in items:
                     tell(test)
                     signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS + 2 * self._cost[test])
-                    if not _passes(items[test]):
+                    if not passes(items[test]):
                         sys.exit(1)
 
         tell("import")
@@ -153,14 +126,17 @@ class Trials:
             meet(self._items)
             return
         load_on_next_import(mutant)
+        import_module("rewrites.mlir.bundled").context = lambda: self._context
         import_module("semantics.execution.registry").builtin_registry()
-        for file in dict.fromkeys(map(_file_of, tests)):
+        for file in dict.fromkeys(map(file_of, tests)):
             if pytest.main([*PYTEST, file], [_Loop(meet)]) != pytest.ExitCode.OK:
                 sys.exit(1)
 
     def fates(self, mutants, killers, budget_of):
         """Each mutant, its fate, and its last test. `killers` has the tests to try first."""
         nearby, controls = defaultdict(set), {}
+        for name, test in killers.items():
+            nearby[name.partition(": ")[0]].add(test)
 
         def work(mutant, tell):
             killer, budget = killers.get(mutant.name), budget_of(mutant)
