@@ -85,6 +85,4 @@ def _model(free: Sequence[Term], values: Sequence[int]) -> Model:
         else:
             arguments = tuple(evaluate(arg).payload for arg in term.args)
             model[term.payload.name, arguments] = value.payload
-            if term.payload.commutes:
-                model.setdefault((term.payload.name, arguments[::-1]), value.payload)
     return model

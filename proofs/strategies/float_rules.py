@@ -93,13 +93,15 @@ def _fma(term: Term) -> Term | None:
 
 
 def _is_exact_product(a: Term, b: Term) -> bool:
-    """Whether both are widened from formats so narrow that every product is representable."""
+    """Whether both are widened from formats so narrow that every product is representable.
+
+    With room for its digits and for the largest product, there is room for the smallest too.
+    """
     narrow = [x.format for factor in (a, b) if (x := _widened_from(factor)) is not None]
     return (
         len(narrow) == 2
         and sum(f.precision for f in narrow) <= a.format.precision
         and sum(f.bias + 1 for f in narrow) <= a.format.bias + 1
-        and sum(f.bias + f.precision for f in narrow) <= a.format.bias + a.format.precision
     )
 
 
