@@ -7,7 +7,8 @@ import pytest
 
 from proofs.strategies.normalising import Normaliser
 from proofs.strategies.ranges import by_ranges
-from semantics.terms import FALSE, all_of, concat, constant, ite, make, variable
+from semantics.floats.formats import F16
+from semantics.terms import FALSE, Symbol, all_of, call, concat, constant, fp, ite, make, variable
 from semantics.terms.traversal import Evaluator
 
 X, Y = variable("x", 3), variable("y", 3)
@@ -72,6 +73,42 @@ def test_a_product_of_ids_is_bounded_without_a_solver():
     global_id, most = below[0] * size.resized(64) + below[1], 2**64 - 2**33
     assert by_ranges(global_id.ugt(most)) is FALSE
     assert by_ranges(global_id.ugt(most - 1)) is not FALSE
+
+
+IMPOSSIBLE = {
+    "a constant addend": lambda x, y: x.ult(4) & (x + 1).eq(7),
+    "a constant minuend": lambda x, y: x.ult(4) & (x.like(6) - x).ult(3),
+    "a quotient": lambda x, y: y.ugt(1) & x.udiv(y).ugt(3),
+    "a remainder": lambda x, y: y.ugt(0) & y.ult(4) & x.urem(y).eq(3),
+    "a mask": lambda x, y: (x & 3).ugt(3),
+    "a shift": lambda x, y: x.ugt(3) & y.ult(2) & x.lshr(y).eq(1),
+    "the larger arm": lambda x, y: y.ugt(1) & ite(y.ult(x), x, 5).eq(2),
+    "the top half is negative": lambda x, y: x.uge(4) & x.sge(0),
+    "the least of some negatives": lambda x, y: x.uge(5) & x.slt(-3),
+    "the largest signed number": lambda x, y: x.sgt(3),
+    "bounds that contradict": lambda x, y: y.ugt(0) & y.ult(1) & x.udiv(y).eq(2),
+}
+
+
+@pytest.mark.parametrize("name", IMPOSSIBLE)
+def test_what_lies_just_outside_a_range_is_ruled_out(name):
+    formula = IMPOSSIBLE[name](X, Y)
+    assert not any(truths(formula))
+    assert by_ranges(formula) is FALSE
+
+
+def test_a_formula_is_kept_if_ranges_settle_only_its_own_bounds():
+    number = fp.from_bits(variable("half", 16), F16)
+    others = [
+        X.ult(Y),
+        X.eq(2),
+        number.eq(fp.negate(number)),
+        fp.to_bits(number).eq(1),
+        call(Symbol("f"), 3, X, number).eq(Y),
+    ]
+    for other in others:
+        formula = X.ult(4) & X.uge(1) & other
+        assert by_ranges(formula) is formula
 
 
 WHOLE, C = variable("whole", 6), variable("c", 0)

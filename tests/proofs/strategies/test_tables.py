@@ -9,10 +9,11 @@ from proofs.kernel.answers import Deadline, Unknown, Unsat
 from proofs.settings import Settings
 from proofs.solvers.smt import SmtSolvers
 from proofs.strategies.normalising import Normaliser
-from proofs.strategies.tables import by_tables
+from proofs.strategies.tables import MAX_DEPTH, by_tables
 from semantics.floats.formats import FloatFormat
 from semantics.terms import BOOL, concat, constant, fp, ite, variable
 from semantics.terms.traversal import Evaluator
+from tests.proofs.strategies.small import fresh
 
 X, I, FLAG = variable("x", 4), variable("i", 4), variable("flag", BOOL)  # noqa: E741
 INPUTS = [{"x": x, "i": i, "flag": f} for x, i, f in product(range(16), range(16), range(2))]
@@ -90,3 +91,40 @@ def test_a_table_may_be_of_any_sort(entry):
 def test_levels_that_test_different_conditions_are_no_table():
     low, high = look_up(I, LANES), look_up(I ^ 1, LANES)
     assert answer(FLAG & ite(X.bit(0), high, low).ne(ite(X.bit(0), low, low))) == Unknown()
+
+
+def test_a_table_of_two_values_is_not_its_first():
+    a, b = fresh(2, 4)
+    by_parity = [(a, b)[lane.bit_count() % 2] for lane in range(16)]
+    assert answer(look_up(I, by_parity).ne(a)) == Unknown()
+
+
+@pytest.mark.parametrize("excess", [0, 1])
+def test_ops_move_out_of_a_table_up_to_the_limit(excess):
+    step, *values = fresh(17, 4)
+
+    def deep(value):
+        for _ in range(MAX_DEPTH + excess):
+            value -= step
+        return value
+
+    differ = look_up(I, [*map(deep, values)]).ne(deep(look_up(I, values)))
+    assert answer(differ) == (Unknown() if excess else Unsat("tables"))
+
+
+@pytest.mark.parametrize(("indices", "queries"), [((0, 0), 1), ((0, 1), 2)])
+def test_lanes_share_a_query_only_if_they_read_the_same_entries(indices, queries):
+    asked, table, wanted = [], fresh(16, 4), fresh(2, 4)
+
+    def solve(formula, deadline):
+        asked.append(formula)
+        return Unsat("a stand-in")
+
+    first, second = (look_up(wanted[n], table) for n in indices)
+    by_tables(first.eq(1) | second.eq(2), Normaliser(), solve, Deadline.after(60))
+    assert len(asked) == queries
+
+
+def test_one_lane_with_a_model_is_enough_in_a_shared_query():
+    read = look_up(I, fresh(16, 4))
+    assert answer(read.eq(1) | read.eq(2)) == Unknown()
