@@ -17,6 +17,7 @@ from semantics.execution.tensors import Tensors, element_among
 from semantics.terms import FALSE, Term
 from semantics.terms.traversal import Rewriter
 from semantics.values import Float, Int, Scalar
+from semantics.values.floating import Drift
 from semantics.values.tensor import MAX_VISITED, Point, Tensor, every_point, is_inside
 
 FEW_ELEMENTS = 64
@@ -105,4 +106,10 @@ def _moved_float(x: Float, moved: Rewriter) -> Float:
         moved(x.poison),
         x.factors and (moved(x.factors[0]), moved(x.factors[1])),
         x.unrounded and _moved_float(x.unrounded, moved),
+        x.drift and _moved_drift(x.drift, moved),
     )
+
+
+def _moved_drift(drift: Drift, moved: Rewriter) -> Drift:
+    number, error, size = map(moved, (drift.number, drift.error, drift.size))
+    return replace(drift, number=number, error=error, size=size)
