@@ -2,7 +2,10 @@
 
 import pytest
 
+from semantics.errors import Unsupported
+from semantics.execution.conversion import converted
 from tests.pairs import decision, verdict
+from tests.semantics.execution.running import program_of, ran
 from tests.semantics.tables import DIFFERS, SAME, table, text_of
 
 
@@ -96,3 +99,13 @@ def test_a_refusal_names_both_types(value, old, spelled):
     source = cast(value, old, "f16").replace(" :  to", " to")
     found = decision(text_of("(%a: i16) -> f16", source, "constant 0.0 : f16"))
     assert found.reason == f"conversion {spelled} to f16 is not supported"
+
+
+def test_a_lowering_may_change_only_the_memory_space_of_a_memref():
+    signature = "(%a: memref<4xi8>, %b: memref<4xi8, 1>, %c: memref<4xi16>)"
+    old, moved, wider = program_of(signature, "return").entry.argument_types
+    found = ran(signature, "return")
+    (memref,), layout = found.arguments[0], found.inputs.layout
+    assert converted(layout, [memref], [old], [moved])[0] is memref
+    with pytest.raises(Unsupported):
+        converted(layout, [memref], [old], [wider])
