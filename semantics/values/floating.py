@@ -118,6 +118,7 @@ class Float(Value):
             ite(condition, self.poison, other.poison),
             self._merged_factors(condition, other),
             self._merged_unrounded(condition, other),
+            self._merged_drift(condition, other),
         )
 
     def _merged_factors(self, condition: Term, other: Float) -> tuple[Term, Term] | None:
@@ -137,6 +138,20 @@ class Float(Value):
         )
         numbers = (fp.convert(arm.number, wide.number.format) for arm in arms)
         return replace(wide, number=ite(condition, *numbers))
+
+    def _merged_drift(self, condition: Term, other: Float) -> Drift | None:
+        """A later op may be rearranged with either arm. One that has no bound is given none."""
+        if not (self.drift or other.drift):
+            return None
+        unbounded = self.number.like(self.number.format.infinity)
+        a, b = (x.drift or Drift(x.number, unbounded, unbounded) for x in (self, other))
+        return Drift(
+            ite(condition, a.number, b.number),
+            ite(condition, a.error, b.error),
+            ite(condition, a.size, b.size),
+            a.flags | b.flags,
+            a.is_product and b.is_product,
+        )
 
     def poisoned(self, condition: Term) -> Float:
         if condition is FALSE:
