@@ -3,6 +3,7 @@
 import pytest
 
 from tests.pairs import verdict
+from tests.semantics.dialects.subgroups import launch, use, with_attributes
 from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, table, text_of
 
 QUAD = {"subgroup_sizes": (4,)}
@@ -34,14 +35,6 @@ test_registers_hold_the_ids = table(
     ("gpu.grid_dim x", SAME, nvvm("nctaid.x")),
     ("gpu.thread_id x", "refuted", nvvm("tid.x range <i32, 0, 1023>")),
 )
-
-
-def with_attributes(source, target, old, new, **settings):
-    text = text_of("() -> index", source, target)
-    for name, attributes in ("src", old), ("tgt", new):
-        head = f"@{name}() -> index"
-        text = text.replace(head, f"{head} attributes {{{attributes}}}")
-    return verdict(text, **settings)
 
 
 def block(x, y=1):
@@ -110,16 +103,6 @@ test_what_the_lanes_share = table(
     ("gpu.subgroup_id upper_bound 2 : index", "refuted", "return %c0"),
     **QUAD,
 )
-
-
-def launch(body, blocks="%c2", threads="%c8"):
-    grid = f"blocks(%bx, %by, %bz) in (%gx = {blocks}, %gy = %c1, %gz = %c1)"
-    sizes = f"threads(%tx, %ty, %tz) in (%nx = {threads}, %ny = %c1, %nz = %c1)"
-    return f"gpu.launch {grid} {sizes} {{; {body}; gpu.terminator; }}; return"
-
-
-def use(value):
-    return f'"test.use"({value}) : (index) -> ()'
 
 
 def total(uniform=""):
