@@ -12,7 +12,7 @@ from itertools import chain, combinations, islice
 
 from proofs.kernel.answers import Sat, Undecided, Unsat
 from proofs.kernel.quantifiers import Guess, instantiation
-from proofs.kernel.rules.induction import Facts, Group, Induction
+from proofs.kernel.rules.induction import Facts, Group, Induction, cut_loops
 from proofs.search.effort import Effort
 from proofs.search.facts import candidate_facts, has_arithmetic_facts
 from proofs.search.guesses import guesses
@@ -20,7 +20,6 @@ from rewrites.claim import Pair
 from semantics.errors import Unsupported
 from semantics.execution.conjecture import Cuts, NoInduction, Slot
 from semantics.execution.cuts import CutLoop, LoopForm, Visit, terms_of
-from semantics.execution.executor import execute
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.carried import Contents
 from semantics.terms import FALSE, Model, Term
@@ -87,8 +86,7 @@ def _cut_loops(
     pair: Pair, settings: ExecutionSettings, cuts: Cuts, effort: Effort
 ) -> tuple[list[CutLoop], list[CutLoop]]:
     effort.deadline.check()
-    execution = execute(pair.source, pair.target, replace(settings, cuts=cuts))
-    return execution.source.cut_loops, execution.target.cut_loops
+    return cut_loops(pair, replace(settings, cuts=cuts))
 
 
 def _may_keep_step(old: Sequence[CutLoop], new: Sequence[CutLoop], in_step: InStep) -> bool:

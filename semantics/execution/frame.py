@@ -98,6 +98,8 @@ class Frame:
             return False
         if trip < run.settings.unroll:
             return True
+        if run.outcome.is_always_undefined:  # nothing that follows can matter
+            return False
         wanted = run.outcome.work + work_ahead
         if is_certain and wanted > run.settings.work_limit:
             run.outcome.work_wanted = min(run.outcome.work_wanted, wanted)

@@ -84,6 +84,7 @@ class Outcome:
     results: list[Lanes] = field(default_factory=list)
     returns: list[tuple[Op, Mask]] = field(default_factory=list)
     ub_conditions: list[UBCondition] = field(default_factory=list)
+    is_always_undefined: bool = False  # one of those conditions is plainly true
     memory: Snapshot | None = None  # on return; None without memrefs
     accesses: list[Access] = field(default_factory=list)  # for a counterexample to show
     launch_accesses: list[Access] = field(default_factory=list)  # to what other threads can reach

@@ -183,6 +183,7 @@ class Run:
         if condition is not FALSE:
             found = UBCondition(condition, why, self.op, self.lane, len(outcome.steps))
             outcome.ub_conditions.append(found)
+            outcome.is_always_undefined |= condition is TRUE
 
     def undefined_unless_poison(self, condition: Term, poison: Term, why: str) -> None:
         """UB that depends on an operand's value. Poison is spared it, but an undef is not."""

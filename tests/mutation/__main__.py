@@ -27,6 +27,7 @@ TESTS = (
     "tests/proofs/search",
     "tests/proofs/reports",
     "tests/proofs/strategies",
+    "tests/proofs/solvers",
     "tests/rewrites/mlir/test_reader.py",
     "tests/test_docs.py",
 )

@@ -25,6 +25,7 @@ from proofs.kernel.refinement import Violation, query_for
 from rewrites.claim import Pair
 from semantics.execution.conjecture import NoInduction, Slot
 from semantics.execution.cuts import Carried, CutLoop, Visit, terms_of
+from semantics.execution.executor import execute
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.races import unmatched
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of
@@ -101,6 +102,12 @@ class Group:
         values = [*self.head.values(), *(value for loop in self.loops for value in loop.context)]
         known = {term for value in values for term in terms_of(value)}
         return _depends_only_on(fact, known)
+
+
+def cut_loops(pair: Pair, settings: ExecutionSettings) -> tuple[list[CutLoop], list[CutLoop]]:
+    """Of the source and of the target, in the order by which a conjecture numbers them."""
+    execution = execute(pair.source, pair.target, settings)
+    return execution.source.cut_loops, execution.target.cut_loops
 
 
 class Induction:

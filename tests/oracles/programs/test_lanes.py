@@ -18,6 +18,7 @@ from tests.oracles.programs.sweeps import generated
 from tests.pairs import execution_settings, read_claim
 
 UNROLL, EVERY_TRIP = 3, 16
+MAX_WORK = 3_000  # some programs loop for ever
 INPUTS, REPLAYS = 20, 3
 
 
@@ -84,7 +85,7 @@ def test_the_model_agrees_with_the_simulator(dialect, size, rng):
     def run(model):
         goal = Goal.PROOF if model is None else Goal.REFUTATION
         settings = execution_settings(
-            subgroup_size=size, unroll=UNROLL, summarises=False, goal=goal
+            subgroup_size=size, unroll=UNROLL, summarises=False, goal=goal, max_work=MAX_WORK
         )
         return observer(execute(pair.source, pair.target, settings, model).target)
 

@@ -90,6 +90,12 @@ def test_the_last_trip_of_a_cycle_starts_within_the_limit():
     assert on_constants("cf.br ^spin; ^spin: cf.br ^spin; ^end: ;", max_work=20).source.work == 21
 
 
+@pytest.mark.parametrize(("divisor", "cut_off"), [(0, TRUE), (1, FALSE)], ids=["UB", "defined"])
+def test_a_loop_is_not_followed_past_the_bound_once_ub_is_certain(divisor, cut_off):
+    found = on_constants(loop(10, f"%x = divui %a, {divisor};"), unroll=2).source
+    assert found.cut_off is cut_off
+
+
 def test_more_work_would_not_help_a_loop_that_may_end():
     assert ran(SIGNATURE, loop("%n") + "return", max_work=0).source.work_wanted == math.inf
 
