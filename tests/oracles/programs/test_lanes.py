@@ -6,6 +6,7 @@ from hypothesis import event
 from semantics.execution.executor import execute
 from semantics.execution.names import Name
 from semantics.execution.settings import Goal
+from semantics.execution.warps import needs_every_lane
 from semantics.terms.traversal import Evaluator
 from semantics.values import scalars_of
 from tests.oracles.programs.brute_force import outcome
@@ -95,6 +96,9 @@ def test_the_model_agrees_with_the_simulator(dialect, size, rng):
         try:
             expected = outcome(function, arguments, size, UNROLL)
         except Open:
+            continue
+        if len(arguments) < size and needs_every_lane(pair.source.entry):
+            assert expected is Undefined, text  # or else the model is wrong to leave this input out
             continue
         if isinstance(expected, dict):
             event("some run has no UB")
