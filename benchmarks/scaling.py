@@ -45,9 +45,8 @@ def start_and_growth() -> list[str]:
         ("20,000 ops against 2,000", _pairs(length=2000), _pairs(length=20_000)),
     ):
         a, b = _checked(few), _checked(many)
-        time = (b.cpu - small.cpu) / (a.cpu - small.cpu)
         memory = f"{b.megabytes:.0f} MB against {a.megabytes:.0f} MB"
-        lines.append(f"| {what} | {time:.1f} times the CPU beyond start-up; {memory} |")
+        lines.append(f"| {what} | {b.cpu / a.cpu:.1f} times the CPU; {memory} |")
     scalar, vector = (_checked(_pairs(300, 10, type)) for type in ("i32", "vector<1000000xi32>"))
     return [
         *lines,
