@@ -73,7 +73,8 @@ def measure(options):
         mutants = random.Random(options.seed).sample(mutants, options.sample)
     known, killers, fates = remembered(), {}, {}
     if options.resume:
-        mutants = [mutant for mutant in mutants if not known.get(mutant.name)]
+        fates = {mutant: "killed earlier" for mutant in mutants if known.get(mutant.name)}
+        mutants = [mutant for mutant in mutants if mutant not in fates]
     trials = Trials(paths, options.jobs, STORE)
 
     def budget_of(mutant):
@@ -86,7 +87,7 @@ def measure(options):
         for mutant, fate, test in trials.fates(mutants, known, budget_of):
             fates[mutant], killers[mutant.name] = fate, None if fate == "survived" else test
             print(f"{fate} {mutant.path}:{mutant.line} {mutant.name}", flush=True)
-            if len(fates) % SAVE_EVERY == 0:
+            if len(killers) % SAVE_EVERY == 0:
                 remember()
 
     try:
