@@ -150,6 +150,8 @@ def truncated_remainder(a: Term, b: Term) -> Term:
 
 
 def _is_whole_power_of_two(number: Term) -> bool:
+    if not number.is_constant:
+        return False
     format = number.format
-    power = (number.payload >> format.mantissa_bits) - format.bias if number.is_constant else -1
+    power = (number.payload >> format.mantissa_bits) - format.bias
     return 0 <= power <= format.bias and number is fp.number(format, 1, power)

@@ -56,25 +56,24 @@ def near(
 
 def _drift_of(op: str, operands: Sequence[Float], flags: frozenset[str]) -> Drift:
     """The value as written, with an error bound in which each op keeps only half of its bits."""
-    format = operands[0].format
     parts = [
         x.drift or _bounded(x.number, x.number.like(0), fp.absolute(x.number)) for x in operands
     ]
     if op == "fma":
         a, b, c = parts
-        return _step("add", _step("multiply", a, b, flags, format), c, flags, format)
+        return _step("add", _step("multiply", a, b, flags), c, flags)
     a, b = parts
-    return _step(op, a, b, flags, format)
+    return _step(op, a, b, flags)
 
 
-def _step(op: str, a: Drift, b: Drift, flags: frozenset[str], format: FloatFormat) -> Drift:
+def _step(op: str, a: Drift, b: Drift, flags: frozenset[str]) -> Drift:
     def plus(x: Term, y: Term) -> Term:
         return fp.add(x, y, UP)
 
     def times(x: Term, y: Term) -> Term:
         return fp.multiply(x, y, UP)
 
-    x, y = fp.absolute(a.number), fp.absolute(b.number)
+    format, x, y = a.number.format, fp.absolute(a.number), fp.absolute(b.number)
     half_the_bits = fp.number(format, 1, -(format.precision // 2))
     unbounded = constant(format.infinity, format)
     given = [a.number, b.number]

@@ -18,6 +18,7 @@ RELATIVE_ERROR = 2.0**-43
 _TYPES = {F16: np.float16, F32: np.float32}
 # Of erf(x) / x in powers of x², the highest first. Below 2⁻⁵, the next term is under 2⁻⁶⁰.
 _ERF_SERIES = np.array([1 / 216, -1 / 42, 1 / 10, -1 / 3, 1]) * (2 / math.sqrt(math.pi))
+_ERF_LINEAR, _ERF_CURVED, _ERF_FLAT = 2.0**-30, 2.0**-5, 30  # the sizes at which its shape changes
 
 
 def _erf_like(function: Callable[[float], float], from_erf: Operation) -> Operation:
@@ -25,12 +26,13 @@ def _erf_like(function: Callable[[float], float], from_erf: Operation) -> Operat
 
     def estimate(x: Column) -> Column:
         size = np.abs(x)
-        if size.max() <= 2.0**-30:  # as in most batches
+        if size.max() <= _ERF_LINEAR:  # as in most batches
             return from_erf(x * _ERF_SERIES[-1])
-        if size.min() >= 30:
+        if size.min() >= _ERF_FLAT:
             return from_erf(np.sign(x))
-        result = from_erf(np.where(size < 1, x * _ERF_SERIES[-1], np.sign(x)))
-        is_near, is_curved = (size > 2.0**-30) & (size < 2.0**-5), (size >= 2.0**-5) & (size < 30)
+        result = from_erf(np.where(size <= _ERF_LINEAR, x * _ERF_SERIES[-1], np.sign(x)))
+        is_near = (size > _ERF_LINEAR) & (size < _ERF_CURVED)
+        is_curved = (size >= _ERF_CURVED) & (size < _ERF_FLAT)
         result[is_near] = from_erf(x[is_near] * np.polyval(_ERF_SERIES, x[is_near] ** 2))
         result[is_curved] = np.fromiter(map(function, x[is_curved].tolist()), np.float64)
         return result

@@ -98,7 +98,7 @@ class Reals:
     ) -> set[Hashable]:
         """Over the reals, it is zero only where one of these is. A power counts as never zero."""
         if expression.op in ("negate", "multiply", "divide"):
-            parts = expression.operands[: 1 if expression.op == "divide" else 2]
+            parts = expression.operands[:1] if expression.op == "divide" else expression.operands
             return {factor for part in parts for factor in self.factors(part, constants)}
         top = self._ratio(expression, constants or {})[0]
         common = {atom for atom in min(top, default=()) if all(atom in m for m in top)}

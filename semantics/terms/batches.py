@@ -61,7 +61,7 @@ def every_assignment(variables: Sequence[Term]) -> Iterator[dict[Term, Column]]:
         for variable in variables:
             width = variable.width or 1
             columns[variable] = (numbers & ((1 << width) - 1)).astype(bits_type(variable.sort))
-            numbers = numbers >> min(width, numbers.itemsize * 8 - 1)
+            numbers = numbers >> width
         yield columns
 
 
@@ -201,7 +201,7 @@ def _bit_vector_operation(term: Term) -> Operation:
         return negated_if(x ^ y, quotient(negated_if(x, a), negated_if(y, b)))
 
     def shifted(shift: Operation, a: Column, by: Column) -> Column:
-        return np.where(by < width, shift(a, np.minimum(by, width - 1)) & mask, np.zeros(1, result))
+        return np.where(by < width, shift(a, np.minimum(by, width)) & mask, np.zeros(1, result))
 
     operations: dict[str, Operation] = {
         "bvadd": lambda a, b: (a + b) & mask,

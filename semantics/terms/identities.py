@@ -68,7 +68,7 @@ def _extract(sort: Sort, args: Args, low: Any) -> Term | None:
             return high.extract(low - lower.width, width)
     if whole.op == "zero_extend" and (low, width) == (0, whole.args[0].width):
         return whole.args[0]  # a float that travels in a wider integer stays the same term
-    return whole if width == whole.width else None
+    return whole if (low, width) == (0, whole.width) else None
 
 
 def _negate(sort: Sort, args: Args, payload: Any) -> Term | None:

@@ -28,6 +28,7 @@ def test_it_rounds_once(name):
         ("log", [0], 0xFC00, True),
         ("exp", [0xFC00], 0, True),
         ("exp", [0xFBFF], 0, False),
+        ("powi", [0x4000, 16], 0x7C00, False),
         ("powi", [0xBC00, 2**40 + 1], 0xBC00, True),
         ("powi", [0x4200, 7], 0x6846, False),  # 2187 is a tie, and goes up to the even 2188
         ("powi", [0x4700, 4], 0x68B0, False),  # 2401 goes down to 2400

@@ -8,7 +8,7 @@ from semantics.floats.formats import F16, FORMATS
 from semantics.terms import BOOL, FALSE, TRUE, all_of, any_of, concat, constant, fp, ite, variable
 from semantics.terms.symbols import Symbol
 from semantics.terms.term import call, forget_terms
-from semantics.terms.traversal import Evaluator, under_model
+from semantics.terms.traversal import Evaluator, substitute, under_model
 from semantics.values import Float
 
 F8 = FORMATS["f8E5M2"]
@@ -117,3 +117,26 @@ def test_forgotten_terms_are_made_anew():
 
 def test_a_symbol_is_the_same_whatever_its_typical_values():
     assert Symbol("f", lambda: 1) == Symbol("f", lambda: 2)
+    assert Symbol("f", in_batches=lambda: 1) == Symbol("f")
+
+
+def test_a_condition_that_becomes_true_drops_out_of_a_conjunction():
+    p, q, r = (variable(name, BOOL) for name in "pqr")
+    assert substitute(all_of([p, q, r]), {q: TRUE}) is p & r
+
+
+def test_a_boolean_is_not_a_bit():
+    assert constant(1, 1) is not TRUE
+
+
+@pytest.mark.parametrize(("low", "width"), [(n, w) for n in range(5) for w in range(1, 6 - n)])
+def test_part_of_a_zero_extension(low, width):
+    x = variable("x", 3)
+    part = x.resized(5).extract(low, width)
+    assert (part is x) == ((low, width) == (0, 3))
+    assert Evaluator(part)({"x": 5}) == 5 >> low & (1 << width) - 1
+
+
+def test_an_index_is_widened_without_its_sign_and_only_if_it_is_narrow():
+    assert constant(-1, 8).at_least_32_bits() is constant(255, 32)
+    assert constant(-1, 64).at_least_32_bits() is constant(-1, 64)

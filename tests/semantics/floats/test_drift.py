@@ -1,0 +1,113 @@
+"""The values that a refutation lets a flagged expression take."""
+
+from math import nan
+
+import pytest
+
+from semantics.floats.drift import is_round, near
+from semantics.floats.formats import F16, F32
+from semantics.terms import fp, truth
+from semantics.values import Float
+from tests.semantics.floats.formulas import formula, half, new_run, outcomes
+from tests.semantics.tables import table
+
+R = "reassoc"
+
+
+def as_float(number):
+    return Float.from_bits(fp.to_bits(number), F16)
+
+
+def may_give(expression, value):
+    run = new_run()
+
+    def result(part, wanted):
+        as_written = as_float(part.number)
+        if not part.op:
+            return as_written
+        operands = [result(x, x.number) for x in part.operands]
+        relaxing = part.flags - {"nsz"}
+        return near(run, part.op, operands, part.flags, relaxing, as_written, as_float(wanted))
+
+    return value in outcomes(result(expression, value).number)
+
+
+def rows(*rows):
+    @pytest.mark.parametrize(("text", "flags", "value", "is_possible"), rows)
+    def test(text, flags, value, is_possible):
+        assert may_give(formula(text, flags), half(value)) == is_possible
+
+    return test
+
+
+test_an_op_needs_something_to_be_rearranged_with = rows(
+    ("0.1 + 0.2", R, 0.301, False),
+    ("0.1 + 0.2 + 0.3", R, 0.601, True),
+    ("0.1 + 0.2 + 0.3", R, 0.7, False),
+    ("fma(0.1, 2, 0.3)", R, 0.501, True),
+    ("2 / 2", "afn", 1.001, True),
+)
+
+test_an_exact_product_has_one_way_to_be_added_to_a_number = rows(
+    ("1.5 * 2 + 0.3", R, 3.31, False),
+    ("1 + 2 + 0.3", R, 3.31, True),
+    ("(1 + 0.5) * 2 + 0.3", R, 3.31, True),
+    ("1.5 * 2 * 0.3", R, 0.905, True),
+    ("1.5 * 2 + 0.3 * 1.1", R, 3.34, True),
+)
+
+test_reciprocals = rows(
+    ("5 / 3", "arcp", 1.666, True),
+    ("5 / 3", R, 1.666, False),
+    ("7 / 3 / 3", "arcp", 0.785, False),
+    ("7 / 3 / 3", R, 0.785, True),
+    ("7 / (7 / 3)", "arcp", 3.02, True),
+    ("7 / 3 * 3", "arcp", 7.05, True),
+)
+
+test_nsz_flips_only_a_zero = rows(
+    ("1 - 1 + 0", "reassoc nsz", -0.0, True),
+    ("1 - 1 + 0", R, -0.0, False),
+    ("1 + 1 + 1", "reassoc nsz", -3, False),
+)
+
+test_an_exact_division_by_zero_is_not_rearranged = rows(
+    ("(1 + 1) / 0", R, 5, False),
+    ("(1 + 1) / 0", "reassoc nsz", 5, True),
+    ("(0.1 + 0.1) / 0", R, 5, True),
+)
+
+test_nothing_rounds_only_if_every_number_is_round = rows(
+    ("(1 + 1) / 1", R, 2.002, False),
+    ("(1 + 2) / 1.5", R, 2.002, True),
+    ("1.1 - 0.1 + 1", R, 2.002, True),
+    ("1 + 2 + 3", R, 6.004, True),
+)
+
+test_far_from_one_a_value_may_be_anything = rows(
+    ("8 + 8 + 16", R, 500, True),
+    ("8 + 8 + 16", R, nan, True),
+    ("8 + 8 + 15", R, 500, False),
+    ("8 + 8 + 15", R, nan, False),
+    ("0.03125 + 1 + 1", R, 500, True),
+    ("0.04 + 1 + 1", R, 500, False),
+)
+
+
+@pytest.mark.parametrize(
+    ("significand", "exponent", "expected"),
+    [(63, 0, True), (64, 0, False), (1, -6, True), (1, -7, False)],
+)
+def test_a_round_f32_has_six_bits_on_each_side_of_the_point(significand, exponent, expected):
+    assert is_round(fp.number(F32, significand, exponent), F32) is truth(expected)
+
+
+STORED = (
+    "%s = addf 4.0, 4.0 fastmath<reassoc>; %m = memref.alloca() : memref<f16>;"
+    "memref.store %s, %m[] : memref<f16>; %l = memref.load %m[] : memref<f16>;"
+    "addf %l, 8.0 fastmath<reassoc>"
+)
+
+test_an_expression_goes_on_through_memory = table(
+    "() -> f16", (STORED, "unknown", "16.75"), (STORED, "refuted", "16.8")
+)

@@ -1,0 +1,37 @@
+"""The real numbers for which a folded constant stands."""
+
+import pytest
+
+from semantics.floats.folding import foldings_of, meanings_of
+from semantics.floats.formats import F16
+from tests.semantics.floats.formulas import exact, formula, half
+
+A, B = exact(half(0.1)), exact(half(0.7))
+
+
+def meanings(text, *constants):
+    return meanings_of(formula(text).number, foldings_of(set(constants), F16, False))
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0.1 + 0.7", A + B),
+        ("0.1 - 0.7", A - B),
+        ("0.1 * 0.7", A * B),
+        ("0.1 / 0.7", A / B),
+        ("0.1 * 0.7 + 0.7", A * B + B),
+    ],
+)
+def test_a_constant_stands_for_the_real_value_of_its_folding(text, value):
+    assert value in meanings(text, A, B)
+
+
+def test_four_constants_are_not_folded():
+    assert A * B * B * B not in meanings("0.1 * 0.7 * 0.7 * 0.7", A, B)
+
+
+def test_nothing_stands_for_an_overflow_or_an_underflow():
+    foldings = foldings_of({exact(half(60000)), exact(half(0.0001))}, F16, False)
+    assert all(foldings)
+    assert meanings_of(half(0), foldings) == [0]

@@ -1,0 +1,37 @@
+"""What one op with a relaxing flag may give, and which ops it forms an expression with."""
+
+from semantics.floats.relaxing import deviation
+from semantics.terms import constant
+from semantics.terms.traversal import Evaluator
+from tests.pairs import decision
+from tests.semantics.tables import table, text_of
+
+R, ARCP = "fastmath<reassoc>", "fastmath<arcp>"
+
+test_a_flag_may_be_gained_where_it_changes_nothing = table(
+    "() -> f16",
+    ("mulf 3.0, 0.1", "proved", f"mulf 3.0, 0.1 {ARCP}"),
+    ("mulf 3.0, 0.1", "unknown", f"mulf 3.0, 0.1 {R}"),
+    ("divf 3.0, 2.0", "unknown", f"divf 3.0, 2.0 {ARCP}"),
+    ("subf 3.0, 3.0", "proved", f"subf 3.0, 3.0 {R}"),
+)
+
+test_in_a_format_without_infinity_a_flagged_op_is_an_unknown_function = table(
+    "() -> f8E4M3FN",
+    (f"addf 1.0, 2.0 {R}", "proved", "3.0"),
+    (f"addf 1.0, 2.0 {R}", "unknown", "8.0"),
+)
+
+test_a_function_may_give_anything_even_on_round_numbers = table(
+    "() -> f16", ("math.sqrt 1.0 fastmath<afn>", "unknown", "2.0")
+)
+
+
+def test_an_unknown_verdict_names_the_flag():
+    text = text_of("() -> f16", "math.sqrt 1.0 fastmath<afn>", "2.0")
+    assert "one that afn permits" in decision(text).reason
+
+
+def test_a_function_deviates_only_where_a_model_says_so():
+    deviates, _ = deviation("f", 8, [constant(5, 8)])
+    assert [Evaluator(deviates)(model) for model in ({}, {("f deviates", (5,)): 1})] == [0, 1]
