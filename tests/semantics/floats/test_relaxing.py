@@ -35,3 +35,16 @@ def test_an_unknown_verdict_names_the_flag():
 def test_a_function_deviates_only_where_a_model_says_so():
     deviates, _ = deviation("f", 8, [constant(5, 8)])
     assert [Evaluator(deviates)(model) for model in ({}, {("f deviates", (5,)): 1})] == [0, 1]
+
+
+NSZ = "fastmath<reassoc, nsz>"
+
+test_where_an_expression_ends = table(
+    "(%a: f16, %b: f16) -> f16",
+    (
+        f"%s = addf %a, %b {NSZ}; %n = negf %s fastmath<nsz>; addf %n, %b {NSZ}",
+        "proved",
+        "negf %a",
+    ),
+    (f"%x = math.sin %a {R}; %s = addf %x, %b {NSZ}; subf %s, %b {NSZ}", "proved", "math.sin %a"),
+)

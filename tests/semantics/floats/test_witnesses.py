@@ -75,3 +75,12 @@ def test_any_of_the_flags_may_be_dropped_but_keeping_all_is_likelier():
 
 def test_only_nnan_and_ninf_can_make_a_rearrangement_poison():
     assert step(new_run(), "add", A, B).poison is A.poison
+
+
+def test_what_is_offered_has_the_width_of_its_choice():
+    run = new_run()
+    step(run, "add", A, B, ("reassoc", "nnan"))
+    for choice in (c for c in run.outcome.universal_choices if c.witnesses):
+        assert {bits.width for bits in choice.witnesses(choice.subject, [])} == {
+            choice.variable.width
+        }
