@@ -102,3 +102,8 @@ def test_a_condition_that_holds_in_every_row_costs_a_conjunction_nothing():
     p, q, column = variable("p", BOOL), variable("q", BOOL), np.array([True, False])
     (both,) = BatchEvaluator(p & q)({p: np.array([True]), q: column})
     assert both is column
+
+
+def test_a_shift_far_past_the_width_of_a_wide_integer_gives_zero():
+    a, by = variable("a", 65), variable("by", 65)
+    assert_agrees([a << by, a.lshr(by)], [a, by], [(5, n) for n in (1, 64, 65, 2**64)])
