@@ -11,6 +11,7 @@ from functools import cached_property
 
 from semantics.execution.inputs import Inputs
 from semantics.execution.settings import Goal
+from semantics.floats.formats import FloatFormat
 from semantics.ir.types import IntType
 from semantics.memory.arithmetic import all_equal, equal, minus, plus
 from semantics.memory.buffers import Buffer, Place, Storage, same_number
@@ -149,9 +150,13 @@ class Snapshot:
         step = min(place.alignment, other.alignment)
         if step == place.size or (place.root is not None and place.root == other.root):
             return None
-        if isinstance(other, Place):
-            return None if self.overlap(place, other) is FALSE else step
-        return None if self.are_same(place.buffer, other.buffer) is FALSE else step
+        if isinstance(write, Store):
+            is_apart = self.overlap(place, write.place) is FALSE
+        else:
+            is_apart = self.are_same(place.buffer, other.buffer) is FALSE
+        # A float is more than its bytes: a later op may be fused or rearranged with what made it.
+        is_float = isinstance(place.type, FloatFormat)
+        return None if is_apart or (is_float and _is_all_or_nothing(write, place, step)) else step
 
     def _written(self, position: int, place: Place) -> tuple[Term, Scalar | None]:
         """When the write covers the place, and what it leaves there."""
@@ -214,9 +219,7 @@ class Snapshot:
             return self._assembled(place, [self._constant(part) for part in pieces(place, step)])
         shift = size.bit_length() - 1
         bits = _looked_up(elements, place.address.lshr(shift), 8 * size)
-        if place.size < size:
-            bits = bits.lshr((place.address & (size - 1)).resized(bits.width) << 3)
-        return self._scalar(place, bits, FALSE)
+        return self._scalar(place, _part_of_cell(bits, size, place), FALSE)
 
     def _given(self, name: str, epoch: Term, number: Term, place: Place) -> Scalar:
         """Contents that both sides share. They come in cells, each of which may be poison."""
@@ -229,9 +232,7 @@ class Snapshot:
             return self._assembled(place, parts)
         address = place.address if place.size == size else place.address & -size
         bits, poison = given_cell(inputs, name, epoch, number, address)
-        if place.size < size:
-            bits = bits.lshr((place.address & (size - 1)).resized(bits.width) << 3)
-        return self._scalar(place, bits, poison)
+        return self._scalar(place, _part_of_cell(bits, size, place), poison)
 
 
 def seen_from_outside(buffer: Buffer, escapes: Escapes) -> Escape | None:
@@ -246,6 +247,25 @@ def pieces(place: Place, size: int) -> Iterator[Place]:
     for start in range(0, place.size, size):
         address = plus(place.address, start)
         yield Place(place.buffer, address, IntType(8 * size), size, min(size, place.alignment))
+
+
+def _is_all_or_nothing(write: Store | Copy, place: Place, step: int) -> bool:
+    """Whether the write plainly fills the place in one piece, or else misses it."""
+    if isinstance(write, Store):
+        return write.place.size == place.size and equal(write.place.address, place.address) is TRUE
+    found = [copied_from(write.source, write.target, part) for part in pieces(place, step)]
+    start = found[0][1].address
+    return all(is_inside is FALSE for is_inside, _ in found) or all(
+        (is_inside & equal(origin.address, plus(start, n * step))) is TRUE
+        for n, (is_inside, origin) in enumerate(found)
+    )
+
+
+def _part_of_cell(bits: Term, size: int, place: Place) -> Term:
+    """The bits of an aligned cell of this size, from where the place starts in it."""
+    if place.size == size:
+        return bits
+    return bits.lshr((place.address & (size - 1)).resized(bits.width) << 3)
 
 
 def _looked_up(table: tuple[int, ...], index: Term, width: int) -> Term:

@@ -2,11 +2,16 @@
 
 import pytest
 
+from semantics.concrete import Poison
 from semantics.execution.layout import Layout
-from semantics.memory.pointers import packing
+from semantics.memory.pointers import Address, Pointer, packing
 from semantics.readings import ReadingLog
+from semantics.terms import TRUE
+from semantics.terms.traversal import Evaluator
 from tests.pairs import decision, verdict
 from tests.proofs.kernel.test_trust import pair_of
+from tests.semantics.memory.logs import executed
+from tests.semantics.memory.test_views import buffer, terms
 from tests.semantics.tables import NARROWS_TO, POISON, SAME, UB, body, results, table, text_of
 
 PTR = "!llvm.ptr"
@@ -163,4 +168,61 @@ test_a_variable_made_in_a_loop_dies_with_its_function = table(
         f"{new()} scf.yield %p : {PTR}; }}; return %e : {PTR}; }};",
         "i8",
     ).replace(";", "\n"),
+)
+
+
+def member(type):
+    """The first of a struct whose other member was never written."""
+    struct = f"!llvm.struct<({type}, i8)>"
+    return f"%s = {get(struct)}; llvm.extractvalue %s[0] : {struct}"
+
+
+test_a_member_that_was_written_is_defined = table("() -> i8", ("5", "proved", HALF + member("i8")))
+test_even_if_it_is_one_bit = table("() -> i1", ("return %true", "proved", BIT + member("i1")))
+
+FAR = f"%c{-(2**63)}_i64"
+HALF_WAY = "{} = llvm.getelementptr {}[" + FAR + f"] : ({PTR}, i64) -> {PTR}, i8;"
+test_edges_of_a_variable = table(
+    "() -> i16",
+    (new() + f"%u = ub.poison : i8; {put('%u')} {get('i16')}", "proved", POISON),
+    ("0", "proved", new() + moved(4) + f"%e = {get('!llvm.struct<()>', '%q')}; 0"),
+    (
+        str(0x0201),
+        "proved",
+        FILLED + HALF_WAY.format("%h", "%p") + HALF_WAY.format("%q", "%h") + get("i16", "%q"),
+    ),
+)
+
+PAIR = "vector<2xi8>"
+test_a_vector_in_a_variable = table(
+    f"(%a: {PAIR}) -> {PAIR}", (new() + put("%a", PAIR) + get(PAIR), SAME, "return %a")
+)
+
+
+def test_reading_what_was_written_leaves_nothing_to_choose():
+    source = executed("() -> i8", HALF + get()).source
+    assert not (source.universal_choices or source.approximations)
+
+
+def test_an_access_can_race_only_where_it_happens():
+    lines = f"{new()} scf.if %c {{; {put('%x')} {READ} }};"
+    accesses = executed("(%x: i8, %c: i1 {llvm.noundef})", lines).source.accesses
+    assert [[Evaluator(a.guard)({"arg1": c}) for c in (0, 1)] for a in accesses] == [[0, 1]] * 2
+
+
+def test_a_pointer_that_is_poison_is_shown_so():
+    pointer = Pointer(((TRUE, Address(buffer(), buffer(), *terms(0))),), TRUE)
+    assert pointer.known(lambda term: term.payload) == (Poison(),)
+
+
+REGROUPED = (
+    f"%s = addf %a, %b fastmath<reassoc>; {new(bytes=5)} {moved(1)} {put('%s', 'f32', '%q')}"
+)
+test_a_sum_can_be_rearranged_through_a_misaligned_variable = table(
+    "(%a: f32, %b: f32) -> f32",
+    (
+        f"{REGROUPED} %v = {get('f32', '%q')}; subf %v, %b fastmath<reassoc,nnan,nsz>",
+        "proved",
+        "return %a",
+    ),
 )
