@@ -8,7 +8,7 @@ from proofs.kernel.quantifiers import independent_groups
 from proofs.kernel.refinement import Query, query_for
 from rewrites.claim import Pair
 from semantics.execution.settings import ExecutionSettings, Goal
-from semantics.terms import FALSE, TRUE, Model, Term
+from semantics.terms import TRUE, Model, Term
 from semantics.terms.traversal import Evaluator, substitute, subterms, variables
 
 CAN_THE_SOURCE_MATCH = "Does some choice of the source match the target at this one input?"
@@ -57,7 +57,7 @@ def _always_holds(failure: Term, counts: Mapping[Term, int], solver: Solver) -> 
         term = pending.pop()
         if term is TRUE:
             continue
-        if term is FALSE or not Evaluator(term)({}):
+        if not Evaluator(term)({}):
             return False
         calls = [part for part in subterms([term]) if part.op == "call"]
         listed = next((v for v in variables(*calls) if counts[v] or v.width == 1), None)

@@ -132,3 +132,16 @@ test_an_event_without_operands = table(
 test_an_event_without_operands_or_memory = table(
     "(%a: i8)", (BARE, "refuted", SEE.format("%a", "i8")), (SEE.format("%a", "i8"), "refuted", BARE)
 )
+
+
+TICK_EITHER_WAY = (
+    'scf.if %p {; "test.tick"() : () -> (); }; scf.if %p {; } else {; "test.tick"() : () -> (); };'
+)
+test_an_event_whose_position_is_not_fixed_meets_one_whose_position_is = table(
+    "(%a: i8, %p: i1 {llvm.noundef})",
+    (
+        f'{TICK_EITHER_WAY} "test.use"(%c1_i8) : (i8) -> ();',
+        "refuted",
+        '"test.tick"() : () -> (); "test.use"(%c2_i8) : (i8) -> ();',
+    ),
+)

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.pairs import verdict
+from proofs.kernel.obligation import Obligation
+from proofs.kernel.refinement import query_for
+from tests.pairs import execution_settings, verdict
+from tests.proofs.kernel.test_trust import pair_of, solver
 from tests.semantics.tables import table, text_of
 
 TWO = "vector<2xf16>"
@@ -38,3 +41,20 @@ test_a_shuffle_of_a_vector_has_one_valid_flag = table(
     (STRAY + "select %valid, %a, %b", "proved", "return %b"),
     subgroup_sizes=(2,),
 )
+
+LONG = "memref<100xi8>"
+COPIES_A_CHOICE = (
+    f"%f = llvm.freeze %x : i8; %k = memref.alloca() : {LONG}; memref.store %f, %k[%c0] : {LONG};"
+    f"memref.copy %k, %m : {LONG} to {LONG};"
+)
+
+
+def test_a_choice_that_reaches_a_long_copy_may_be_the_targets():
+    pair = pair_of(f"(%x: i8, %m: {LONG})", COPIES_A_CHOICE, COPIES_A_CHOICE)
+    query = query_for(pair, execution_settings())
+    (mine,) = query.execution.source.universal_choices
+    (theirs,) = query.execution.target.existential_choices
+    obligation = Obligation(query)
+    obligation.attempt([{mine.variable: theirs.variable}], solver())
+    assert obligation.shared_choices == {mine.variable}
+    assert obligation.proof

@@ -171,7 +171,8 @@ def test_a_strategy_works_on_what_the_last_one_left():
     assert seen == [X, Y, Y]
 
 
-def test_no_time_is_no_answer():
+def test_no_time_is_no_answer(monkeypatch):
+    monkeypatch.setattr(Deadline, "left", 0)
     assert first_answer([answering(Unsat("a"))], X, Deadline.after(0)) == Unknown(Cause.TIMEOUT)
     with pytest.raises(Undecided):
         Deadline.after(0).check()

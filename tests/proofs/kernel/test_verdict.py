@@ -88,6 +88,11 @@ def test_a_loop_that_is_not_shown_to_end_is_bounded(is_open, need, monkeypatch):
 test_either_side_must_have_a_meaning = table(
     "(%a: i8) -> i8",
     ("%b = arith.addi %a, %a {mystery} : i8; return %a", "unsupported", "return %a"),
+    (
+        "return %a : i8; ^dead:; %b = arith.addi %a, %a {mystery} : i8; return %a : i8",
+        "unsupported",
+        "return %a",
+    ),
     ("return %a", "unsupported", "%b = arith.addi %a, %a {mystery} : i8; return %a"),
 )
 

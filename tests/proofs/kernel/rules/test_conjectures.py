@@ -122,6 +122,15 @@ def test_only_parallel_trips_can_race(form, extra, expected):
     assert holds(conjecture(source, target, signature=SIGNATURE, leaders=ALIKE)) is expected
 
 
+def test_trips_may_be_put_in_order_but_not_made_parallel():
+    in_order, in_parallel = (
+        f"{form} {{; {STORE} }}; return %x" for form in (IN_ORDER, IN_PARALLEL)
+    )
+    assert holds(conjecture(in_parallel, in_order, signature=SIGNATURE, leaders=ALIKE))
+    with pytest.raises(NoInduction):
+        holds(conjecture(in_order, in_parallel, signature=SIGNATURE, leaders=ALIKE))
+
+
 TWO_LOOPS = unused() + loop(TRIPLE)
 RECURSION = (
     "func.func private @again(%x: i8) -> i8 {\n%r = func.call @again(%x) : (i8) -> i8\n"
