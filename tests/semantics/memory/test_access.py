@@ -3,9 +3,12 @@
 import pytest
 
 from proofs.kernel.refinement import query_for
+from semantics.execution.settings import Goal
 from semantics.memory.access import is_aligned
-from semantics.terms import TRUE, constant
+from semantics.terms import TRUE, all_of, constant
+from semantics.terms.traversal import Evaluator, variables
 from tests.pairs import decision, execution_settings, read_claim, verdict
+from tests.semantics.memory.logs import executed
 from tests.semantics.memory.test_views import buffer
 from tests.semantics.tables import POISON, SAME, UB, results, table, text_of
 
@@ -233,3 +236,71 @@ FREE, ON_THE_HEAP = f"memref.dealloc %m : {M};", f"%m = memref.alloc() : {M};"
 test_a_free_may_race_with_a_load = table(
     "() -> i8", (at_once(READ, FREE, ON_THE_HEAP), "unsupported", "0")
 )
+
+ODD = put("%c1_i8", "%c1") + add("%c1")
+test_an_index = results(
+    "i8",
+    (NEW + ODD + get("%c1"), 2),
+    (f"{NEW} affine.store %c7_i8, %m[1] : {M}; {get('%c1')}", 7),
+    (f"{NEW} %i = ub.poison : index; {get('%i')}", UB),
+)
+
+
+def test_one_lane_rests_on_no_reading_of_lanes():
+    readings = executed("(%x: i8)", NEW).inputs.readings
+    assert "lockstep-memory" not in [each.name for each in readings.assumptions]
+
+
+def test_an_access_is_more_work_than_another_op_only_in_a_loop():
+    def more_work(around):
+        load, other = (
+            executed(f"(%x: i8, %m: {M}, %i: index)", around.format(op)).source.work
+            for op in (f"%v = {get('%i')};", "%v = addi %x, %x;")
+        )
+        return load - other
+
+    assert more_work("{}") == 0 < more_work("scf.for %n = %c0 to %c1 step %c1 {{; {} }};")
+
+
+def axioms(lines, goal=Goal.PROOF):
+    """After the lines, there is a load from the argument."""
+    signature, load = f"(%x: i8, %m: {LIST}{D}, %i: index{D})", f"memref.load %m[%i] : {LIST};"
+    return executed(signature, f"{lines} %w = {load}", goal=goal).inputs.axioms
+
+
+OVERRUNS = f"{AGAIN} %u = memref.load %v[%c0] : {LIST};"
+
+
+@pytest.mark.parametrize(
+    ("lines", "goal", "is_told"),
+    [(OVERRUNS, Goal.PROOF, True), ("", Goal.PROOF, False), (OVERRUNS, Goal.REFUTATION, False)],
+    ids=["ends matter", "they do not", "a replay"],
+)
+def test_only_a_proof_that_needs_it_is_told_that_an_element_is_in_its_buffer(lines, goal, is_told):
+    assert ("arg2" in {each.payload for each in variables(*axioms(lines, goal))}) is is_told
+
+
+def test_an_index_out_of_bounds_is_still_an_input():
+    assert Evaluator(all_of(axioms(OVERRUNS)))({"arg1.size0": 1, "arg1.end": 2, "arg2": 5})
+
+
+def test_a_free_can_race_only_where_it_happens():
+    execution = executed(f"(%x: i8, %q: i1{D})", ON_THE_HEAP + unless("%q", FREE))
+    (access,) = execution.source.accesses
+    assert [Evaluator(access.guard)({"arg1": q}) for q in (0, 1)] == [1, 0]
+
+
+PAIR, PAIRS = "vector<2xi8>", "memref<2xvector<2xi8>>"
+BOTH_PAIRS = f"%m = memref.alloca() : {PAIRS};" + "".join(
+    f"memref.store {name}, %m[%c{n}] : {PAIRS};" for n, name in enumerate(("%a", "%b"))
+)
+test_vectors_in_memory = table(
+    f"(%a: {PAIR}, %b: {PAIR}) -> {PAIR}",
+    (f"{BOTH_PAIRS} memref.load %m[%c0] : {PAIRS}", SAME, "return %a"),
+)
+
+
+def test_only_numbers_are_stored():
+    side = "memref.store %k, %m[] : memref<memref<i8>>;"
+    text = text_of("(%x: i8, %k: memref<i8>, %m: memref<memref<i8>>)", side, "")
+    assert verdict(text) == "unsupported"

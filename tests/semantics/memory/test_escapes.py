@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.pairs import decision, verdict
+from proofs.kernel.refinement import query_for
+from semantics.readings import Switch
+from tests.pairs import decision, execution_settings, read_claim, verdict
 from tests.semantics.memory.test_comparison import TICK, D, M, new, only_if, put, use
 from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, UB, results, table, text_of
 
@@ -167,6 +169,19 @@ def test_lanes_share_only_the_memory_of_the_workgroup(memory, expected):
 def test_the_memory_of_the_workgroup_is_no_other_allocation():
     text = kernels(f"workgroup(%m: {M}, %k: {M})", new("%n") + use("%n"), use("%k"))
     assert verdict(text) == "refuted"
+
+
+def test_no_two_allocations_escape_under_one_number():
+    body = LANE + "".join(new(name) + use(name) for name in ("%a", "%b"))
+    (pair,) = read_claim(kernels(f"workgroup(%m: {M}, %k: {M})", body, body)).pairs
+    settings = execution_settings(subgroup_size=2, switches=frozenset({Switch.ALL_LANES_ACTIVE}))
+    escapes = query_for(pair, settings).execution.source.memory.escapes
+    assert len({escape.number for escape in escapes.values()}) == 2 + 2 * 2
+
+
+def test_an_attribution_is_aligned_only_to_its_elements():
+    load = f"%v = memref.load %m[] {{alignment = 2}} : {M};"
+    assert verdict(kernels(f"private(%m: {M})", TICK, load + TICK)) == "unknown"
 
 
 def test_an_attribution_has_a_fixed_size():

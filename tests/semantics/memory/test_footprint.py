@@ -6,6 +6,7 @@ import pytest
 
 from semantics.errors import Unsupported
 from semantics.floats.formats import F16
+from semantics.memory.access import cell_of
 from semantics.memory.footprint import Footprint, footprint_of
 from semantics.memory.given import is_about_contents
 from tests.pairs import read_claim
@@ -60,3 +61,11 @@ def test_a_variable_with_another_initial_value_is_unsupported():
 def test_only_memory_is_taken_for_contents_in_a_model():
     keys = [("contents of memory", 0), ("another function", 0), "arg0"]
     assert list(map(is_about_contents, keys)) == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("element", "bytes"), [("vector<i16>", 2), ("vector<3xi16>", 8), ("vector<3x3xi16>", 24)]
+)
+def test_each_row_of_a_vector_is_padded_to_a_power_of_two(element, bytes):
+    _, type = program(f"%v: {element}").entry.argument_types
+    assert cell_of(type, 64).bytes == bytes

@@ -179,3 +179,15 @@ def test_a_counterexample_shows_how_the_buffers_overlap():
     assert (buffer.memrefs, cell.names, cell.differs) == (("%a", "%b"), ("%a[1]", "%b[]"), True)
     assert (cell.source, cell.target) == (y.lanes[0][0], x.lanes[0][0])
     assert (found.op, found.difference.what) == ("memref.store", "on return, %a[1]")
+
+
+SQUARE, FLAT = "memref<2x2xi8>", "memref<4xi8>"
+test_a_reshape_cannot_be_freed = results(
+    "i8",
+    (
+        f"%m = memref.alloc() : {SQUARE};"
+        f"%f = memref.collapse_shape %m [[0, 1]] : {SQUARE} into {FLAT};"
+        f"memref.dealloc %f : {FLAT}; 0",
+        UB,
+    ),
+)

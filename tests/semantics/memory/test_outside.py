@@ -82,6 +82,11 @@ def test_two_arguments(bytes, buffer, body, expected):
     assert admitted([WORDS] * 2, body, model) == expected
 
 
+def test_where_another_argument_ends_matters_only_if_an_op_can_tell():
+    model = memref("arg0", 4, buffer=1) | memref("arg1", 6, buffer=1, size0=3)
+    assert admitted([WORDS] * 2, "", model) == REAL
+
+
 def test_a_rank_that_an_argument_does_not_have_says_nothing_of_its_buffer():
     model = memref("arg0", 4, buffer=1) | memref("arg1", 4, buffer=1, size0=9, stride0=1)
     assert admitted([WORDS, "memref<*xi16>"], OVERRUNS, model) == REAL
@@ -100,6 +105,11 @@ def test_an_argument_that_lies_in_a_global(size, buffer, expected):
     assert admitted([WORDS], GET, memref("arg0", buffer=buffer, size0=size)) == expected
 
 
+def test_a_rank_that_an_argument_does_not_have_need_not_fit_in_a_global():
+    model = memref("arg0", 4, buffer=THE_GLOBAL, size0=9, stride0=1)
+    assert admitted(["memref<*xi16>"], GET, model) == REAL
+
+
 HANDED_BACK = (
     '%m = memref.alloc() : memref<2xi16>; %k = "test.pass"(%m) : (memref<2xi16>) -> memref<?xi16>;'
 )
@@ -115,6 +125,14 @@ def test_a_result_that_lies_in_an_allocation(bytes, size, pool, expected):
     (name,) = (str(each.name)[:-5] for each in free if str(each.name).endswith(".pool"))
     model = memref(name, bytes, buffer=0, size0=size, pool=pool)
     assert admitted(["i8"], HANDED_BACK, model) == expected
+
+
+def test_a_later_result_lies_within_its_buffer_once_an_op_can_tell():
+    body = f'{OVERRUNS} %k = "test.give"() : () -> {WORDS};'
+    free = inputs_of([WORDS], body, Goal.PROOF).free_variables.values()
+    (name,) = (str(each.name)[:-5] for each in free if str(each.name).endswith(".pool"))
+    found = [admitted([WORDS], body, memref(name, bytes, size0=2)) for bytes in (4, 3)]
+    assert found == [REAL, NEVER]
 
 
 ALLOCATES = "scf.if %a0 {; %m = memref.alloc(%a1, %a1) : memref<?x?xi8>; };"

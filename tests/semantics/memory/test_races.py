@@ -1,12 +1,16 @@
 """Which accesses of the source answer for the target's, in a parallel loop proved by induction."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from semantics.memory import races
+from semantics.memory.access import may_race
 from semantics.memory.buffers import Place
-from semantics.memory.state import Access
+from semantics.memory.state import Access, Memory
 from semantics.terms import FALSE, TRUE
 from tests.pairs import verdict
+from tests.semantics.memory.logs import executed, inputs_with
 from tests.semantics.memory.test_access import NEW, WRITE, at_once, put
 from tests.semantics.memory.test_views import buffer, grid, terms
 from tests.semantics.tables import UB, results, text_of
@@ -70,3 +74,16 @@ def test_too_many_pairs_are_not_searched_for_a_race(limit, is_found, monkeypatch
     found = verdict(text_of("() -> i8", "0", body))
     assert found != "proved"
     assert (found == "refuted") is is_found
+
+
+def test_accesses_to_different_buffers_do_not_race_however_many_they_are(monkeypatch):
+    monkeypatch.setattr(races, "MAX_PAIRS", 0)
+    run = SimpleNamespace(inputs=inputs_with(), state=lambda kind: Memory())
+    copy, elsewhere = access("copy"), access("store", serial=1)
+    assert may_race(run, copy, elsewhere) is FALSE
+    assert races.race_among(run, [[copy], [elsewhere]]) is FALSE
+
+
+def test_an_unknown_op_counts_as_a_write():
+    execution = executed("(%x: i8, %m: memref<i8>)", '"test.tick"() : () -> ();')
+    assert races.unmatched([access(*STORE)], execution.target.accesses) is TRUE

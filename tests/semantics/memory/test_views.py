@@ -5,10 +5,13 @@ from itertools import product
 
 import pytest
 
+from semantics.concrete import KnownText, Poison
 from semantics.ir.types import IntType
+from semantics.memory import inverse
 from semantics.memory.access import cell_of
 from semantics.memory.buffers import Buffer, Pool, Storage, buffer_number
 from semantics.memory.inverse import copied_from, indices_of
+from semantics.memory.memref import MemRef
 from semantics.memory.outside import is_countable, is_injective
 from semantics.memory.views import Slice, Strided, View, row_major
 from semantics.terms import TRUE, constant, variable
@@ -57,7 +60,13 @@ INJECTIVE = [
     ((2, 1, 2, 1, 2), (5, 1, 2, 1, 1)),
     ((2, 1, 2, 1, 2), (1, 1, 2, 1, 5)),
 ]
-OVERLAPPING = [((2,), (0,)), ((2, 3), (2, 1)), ((2, 2), (1, -1)), ((2, 2, 2), (3, 2, 1))]
+OVERLAPPING = [
+    ((2,), (0,)),
+    ((2, 3), (2, 1)),
+    ((2, 2), (1, -1)),
+    ((2, 2, 2), (3, 2, 1)),
+    ((2, 2, 2, 1, 2), (1, 1, 2, 1, 5)),
+]
 INTERLEAVED = [((2, 3), (3, 2))]  # distinct elements, though neither axis steps over the other
 EVERY_LAYOUT = pytest.mark.parametrize(
     ("sizes", "strides"), INJECTIVE + OVERLAPPING + INTERLEAVED, ids=str
@@ -219,3 +228,21 @@ def test_a_view_is_described_by_where_it_starts():
 def test_an_unknown_offset_moves_every_address():
     moved = replace(layout((3,), (2,)), offset=variable("offset", WIDTH))
     assert Evaluator(moved.address(terms(1)))({"offset": 5}) == 14
+
+
+def test_a_memref_is_shown_as_its_view_unless_it_is_poison():
+    memref = MemRef.of(view((), ()))
+    shown = [each.known(lambda term: term.payload) for each in (memref, memref.poisoned(TRUE))]
+    assert shown == [(KnownText("byte 0 of the buffer of %m"),), (Poison(),)]
+
+
+def test_a_copy_between_views_without_a_root_goes_by_addresses():
+    target = grid().reinterpreted(layout((2,), (1,), offset=4))
+    is_inside, origin = copied_from(view((2,), (1,)), target, target.place(terms(1)))
+    assert (is_inside, origin.address) == (TRUE, *terms(2))
+
+
+def test_the_search_for_an_element_tries_only_a_few_indices_on_each_axis(monkeypatch):
+    monkeypatch.setattr(inverse, "MAX_SEARCH", 8)
+    rows = layout((20, 20), (-20, 1), offset=400)
+    assert indices_of(rows, rows.address(terms(15, 17)))[1] == list(terms(15, 17))

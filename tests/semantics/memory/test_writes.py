@@ -1,5 +1,11 @@
 """A read skips only those writes and frees that cannot reach it."""
 
+import pytest
+
+from semantics.memory.views import View, row_major
+from semantics.terms import variable
+from tests.semantics.memory.logs import memory, store
+from tests.semantics.memory.test_views import WIDTH, buffer, layout, terms
 from tests.semantics.tables import table
 
 D = " {llvm.noundef}"
@@ -26,3 +32,28 @@ test_a_buffer_may_be_freed_under_another_name = table(
     f"(%x: i8, %a: {CELL}{D}, %b: {CELL}{D}) -> i8",
     (f"{LOAD} {FREE} return %v", "refuted", f"{FREE} {LOAD} return %v"),
 )
+
+
+def element(*indices, offset=None):
+    """A name is an unknown index. With an offset, the view has no root."""
+    sizes = (2,) * len(indices)
+    strided = layout(sizes, [n.payload for n in row_major(terms(*sizes))], offset or 0)
+    view = View.whole(buffer(), strided)
+    at = [variable(n, WIDTH) if isinstance(n, str) else terms(n)[0] for n in indices]
+    return (view if offset is None else view.reinterpreted(strided)).place(at)
+
+
+@pytest.mark.parametrize(
+    ("written", "read", "is_near"),
+    [
+        pytest.param(element(0), element(1), False, id="another address"),
+        pytest.param(element(0, "i"), element(1, "j"), False, id="another row"),
+        pytest.param(element("a", "b", 0, "i"), element("a", "b", 1, "j"), False, id="of 4 axes"),
+        pytest.param(element(0, "i"), element(0, "j"), True, id="the same row"),
+        pytest.param(
+            element(0, "i", offset=2), element(1, "j", offset=0), True, id="rows of two layouts"
+        ),
+    ],
+)
+def test_which_stores_a_read_looks_at(written, read, is_near):
+    assert list(memory(store(written, 0)).near(read)) == [0] * is_near
