@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from semantics.execution.names import Name
 from semantics.ir import Op, Variable
 from semantics.memory.contents import Snapshot
+from semantics.memory.writes import Store
 from semantics.records import record
 from semantics.terms import FALSE, TRUE, Term, any_of
 from semantics.terms.traversal import subterms
@@ -109,9 +110,11 @@ class Outcome:
         return any_of(ub.condition for ub in self.ub_conditions)
 
     def terms(self) -> list[Term]:
-        """All that the results and events are computed from."""
+        """All that the results, events and stores are computed from."""
         values = [value for lanes in self.results for value in lanes]
         values += [operand for event in self.events for operand in event.operands]
+        writes = self.memory.writes if self.memory else []
+        values += [write.value for write in writes if isinstance(write, Store)]
         numeric = (v for v in values if isinstance(v, Int | Float | Shaped | Aggregate))
         scalars = (scalar for value in numeric for scalar in scalars_of(value))
         return subterms(s.number if isinstance(s, Float) else s.bits for s in scalars)

@@ -44,6 +44,7 @@ class Run:
         self.outcome = Outcome()
         self.entry_mask = entry_mask
 
+        self.program = program
         self.function: Function = program.entry
         self.op = Op(program.entry.kind, (), (), {}, program.entry.location)
         self.iteration: tuple[int, ...] = ()

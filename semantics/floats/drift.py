@@ -1,14 +1,52 @@
 """How far rearranging could move an expression's value, so that a refutation can survive it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from semantics.execution.run import Run
+from semantics.floats.arithmetic import negate
 from semantics.floats.formats import FloatFormat, Rounding
+from semantics.ir import Variable, walk
 from semantics.terms import TRUE, Term, all_of, constant, fp, ite, truth
 from semantics.values.floating import Drift, Float
 
 UP = Rounding.UPWARD
+
+
+class Drifts:
+    """A float that travels as bits loses its drift, though a proof would see through that."""
+
+    def __init__(self) -> None:
+        self._by_number: dict[Term, Float] = {}
+        self._given: dict[str, set[Variable]] = {}  # by function
+
+    def noted(self, value: Float) -> Float:
+        self._by_number[value.number] = value
+        return value
+
+    def restored(self, run: Run, operands: Sequence[Float], fenced: Set[Term]) -> list[Float]:
+        """The operands of the current op, each with the drift that its number once had."""
+        given = self._given_in(run)
+        names = run.op.operands if len(run.op.operands) == len(operands) else [None] * len(operands)
+        return [
+            x if x.drift or name in given or x.number in fenced else self._with_drift(x)
+            for x, name in zip(operands, names, strict=True)
+        ]
+
+    def _with_drift(self, value: Float) -> Float:
+        known = self._by_number.get(value.number)
+        if not known and (opposite := self._by_number.get(fp.negate(value.number))):
+            known = negate(opposite)
+        return replace(value, drift=known.drift) if known else value
+
+    def _given_in(self, run: Run) -> set[Variable]:
+        """Inputs and constants, which can equal an earlier result only by chance."""
+        function = run.function
+        if function.name not in self._given:
+            ops = (op for op in walk(function.body) if not (op.operands or op.regions))
+            inputs = function.body[0].arguments if function is run.program.entry else ()
+            self._given[function.name] = {*inputs, *(v for op in ops for v in op.results)}
+        return self._given[function.name]
 
 
 def is_round(number: Term, format: FloatFormat) -> Term:

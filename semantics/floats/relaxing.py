@@ -14,7 +14,7 @@ from itertools import combinations
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.arithmetic import any_nan
-from semantics.floats.drift import is_round, near
+from semantics.floats.drift import Drifts, is_round, near
 from semantics.floats.expressions import EXPONENTIALS, FUNCTIONS, Expression
 from semantics.floats.rearranging import MAX_SIZE, FlaggedTerms, Rearranger
 from semantics.readings import Assumption
@@ -268,4 +268,6 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
         is_fixed = all_of(is_round(value.number, value.format) for value in (*floats, exact))
         return where(is_fixed, flipped, anything)
 
-    return near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything)
+    drifts = run.state(Drifts)
+    floats = drifts.restored(run, floats, run.state(_Expressions).fenced)
+    return drifts.noted(near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything))

@@ -111,3 +111,30 @@ STORED = (
 test_an_expression_goes_on_through_memory = table(
     "() -> f16", (STORED, "unknown", "16.75"), (STORED, "refuted", "16.8")
 )
+
+
+def summed_through(carrier):
+    return f"%s = addf %a, %b fastmath<reassoc>; {carrier}; addf %l, %c fastmath<reassoc>"
+
+
+AS_BITS = "%w = bitcast %s : f32 to i32; %l = bitcast %w : i32 to f32"
+FENCED_AS_BITS = (
+    '%f = "llvm.intr.arithmetic.fence"(%s) : (f32) -> f32;'
+    "%w = bitcast %f : f32 to i32; %l = bitcast %w : i32 to f32"
+)
+TWICE_NEGATED = (
+    "%n = negf %s; %w = bitcast %n : f32 to i32; %x = xori %w, 0x80000000 : i32;"
+    "%l = bitcast %x : i32 to f32"
+)
+REGROUPED_BEYOND_PROOF = (
+    "%k = cmpf olt, %b, %c; %x = select %k, %b, %c; %y = select %k, %c, %b;"
+    "%s = addf %x, %y; addf %a, %s"
+)
+
+test_an_expression_goes_on_through_an_integer = table(
+    "(%a: f32, %b: f32, %c: f32) -> f32",
+    (summed_through(AS_BITS), "unknown", REGROUPED_BEYOND_PROOF),
+    (summed_through(TWICE_NEGATED), "unknown", REGROUPED_BEYOND_PROOF),
+    (summed_through(AS_BITS), "refuted", "%s = addf %b, %c; subf %a, %s"),
+    (summed_through(FENCED_AS_BITS), "refuted", REGROUPED_BEYOND_PROOF),
+)

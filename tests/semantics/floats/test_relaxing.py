@@ -48,3 +48,20 @@ test_where_an_expression_ends = table(
     ),
     (f"%x = math.sin %a {R}; %s = addf %x, %b {NSZ}; subf %s, %b {NSZ}", "proved", "math.sin %a"),
 )
+
+
+STORED = "memref.store %t, %m[] : memref<f32>; 0.0"
+
+test_a_rearranged_value_may_be_only_stored = table(
+    "(%a: f32, %b: f32, %c: f32, %m: memref<f32>) -> f32",
+    (
+        f"%s = addf %a, %b fastmath<reassoc>; %t = addf %s, %c fastmath<reassoc>; {STORED}",
+        "proved",
+        f"%s = addf %b, %c; %t = addf %a, %s; {STORED}",
+    ),
+    (
+        f"%s = addf %a, %b; %t = addf %s, %c fastmath<reassoc>; {STORED}",
+        "refuted",
+        f"%s = addf %b, %c; %t = addf %a, %s; {STORED}",
+    ),
+)
