@@ -26,7 +26,7 @@ def foldings_of(
     given = [(size, size) for size in sizes]
     found: dict[Fraction, list[Fraction]] = defaultdict(list)
     latest = given
-    for _ in range(1 if len(sizes) < 2 else 2):
+    for _ in range(2):
         steps = []
         for (a, x), (b, y) in product(latest, [*given, (Fraction(1), Fraction(1))]):
             steps += [(a + b, x + y), (abs(a - b), abs(x - y)), (a * b, x * y), (a / b, x / y)]

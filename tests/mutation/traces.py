@@ -63,10 +63,14 @@ class Tracer:
         return lines
 
     def traces(self, items, jobs):
+        by_file = defaultdict(list)
+        for test in items:
+            by_file[file_of(test)].append(test)
+
         def trace(file, tell):
             costs = {}
             self.start()
-            for test in (test for test in items if file_of(test) == file):
+            for test in by_file[file]:
                 self._coverage.switch_context(test)
                 start = _cpu_seconds()
                 if not passes(items[test]):
@@ -75,7 +79,7 @@ class Tracer:
                 costs[test] = _cpu_seconds() - start
             tell(Trace(self._digests | {file: _digest(file)}, costs, self.stop()))
 
-        found = {file: self._kept(file) for file in dict.fromkeys(map(file_of, items))}
+        found = {file: self._kept(file, tests) for file, tests in by_file.items()}
         stale = [file for file, kept in found.items() if not kept]
         for file, status, told in in_forks(trace, stale, jobs):
             if status:
@@ -88,9 +92,9 @@ class Tracer:
     def _place(self, file):
         return (self._store / file).with_suffix(".pickle")
 
-    def _kept(self, file):
+    def _kept(self, file, tests):
         if not self._place(file).exists():
             return None
         kept = pickle.loads(self._place(file).read_bytes())
         is_current = (self._digests | {file: _digest(file)}).items() <= kept.digests.items()
-        return kept if is_current else None
+        return kept if is_current and set(tests) <= kept.costs.keys() else None

@@ -27,6 +27,10 @@ def test_a_constant_stands_for_the_real_value_of_its_folding(text, value):
     assert value in meanings(text, A, B)
 
 
+def test_one_constant_may_be_folded_three_times():
+    assert A * A * A in meanings("0.1 * 0.1 * 0.1", A)
+
+
 def test_four_constants_are_not_folded():
     assert A * B * B * B not in meanings("0.1 * 0.7 * 0.7 * 0.7", A, B)
 
