@@ -27,8 +27,8 @@ class Range:
     lower: Sequence[Term]
     upper: Sequence[Term]
     step: Sequence[Term]
+    is_unsigned: bool
     type: Type = IndexType()  # noqa: RUF009 (it is immutable)
-    is_unsigned: bool = False
     is_exact: bool = True  # a counter that overflows follows the reading of affine arithmetic
     dimension: tuple[int, int] | None = None  # of a parallel loop: which, and of how many
 
