@@ -19,16 +19,10 @@ ZERO_OPERAND = "zero operand"
 NSZ = Assumption("nsz", "Under nsz a zero operand may take either sign.")
 
 
-def float_op(
-    *names: str,
-    leeway: Leeway = Leeway.NONE,
-    commutes: bool = False,
-    like: Callable[..., Any] | None = None,
-) -> Callable[[F], F]:
+def float_op(*names: str, leeway: Leeway = Leeway.NONE, commutes: bool = False) -> Callable[[F], F]:
     """An elementwise op with fast-math flags. It gives the plain function back.
 
-    A function that takes `contract` or `nsz` is told of that flag, and applies it itself. One
-    that is the lowering of another, `like`, is the same unknown function under relaxing flags.
+    A function that takes `contract` or `nsz` is told of that flag, and applies it itself.
     """
 
     def decorate(function: F) -> F:
@@ -42,7 +36,7 @@ def float_op(
             if not fastmath:
                 return function(run, *operands, **keywords)
             told = dict.fromkeys(own & fastmath, True)
-            identity = f"{(like or function).__qualname__} {sorted(keywords.items())}"
+            identity = f"{function.__qualname__} {sorted(keywords.items())}"
             return apply_flags(
                 run,
                 lambda *values: function(run, *values, **keywords, **told),

@@ -77,42 +77,42 @@ def extreme_number(
     return result
 
 
-@float_op("arith.minimumf", "llvm.intr.minimum", commutes=True)
+@float_op("arith.minimumf", "llvm.intr.minimum")
 def minimum(run: Run, a: Float, b: Float) -> Float:
     return any_nan(run, a.format, fp.extreme(a.number, b.number, largest=False, number_wins=False))
 
 
-@float_op("arith.maximumf", "llvm.intr.maximum", commutes=True)
+@float_op("arith.maximumf", "llvm.intr.maximum")
 def maximum(run: Run, a: Float, b: Float) -> Float:
     return any_nan(run, a.format, fp.extreme(a.number, b.number, largest=True, number_wins=False))
 
 
-@float_op("arith.minnumf", commutes=True)
+@float_op("arith.minnumf")
 def minnum(run: Run, a: Float, b: Float) -> Float:
     return extreme_number(run, a, b, largest=False, any_zero=True, signals=True)
 
 
-@float_op("arith.maxnumf", commutes=True)
+@float_op("arith.maxnumf")
 def maxnum(run: Run, a: Float, b: Float) -> Float:
     return extreme_number(run, a, b, largest=True, any_zero=True, signals=True)
 
 
-@float_op("llvm.intr.minnum", commutes=True, like=minnum)
+@float_op("llvm.intr.minnum")
 def ordered_minnum(run: Run, a: Float, b: Float) -> Float:
     return extreme_number(run, a, b, largest=False, any_zero=False, signals=True)
 
 
-@float_op("llvm.intr.maxnum", commutes=True, like=maxnum)
+@float_op("llvm.intr.maxnum")
 def ordered_maxnum(run: Run, a: Float, b: Float) -> Float:
     return extreme_number(run, a, b, largest=True, any_zero=False, signals=True)
 
 
-@float_op("arith.minimumnumf", "llvm.intr.minimumnum", commutes=True)
+@float_op("arith.minimumnumf", "llvm.intr.minimumnum")
 def minimum_number(run: Run, a: Float, b: Float, *, nsz: bool = False) -> Float:
     return extreme_number(run, a, b, largest=False, any_zero=nsz, signals=False)
 
 
-@float_op("arith.maximumnumf", "llvm.intr.maximumnum", commutes=True)
+@float_op("arith.maximumnumf", "llvm.intr.maximumnum")
 def maximum_number(run: Run, a: Float, b: Float, *, nsz: bool = False) -> Float:
     return extreme_number(run, a, b, largest=True, any_zero=nsz, signals=False)
 
