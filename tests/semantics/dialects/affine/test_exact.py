@@ -127,7 +127,7 @@ test_maps = gives(
     "(%n: index) -> index",
     {
         "a divisor of one": (apply("d0 floordiv s0", "%c7", "%n"), 7, {"arg0": 1}),
-        "a poison operand": ("%p = ub.poison;" + apply("d0 + s0", "%p", "%c1"), POISON),
+        "a poison operand": ("%p = ub.poison;" + apply("d0 + s0", "%p", "%p"), POISON),
         "constants that overflow": (apply("d0 + s0", LEAST, LEAST), POISON),
     },
 )

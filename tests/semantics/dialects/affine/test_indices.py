@@ -1,6 +1,7 @@
 import pytest
 
 from tests.semantics.dialects.runs import assumed, gives
+from tests.semantics.dialects.subgroups import in_lanes, unverified
 from tests.semantics.tables import POISON
 
 test_linearizing = gives(
@@ -25,3 +26,11 @@ test_linearizing = gives(
 )
 def test_a_bound_on_an_index_is_a_reading(op, is_bounded):
     assert ("affine-divisors" in assumed("(%n: index)", f"{op};")) == is_bounded
+
+
+def test_indices_are_not_disjoint_unless_it_is_said():
+    properties = "operandSegmentSizes = array<i32: 2, 0>, static_basis = array<i64: 4>"
+    op = unverified(
+        "affine.linearize_index", "%c1, %c5", properties, "(index, index) -> index", "%n"
+    )
+    assert in_lanes(f"{op}; index_cast %n : index to i32", 1) == [9]

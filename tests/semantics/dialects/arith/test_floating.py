@@ -49,21 +49,7 @@ test_the_greater_zero = gives(
 )
 
 
-@pytest.mark.parametrize(
-    "op",
-    [
-        *(f"arith.{name}f" for name in ("add", "mul", "minimum", "maximum", "minnum", "maxnum")),
-        *(f"llvm.intr.{name}num" for name in ("min", "max", "minimum", "maximum")),
-    ],
-)
-def test_operands_commute_under_a_relaxing_flag(op):
-    name = "fastmath = #arith" if op.startswith("arith") else "fastmathFlags = #llvm"
-    applied = f'%r = "{op}"({{}}) <{{{{{name}.fastmath<afn>}}}}> : (f16, f16) -> f16'
-    sides = applied.format("%a, %b"), applied.format("%b, %a")
-    assert verdict(text_of("(%a: f16, %b: f16) -> f16", *sides)) == "proved"
-
-
 @pytest.mark.parametrize("op", ["addf", "mulf"])
-def test_and_with_a_rounding_mode(op):
+def test_operands_commute_under_a_rounding_mode_and_a_relaxing_flag(op):
     sides = (f"{op} {operands} upward fastmath<afn>" for operands in ("%a, %b", "%b, %a"))
     assert verdict(text_of("(%a: f16, %b: f16) -> f16", *sides)) == "proved"

@@ -1,6 +1,9 @@
 import pytest
 
+from proofs.kernel.rules.lines import is_pure
 from semantics.errors import Unsupported
+from semantics.execution.registry import builtin_registry
+from tests.proofs.kernel.test_trust import pair_of
 from tests.semantics.dialects.runs import gives, refuses
 from tests.semantics.dialects.subgroups import in_lanes, unverified
 from tests.semantics.tables import table
@@ -35,3 +38,9 @@ def test_a_constant_of_another_type_is_unsupported(value, type):
     op = unverified("llvm.mlir.constant", "", f"value = {value}", f"() -> {type}", "%k")
     with pytest.raises(Unsupported, match="value of"):
         in_lanes(f"{op}; return %a", 1)
+
+
+def test_a_select_can_be_rewritten_apart_from_its_function():
+    side = "llvm.select %c, %a, %b : i1, i8"
+    (block,) = pair_of("(%a: i8, %b: i8, %c: i1) -> i8", side, side).source.entry.body
+    assert is_pure(block.ops[0], builtin_registry())

@@ -4,7 +4,7 @@ import pytest
 
 from semantics.errors import Unsupported
 from tests.semantics.dialects.runs import assumed, gives, refuses
-from tests.semantics.dialects.subgroups import in_lanes, unverified
+from tests.semantics.dialects.subgroups import A, in_lanes, unverified
 from tests.semantics.tables import UB
 
 PTR = "!llvm.ptr"
@@ -76,3 +76,9 @@ def test_an_ill_typed_op_is_unsupported(op, cause):
 
 def test_the_layout_of_a_variable_is_a_reading():
     assert "data-layout" in assumed("(%x: i8)", NEW)
+
+
+def test_an_access_that_states_no_ordering_is_plain():
+    store = unverified("llvm.store", "%a, %p", "", f"(i32, {PTR}) -> ()").removeprefix("%r = ")
+    load = unverified("llvm.load", "%p", "", f"({PTR}) -> i32")
+    assert in_lanes(f"{NEW} {store}; {load}", 1) == [A]

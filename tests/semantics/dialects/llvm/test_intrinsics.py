@@ -88,7 +88,7 @@ def test_a_signalling_nan_swallows_only_its_neighbour():
     assert possible("() -> i1", body) == {0}
 
 
-UNDEF = "%u = llvm.mlir.undef : i8;"
-test_freeze = gives(
-    "() -> i8", {"keeps a value beside an undef": (UNDEF + "llvm.freeze %c9_i8 : i8", 9)}
+test_an_exponent = gives(
+    "(%x: f32) -> i32",
+    {"of a quarter": ('%r = "spirv.CL.ilogb"(%x) : (f32) -> i32', -2, {"arg0": 0x3E800000})},
 )

@@ -1,7 +1,9 @@
 import pytest
 
 from semantics.execution.settings import Goal
+from tests.pairs import verdict
 from tests.semantics.dialects.runs import assumed, gives, outcome_of, possible
+from tests.semantics.tables import text_of
 
 ONE, E, LARGEST, INFINITY, MINUS = 0x3F800000, 0x402DF854, 0x7F7FFFFF, 0x7F800000, 0x80000000
 NEAR_E = {E - 1, E, E + 1}
@@ -50,3 +52,8 @@ def test_a_transcendental_is_a_reading_and_a_reason_for_unknown():
 
 def test_one_constant_operand_is_not_enough_to_fold():
     assert possible(SIGNATURE, "math.powf %x, 3.0", {"arg0": 0x40000000}) == {0x41000000}
+
+
+def test_log1p_is_nan_below_minus_one_in_any_library():
+    is_nan = "%y = math.log1p -1.5 : f32; math.isnan %y : f32"
+    assert verdict(text_of("() -> i1", "return %true", is_nan)) == "proved"

@@ -8,6 +8,7 @@ from semantics.terms import truth
 from tests.proofs.kernel.test_trust import pair_of
 from tests.semantics.dialects.runs import ran
 from tests.semantics.dialects.subgroups import in_lanes, unverified
+from tests.semantics.tables import UB
 
 
 @pytest.mark.parametrize(("rows", "is_left_open"), [(0, True), (1, True), (2, False)])
@@ -42,3 +43,11 @@ def test_a_result_of_the_wrong_type_is_unsupported(type):
     view = unverified("memref.subview", "%m", WHOLE, f"({M}) -> {type}", "%v")
     with pytest.raises(Unsupported, match="xi32"):
         in_lanes(f"{FILLED} {view}; return %a", 1)
+
+
+def test_a_reshape_does_not_close_gaps_to_suit_its_type():
+    old, new = "memref<2xi32, strided<[2]>>", "memref<2xi32>"
+    view = unverified(
+        "memref.collapse_shape", "%m", "reassociation = [[0]]", f"({old}) -> {new}", "%v"
+    )
+    assert in_lanes(f"%m = memref.alloc() : {old}; {view}; memref.load %v[%c0] : {new}", 1) == UB

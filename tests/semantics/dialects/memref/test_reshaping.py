@@ -1,4 +1,3 @@
-
 from tests.semantics.dialects.runs import gives, is_admitted, possible, refuses
 from tests.semantics.tables import POISON, UB
 

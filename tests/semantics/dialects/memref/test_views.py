@@ -23,8 +23,7 @@ test_a_subview = gives(
     {
         "of one element": (ONE + SIZE, 1, {"arg0": 2}),
         "of none": (
-            f"%v = memref.subview %m[0] [0] [1] : {SPARSE} to {EMPTY};"
-            f"memref.dim %v, %c0 : {EMPTY}",
+            f"%v = memref.subview %m[0] [0] [1] : {SPARSE} to {EMPTY};memref.dim %v, %c0 : {EMPTY}",
             0,
         ),
         "backwards from the last": (part("%c3", "%c2", "%c-1") + SIZE, 2),
