@@ -26,7 +26,6 @@ def _sizes(run: Run, tensor: Value) -> tuple[Point, Term]:
     if not (isinstance(tensor, Shaped) and tensor.is_summary):
         function = operand(run, 0, tensor)
         return function.sizes, function.shapeless
-    ranked(run, run.op.operands[0].type)
     return tensor.sizes, tensor.shapeless
 
 
@@ -74,8 +73,8 @@ def _at_rank(run: Run, unranked: Shaped, rank: int) -> Tensor:
 
     def element_at(index: Point) -> Scalar:
         is_compared = all_of(map(Term.eq, index, tensors.witness(sizes)))
-        chosen: Scalar = element if is_compared is TRUE else elements(index)
-        return where(is_compared, element, chosen)
+        chosen: Scalar = where(is_compared, element, elements(index))
+        return chosen
 
     return tensors.make(sizes, element_at)
 
