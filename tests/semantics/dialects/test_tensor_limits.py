@@ -1,0 +1,118 @@
+"""What tensor ops refuse, what they assume, and why they may leave a verdict unknown."""
+
+import pytest
+
+from semantics.terms import all_of
+from semantics.terms.traversal import Evaluator
+from tests.pairs import decision
+from tests.semantics.dialects.causes import executed, readings, refusals
+from tests.semantics.tables import text_of
+
+T, M, U, V = "tensor<?xi8>", "tensor<?x?xi8>", "tensor<*xi8>", "vector<2xi8>"
+HIGHEST = 2**63 - 1
+ANY_INDEX = (
+    "%p = llvm.mlir.poison : i64 %f = llvm.freeze %p : i64 %y = arith.index_cast %f : i64 to index"
+)
+
+
+def generated(lines, element="index"):
+    region = f"{{ ^bb0(%i: index): {lines} tensor.yield %y : {element} }}"
+    return f"%g = tensor.generate %n {region} : tensor<?x{element}>"
+
+
+def collapsed(rows, columns):
+    return (
+        f"%m = tensor.empty({rows}, {columns}) : {M};"
+        f"%l = tensor.collapse_shape %m [[0, 1]] : {M} into {T}"
+    )
+
+
+test_refusals = refusals(
+    f"(%n: index, %v: {V}, %u: {U})",
+    a_splat_of_vectors=(f"%t = tensor.splat %v : tensor<2x{V}>", "in tensor.splat"),
+    a_dynamic_splat_of_vectors=(f"%t = tensor.splat %v[%n] : tensor<?x{V}>", V),
+    many_vectors=(
+        f"%e = tensor.empty(%n) : {T};"
+        f"%t = tensor.from_elements {', '.join(['%v'] * 65)} : tensor<65x{V}>",
+        V,
+    ),
+    generated_vectors=(generated(f"%y = arith.addi %v, %v : {V}", V), V),
+    an_encoding=('%t = tensor.empty() : tensor<2xi8, "sparse">', "sparse"),
+    memory_in_a_region=(
+        "%b = memref.alloca() : memref<index>;"
+        + generated("%y = memref.load %b[] : memref<index>"),
+        "memref.load inside tensor.generate",
+    ),
+    lanes_in_a_region=(generated("%y = gpu.lane_id"), "gpu.lane_id inside tensor.generate"),
+    chosen_extents=(
+        f"{generated(ANY_INDEX)}; %k = shape.rank %g : tensor<?xindex> -> index",
+        "whose extents depend on a choice",
+    ),
+    chosen_sizes=(f"{ANY_INDEX}; {collapsed('%y', '%n')}", "sizes that depend on a choice"),
+    a_computed_unranked_tensor=(
+        f"%w = addi %u, %u : {U}; %t = tensor.cast %w : {U} to {T}",
+        "an unranked tensor that is not an input",
+    ),
+)
+
+
+def filling(trips, offset):
+    return (
+        f"%j = constant 5 : tensor<1xi8>; %l = scf.forall (%i) in ({trips}) shared_outs(%o = %t)"
+        f" -> ({T}) {{ scf.forall.in_parallel {{ tensor.parallel_insert_slice %j into %o[{offset}]"
+        f" [1] [1] : tensor<1xi8> into {T} }} }}"
+    )
+
+
+test_readings = readings(
+    f"(%n: index, %t: {T})",
+    empty=("%e = tensor.empty() : tensor<2xi8>", "empty-tensor", True),
+    any_index=(f"%x = tensor.extract %t[%n] : {T}", "out-of-bounds", True),
+    any_size=(f"%e = tensor.empty(%n) : {T}", "invalid-tensor", True),
+    a_valid_size=(f"%e = tensor.empty(%c2) : {T}", "invalid-tensor", False),
+    any_parallel_slice=(filling(1, "%n"), "invalid-tensor", True),
+    a_shared_output=(filling(1, 0), "shared-outputs", True),
+    the_most_elements=(collapsed("%c7", f"%c{HIGHEST // 7}"), "countable-tensors", False),
+    one_element_more=(collapsed("%c2", f"%c{2**62}"), "countable-tensors", True),
+)
+
+BOX = "tensor<?x?x?x?xi8>"
+
+
+@pytest.mark.parametrize(
+    "reshape",
+    [
+        f"tensor.collapse_shape %t [[0, 1, 2], [3]] : {BOX} into {M}",
+        f"tensor.reshape %t(%s) : ({BOX}, tensor<1xindex>) -> {T}; %k = tensor.rank %l : {T}",
+    ],
+    ids=["collapse", "reshape"],
+)
+def test_only_tensors_with_too_many_elements_are_ruled_out(reshape):
+    body = f"%t = tensor.empty(%a, %b, %c, %c1) : {BOX}; %l = {reshape}; return"
+    run = executed("(%a: index, %b: index, %c: index, %s: tensor<1xindex>)", body)
+    is_possible = Evaluator(all_of(run.inputs.axioms))
+    negative = 2**64 - 1  # it makes the tensor poison, which may be reshaped
+    expected = {
+        (2**61, 2, 1): True,
+        (2**62, 2, 1): False,
+        (2**62, 2, 0): True,
+        (negative, 2, 1): True,
+    }
+    found = {sizes: is_possible({f"arg{n}": s for n, s in enumerate(sizes)}) for sizes in expected}
+    assert found == expected
+
+
+@pytest.mark.parametrize(("trips", "may_clash"), [(1, False), (2, True)])
+def test_it_takes_two_iterations_to_clash(trips, may_clash):
+    reasons = executed(f"(%t: {T})", f"{filling(trips, 0)}; return").source.approximations
+    assert ("two iterations may insert into one element" in reasons) == may_clash
+
+
+def test_the_elements_of_an_unranked_argument_are_not_taken_to_be_equal():
+    first, second = (
+        f"%t = tensor.cast %u : {U} to tensor<2xi8>; tensor.extract %t[%c{n}] : tensor<2xi8>"
+        for n in range(2)
+    )
+    found = decision(text_of(f"(%u: {U}) -> i8", first, second))
+    assert found.verdict == "unknown"
+    assert "one value in all of an unranked input" in found.reason
