@@ -10,7 +10,7 @@ _SHIFTS = ("bvshl", "bvlshr", "bvashr")
 
 
 def split_on_shift(formula: Term, normaliser: Normaliser) -> Term:
-    """An equivalent formula without costly ops, or else the same formula."""
+    """An equivalent formula, split by the amount of a shift if that makes its ops cheap."""
     terms = subterms([formula])
     operands = subterms(arg for term in terms if is_costly_op(term) for arg in term.args)
     shifts = [term for term in operands if term.op in _SHIFTS and not term.args[1].is_constant]

@@ -17,6 +17,7 @@ from semantics.dialects.tensor.operands import (
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
 from semantics.memory.arithmetic import plus, times
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, all_of, any_of, constant
@@ -102,11 +103,20 @@ def _product(run: Run, sizes: Point) -> tuple[Term, Term]:
     return total, overflows & all_of(size.ne(0) for size in sizes)
 
 
-def _assume_countable(run: Run, tensor: Tensor, overflows: Term) -> None:
+def _uncountable(run: Run, tensor: Tensor, overflows: Term) -> Term:
+    """When the op's first operand has too many elements. Mostly that is assumed not to happen.
+
+    A tensor that a target made may be large by its fault, so a proof learns nothing from it.
+    """
     run.assume(COUNTABLE, overflows)
     if any(not part.reads_input for part in variables(overflows)):
         raise Unsupported("op", f"{run.op.name} of sizes that depend on a choice")
+    entry = run.program.entry
+    is_input = run.function is entry and run.op.operands[0] in entry.body[0].arguments
+    if run.goal is Goal.PROOF and run.polarity is Polarity.OVER and not is_input:
+        return overflows
     run.inputs.axioms.append(~(run.guard & overflows & ~tensor.shapeless))
+    return FALSE
 
 
 def _cuts(groups: Groups, rank: int) -> Cuts:
@@ -119,9 +129,9 @@ def _cuts(groups: Groups, rank: int) -> Cuts:
 def collapse_shape(run: Run, value: Value, *, reassociation: Groups = ()) -> Value:
     tensor = operand(run, 0, value)
     products = [_product(run, tuple(tensor.sizes[axis] for axis in g)) for g in reassociation]
-    _assume_countable(run, tensor, any_of(overflows for _, overflows in products))
+    invalid = _uncountable(run, tensor, any_of(overflows for _, overflows in products))
     cuts = [(old, new) for new, old in _cuts(reassociation, len(tensor.sizes))]
-    invalid = FALSE if reassociation else any_of(size.ne(1) for size in tensor.sizes)
+    invalid |= FALSE if reassociation else any_of(size.ne(1) for size in tensor.sizes)
     return _regrouped(run, tensor, tuple(size for size, _ in products), cuts, FALSE, invalid)
 
 
@@ -150,7 +160,7 @@ def reshape(run: Run, value: Value, extents: Value) -> Value:
     numbers = [stated[point([axis])] for axis in range(len(shape))]
     sizes, poison = as_point([number for number in numbers if isinstance(number, Int)])
     (old, too_many), (new, overflows) = _product(run, tensor.sizes), _product(run, sizes)
-    _assume_countable(run, tensor, too_many)
+    overflows |= _uncountable(run, tensor, too_many)
     with run.only_if(~poison & ~tensor.shapeless):
         run.undefined_if(any_of(is_no_size(run, size) for size in sizes), "an extent is negative")
         run.undefined_if(overflows | old.ne(new), "the number of elements differs")

@@ -6,7 +6,7 @@ from semantics.terms import all_of
 from semantics.terms.traversal import Evaluator
 from tests.pairs import decision
 from tests.semantics.dialects.causes import executed, readings, refusals
-from tests.semantics.tables import text_of
+from tests.semantics.tables import table, text_of
 
 T, M, U, V = "tensor<?xi8>", "tensor<?x?xi8>", "tensor<*xi8>", "vector<2xi8>"
 HIGHEST = 2**63 - 1
@@ -116,3 +116,23 @@ def test_the_elements_of_an_unranked_argument_are_not_taken_to_be_equal():
     found = decision(text_of(f"(%u: {U}) -> i8", first, second))
     assert found.verdict == "unknown"
     assert "one value in all of an unranked input" in found.reason
+
+
+IS_HUGE, NEVER = f"cmpi sge, %n, %c{2**62} : index", "cmpi ne, %n, %n : index"
+
+test_only_the_source_may_take_its_own_tensor_for_countable = table(
+    "(%n: index) -> i1",
+    (f"{collapsed('%c2', '%n')}; {IS_HUGE}", "proved", NEVER),
+    (NEVER, "unknown", f"{collapsed('%c2', '%n')}; {IS_HUGE}"),
+    (NEVER, "proved", f"{collapsed('%c2', '%n')}; {NEVER}"),
+)
+
+COUNTED = (
+    f"%l = tensor.collapse_shape %m [[0, 1]] : tensor<2x?xi8> into {T};"
+    f"%n = tensor.dim %l, %c0 : {T}; cmpi slt, %n, %c0 : index"
+)
+
+test_an_input_is_countable_whichever_side_reshapes_it = table(
+    "(%m: tensor<2x?xi8>) -> i1",
+    (f"%n = tensor.dim %m, %c1 : tensor<2x?xi8>; {NEVER}", "proved", COUNTED),
+)
