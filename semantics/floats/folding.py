@@ -25,6 +25,8 @@ def foldings_of(
     sizes = sorted({abs(constant) for constant in constants})[:MAX_FOLDED_CONSTANTS]
     given = [(size, size) for size in sizes]
     found: dict[Fraction, list[Fraction]] = defaultdict(list)
+    # As c / c / x, a reciprocal could be made without the flag that allows one.
+    barred = set() if has_reciprocals or 1 in sizes else {1 / size for size in sizes}
     latest = given
     for _ in range(2):
         steps = []
@@ -34,5 +36,5 @@ def foldings_of(
         results = ((rounded(size, format), exact) for size, exact in dict.fromkeys(steps))
         latest = [(size, exact) for size, exact in results if size and exact]
         for size, exact in latest:
-            found[size] += [exact] * (exact != size)
+            found[size] += [exact] * (exact != size and exact not in barred)
     return found

@@ -91,11 +91,15 @@ test_quotients = rows(
 
 SCALED = "%p = mulf %a, 0.1 [R]; mulf %p, 3.0 [R]"
 
+THIRD_TIMES = "%t = divf %a, 3.0 {}; mulf %t, 5.0 {}"
+
 test_a_constant_may_be_a_folded_one = rows(
     ("divf %a, 3.0 [arcp]", "proved", "mulf %a, 0x3EAAAAAB"),
     ("divf %a, 3.0 [arcp]", "refuted", "mulf %a, 0x3EAAAAAA"),
     ("divf %a, 3.0 [R]", "refuted", "mulf %a, 0x3EAAAAAB"),
     ("divf %a, 3.0 [R, arcp]", "proved", "mulf %a, 0x3EAAAAAB"),
+    (both(THIRD_TIMES, "R"), "unknown", "%t = mulf %a, 0x3EAAAAAB; mulf %t, 5.0"),
+    (both(THIRD_TIMES, "R, arcp"), "proved", "%t = mulf %a, 0x3EAAAAAB; mulf %t, 5.0"),
     (SCALED, "proved", "mulf %a, 0x3E99999A"),
     (SCALED, "unknown", "mulf %a, 0x3E999999"),
     (SCALED, "refuted", "mulf %a, 0.31"),
