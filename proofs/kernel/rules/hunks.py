@@ -58,8 +58,10 @@ class Difference:
         # Under this switch poison / 0 is defined and 1 / 0 is not, so refinement is not kept.
         if lemmas is None or Switch.POISON_DIVISION in settings.switches:
             return None
-        # Later ops may read the bits of a NaN, and may magnify a small error.
-        exact = replace(settings, switches=settings.switches - {Switch.NANS_EQUAL}, tolerance=None)
+        # Later ops may read the bits of a NaN, and may magnify a small error. Earlier ones may
+        # make poison, even if no argument is.
+        switches = settings.switches - {Switch.NANS_EQUAL, Switch.DEFINED_INPUTS}
+        exact = replace(settings, switches=switches, tolerance=None)
         judgements = []
         for lemma in lemmas:
             judgements.append(judged := judge(lemma, exact))

@@ -142,6 +142,16 @@ def test_an_op_that_can_tell_poison_from_a_value_forbids_hunks(after, switches):
     assert not is_provable(pair(INTS, *sides), [hunk(1, 2, 1, 2)], switches=switches)
 
 
+@pytest.mark.parametrize(
+    ("target", "is_sound"), [("b = ori a y; r = andi b y", False), ("r = ori y y", True)]
+)
+def test_a_hunk_may_take_in_poison_though_no_argument_is(target, is_sound):
+    start = "a = addi x x overflow<nsw>;"
+    text = of_ints(start + "r = andi y y", start + target)
+    hunks = [hunk(2, 3, 2, 2 + target.count("="))]
+    assert is_provable(text, hunks, depth=0, switches=["defined-inputs"]) is is_sound
+
+
 def test_an_undef_forbids_hunks():
     start = "%u = llvm.mlir.undef : i4; %c = arith.constant 2 : i4"
     sides = f"{start}; %r = arith.muli %u, %c : i4", f"{start}; %r = arith.addi %u, %u : i4"
