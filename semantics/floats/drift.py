@@ -7,7 +7,7 @@ from semantics.execution.run import Run
 from semantics.floats.arithmetic import negate
 from semantics.floats.formats import FloatFormat, Rounding
 from semantics.ir import Variable, walk
-from semantics.terms import TRUE, Term, all_of, constant, fp, ite, truth
+from semantics.terms import FALSE, TRUE, Term, all_of, any_of, constant, fp, ite, truth
 from semantics.values.floating import Drift, Float
 
 UP = Rounding.UPWARD
@@ -19,6 +19,14 @@ class Drifts:
     def __init__(self) -> None:
         self._by_number: dict[Term, Float] = {}
         self._given: dict[str, set[Variable]] = {}  # by function
+        self._is_real: dict[Term, Term] = {}  # by the size of a value of a function with `reassoc`
+
+    def note_function(self, number: Term, is_real: Term) -> None:
+        self._is_real[fp.absolute(number)] = is_real
+
+    def may_join_function(self, operands: Sequence[Float]) -> Term:
+        """If so, the op may give any float: 3 * sqrt(a) as sqrt(9 * a) is 3 times no float."""
+        return any_of(self._is_real.get(fp.absolute(x.number), FALSE) for x in operands)
 
     def noted(self, value: Float) -> Float:
         self._by_number[value.number] = value
@@ -74,6 +82,9 @@ def near(
     drift = replace(drift, flags=relaxing, is_product=op == "multiply" and are_products)
     # `arcp` regroups no products, so it cannot reach into a dividend.
     joined = parts[1:] if op == "divide" and relaxing == {"arcp"} else parts
+    factors = exact.factors
+    if factors and inner:
+        factors = _regrouped(run, factors, drift)
     if op == "fma" or any(x.drift for x in joined) or "afn" in relaxing:
         number = _within(drift, anything.number, exact.number)
         if op in ("add", "subtract") and len(inner) == 1 and are_products:
@@ -89,7 +100,16 @@ def near(
         number = exact.number
     if number is exact.number:
         return replace(exact, drift=drift)
-    return replace(anything, number=number, is_raw=False, factors=exact.factors, drift=drift)
+    return replace(anything, number=number, is_raw=False, factors=factors, drift=drift)
+
+
+def _regrouped(run: Run, factors: tuple[Term, Term], drift: Drift) -> tuple[Term, Term]:
+    """A later add may fuse with the last step of any grouping, so with any factors that fit."""
+    format = drift.number.format
+    a, b = (fp.from_bits(run.choose("regrouped factor", format.width), format) for _ in factors)
+    product = fp.multiply(a, b)
+    fits = ~fp.is_zero(drift.error) & _within(drift, product, product).eq(product)
+    return ite(fits, a, factors[0]), ite(fits, b, factors[1])
 
 
 def _drift_of(op: str, operands: Sequence[Float], flags: frozenset[str]) -> Drift:

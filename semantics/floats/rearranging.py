@@ -5,6 +5,7 @@ An op cannot list those terms, so it offers a recogniser, and the prover brings 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -12,7 +13,14 @@ from itertools import islice, product
 from typing import TypeAlias
 
 from semantics.execution.inputs import Inputs
-from semantics.floats.expressions import Expression, Reals, TooLarge, reciprocal_form, value_of
+from semantics.floats.expressions import (
+    Expression,
+    Reals,
+    TooLarge,
+    reciprocal_form,
+    rounded,
+    value_of,
+)
 from semantics.floats.folding import foldings_of, meanings_of
 from semantics.terms import FALSE, Term, any_of, fp, ite
 
@@ -103,7 +111,8 @@ class Rearranger:
     def _meanings_if_same(self, target: Expression) -> _Meanings | None:
         if "reassoc" not in self._flags:
             is_same = reciprocal_form(self._source) == reciprocal_form(target)
-            return {} if is_same and "arcp" in self._flags else None
+            is_allowed = is_same and "arcp" in self._flags
+            return {} if is_allowed and _has_no_other_constant(target, self._source) else None
         if self._reals.are_equal(self._source, target):
             return {}
         constants = dict.fromkeys(
@@ -143,12 +152,13 @@ class Rearranger:
         if "nsz" not in self._flags and not _zeros_agree(source, target):
             # Over the reals a zero has no sign, so that stays as it is.
             outside.append(fp.is_zero(source.number) & fp.is_zero(target.number))
-        if not all("nsz" in part.flags for part in source.ops("divide")):
+        if not all("nsz" in part.flags for part, _ in _divisions(source)):
             outside += (
                 *_other_zero_divisors(source, target),
                 *_other_zero_divisors(target, source),
+                *_flipped_zero_divisors(target),
             )
-        if len(source.ops()) == 1 and not target.op:  # a - a or a * 0: a fold, which needs `nnan`
+        if _steps(source) == 1 and not _steps(target):  # a - a or a * 0: a fold, which needs `nnan`
             outside.append(fp.is_nan(source.number))
         stays = any_of(outside)
         # The rearranged ops inherit the flags that all of the original ones have.
@@ -171,9 +181,50 @@ class Rearranger:
         for part in one.ops("square_root"):
             if reals.form(part.operands[0], meanings) not in radicands:
                 yield _is_negative(part.operands[0])
-        # Powers may be joined, as LLVM does. Those that a power is split into may not be real.
-        if one is not self._source and len(one.ops("power")) > len(other.ops("power")):
-            yield from (fp.is_nan(part.number) for part in one.ops("power"))
+        if one is not self._source:
+            yield from self._outside_new_powers(one, meanings)
+
+    def _outside_new_powers(self, target: Expression, meanings: _Meanings) -> Iterator[Term]:
+        """Powers may be joined, as LLVM does. Any other new one may have no real value."""
+        source, form = self._source, self._reals.form
+        kept = {form(part, {}) for part in source.ops("power")}
+        old_bases, new_bases = (
+            Counter(form(part.operands[0], values) for part in side.ops("power"))
+            for side, values in ((source, {}), (target, meanings))
+        )
+        for part in (each for each in target.ops("power") if form(each, meanings) not in kept):
+            base = part.operands[0]
+            key = form(base, meanings)
+            old_uses, new_uses = (
+                sum(each.number is base.number for each in side.parts())
+                for side in (source, target)
+            )
+            if not old_bases[key] or new_bases[key] > 1:
+                yield fp.is_nan(part.number) | fp.is_zero(base.number)
+            elif new_uses > max(old_uses, 1):  # a ** b * a divides by zero at b = -1
+                yield fp.is_zero(base.number)
+
+
+def _steps(expression: Expression) -> int:
+    return sum(part.op != "negate" for part in expression.ops())
+
+
+def _has_no_other_constant(target: Expression, source: Expression) -> bool:
+    """Two neighbouring divisors can have one rounded reciprocal, but neither may be the other."""
+    old, new = (
+        {abs(value) for part in side.parts() if not part.op and (value := value_of(part.number))}
+        for side in (source, target)
+    )
+    return new <= {Fraction(1), *old, *(rounded(1 / size, source.number.format) for size in old)}
+
+
+def _divisions(expression: Expression) -> Iterator[tuple[Expression, Expression]]:
+    """Each op that may divide, and its divisor. A power does if its exponent is negative."""
+    yield from ((part, part.operands[1]) for part in expression.ops("divide"))
+    for part in expression.ops("power"):
+        base, exponent = part.operands
+        if (value := value_of(exponent.number)) is None or value < 0:
+            yield part, base
 
 
 def _is_negative(expression: Expression) -> Term:
@@ -197,8 +248,15 @@ def _addends(expression: Expression) -> set[Term]:
 def _other_zero_divisors(one: Expression, other: Expression) -> Iterator[Term]:
     """A rearranged sum may give the other zero, and a division by that the other infinity."""
     kept = {part.number for part in other.parts()}
-    for divisor in (part.operands[1] for part in one.ops("divide")):
+    for _, divisor in _divisions(one):
         if any(part.number not in kept for part in divisor.ops(*_SUMS)):
+            yield fp.is_zero(divisor.number)
+
+
+def _flipped_zero_divisors(target: Expression) -> Iterator[Term]:
+    """`nsz` may move to another op, but the sign of a zero divisor is that of an infinity."""
+    for division, divisor in _divisions(target):
+        if any("nsz" in part.flags for part in (division, *divisor.ops())):
             yield fp.is_zero(divisor.number)
 
 

@@ -196,7 +196,8 @@ def _expression(run: Run, op: FlaggedOp, number: Term) -> Expression:
 
 def fenced(run: Run, value: Float) -> Float:
     """The value, which no later op may fuse with or rearrange."""
-    run.state(_Expressions).fenced.add(value.number)
+    number = value.number  # negated again, a negation is the term behind it
+    run.state(_Expressions).fenced |= {number, *(number.args if number.op == "fp.neg" else ())}
     return value.unfusible()
 
 
@@ -261,13 +262,20 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
     floats = [value for value in op.operands if isinstance(value, Float)]
     type = exact.format if isinstance(exact, Float) else run.element_type
     anything = run.layout.scalar(type, run.choose("relaxed", exact.bits.width), exact.poison)
+    drifts = run.state(Drifts)
     if not (op.leeway.is_arithmetic and isinstance(exact, Float) and isinstance(anything, Float)):
-        if op.leeway is Leeway.FUNCTION or not isinstance(exact, Float):
+        if not isinstance(exact, Float):
+            return anything
+        if op.leeway is Leeway.FUNCTION:
+            if "reassoc" in op.relaxing:
+                drifts.note_function(_number(anything), ~exact.is_nan)
             return anything
         flipped = where(run.either("rearranged zero") & exact.is_zero, exact.negated(), exact)
         is_fixed = all_of(is_round(value.number, value.format) for value in (*floats, exact))
         return where(is_fixed, flipped, anything)
 
-    drifts = run.state(Drifts)
     floats = drifts.restored(run, floats, run.state(_Expressions).fenced)
-    return drifts.noted(near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything))
+    result = near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything)
+    if "reassoc" in op.relaxing and (is_open := drifts.may_join_function(floats)) is not FALSE:
+        result = replace(result, number=ite(is_open, anything.number, result.number), is_raw=False)
+    return drifts.noted(result)

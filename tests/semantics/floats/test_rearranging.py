@@ -2,7 +2,8 @@
 
 import re
 
-from tests.semantics.tables import table
+from tests.pairs import verdict
+from tests.semantics.tables import table, text_of
 
 
 def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
@@ -256,3 +257,50 @@ test_flags_in_each_element_of_a_tensor = rows(
     (GENERATED.format("addf %a, %x"), "refuted", GENERATED.format("subf %x, %a")),
     signature="(%a: f32, %t: tensor<?xf32>, %n: index) -> tensor<?xf32>",
 )
+
+SCALED_QUOTIENT = "%q = divf %a, %b {}; mulf %q, %c [R, nsz]"
+LATE_QUOTIENT = "%p = mulf %a, %c; divf %p, %b [nsz]"
+
+test_nsz_may_not_move_to_a_divisor = rows(
+    (both(SCALED_QUOTIENT, "R"), "unknown", LATE_QUOTIENT),
+    (both(SCALED_QUOTIENT, "R, nsz"), "proved", LATE_QUOTIENT),
+    (
+        "%p = mulf %a, %a [R, arcp, nsz]; %q = divf %p, %b [R, arcp]; divf %q, %c [R, arcp]",
+        "refuted",
+        "%p = mulf %a, %a; %q = mulf %b, %c [nsz]; divf %p, %q",
+    ),
+)
+
+test_a_constant_stands_for_no_neighbour = rows(
+    ("divf %a, 0x3FFFFFFD [arcp]", "refuted", "divf %a, 0x3FFFFFFC"),
+    ("mulf %a, 0x3EAAAAAB [arcp]", "proved", "divf %a, 3.0"),
+    ("mulf %a, 1.0e-7 [R]", "refuted", "mulf %a, 0x34000000"),
+)
+
+test_a_negation_hides_nothing = rows(
+    ("%n = negf %a; addf %a, %n [R, nsz]", "refuted", "0.0"),
+    ("%n = negf %a; addf %a, %n [R, nsz, nnan]", "proved", "0.0"),
+    (
+        '%s = addf %a, %b [R]; %n = negf %s; %f = "llvm.intr.arithmetic.fence"(%n) : (f32) -> f32;'
+        "%m = negf %f; addf %m, %c [R]",
+        "unknown",
+        both(RIGHT, ""),
+    ),
+)
+
+TIMES_ROOT, ROOT_OF_MULTIPLE = "%x = math.sqrt %a {}; mulf %x, 3.0 {}", "%p = mulf %a, 9.0;"
+
+test_a_refutation_survives_what_a_neighbour_may_join = rows(
+    (both(TIMES_ROOT, "R"), "unknown", ROOT_OF_MULTIPLE + "math.sqrt %p"),
+    (TIMES_ROOT.format("", "[R]"), "refuted", ROOT_OF_MULTIPLE + "math.sqrt %p"),
+)
+
+
+def test_a_regrouped_product_may_be_fused_at_its_new_last_step():
+    flags = "fastmath<reassoc, contract>"
+    source, target = (
+        f"%p = mulf {first} {flags}; %q = mulf %p, {last} {flags}; addf %q, %d fastmath<contract>"
+        for first, last in (("%a, %b", "%c"), ("%b, %c", "%a"))
+    )
+    text = text_of("(%a: f32, %b: f32, %c: f32, %d: f32) -> f32", source, target)
+    assert verdict(text, timeout=1.5) != "refuted"

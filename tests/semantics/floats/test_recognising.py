@@ -88,6 +88,10 @@ ROOTS = {"a": -1, "b": 0.5, "c": 0.5}
         ("power(a, b + c)", "power(a, b) * power(a, c)", ROOTS, -1),
         ("power(a, b) * power(a, c)", "power(a, b + c)", ROOTS, -1),
         ("power(a, b + 1)", "power(a, b) * a", TINY, "nan"),
+        ("power(a, b + 1)", "power(a, b) * a", {"a": 0, "b": -1}, 1),
+        ("power(a, b + c) * power(a, 2)", "power(a, b) * power(a, c + 2)", ROOTS, -1),
+        ("a * b * c", "a * c * power(b, -1) * b * b", TIE | {"b": 0}, 0),
+        ("power(a - b, -1)", "-power(b - a, -1)", TIE, "inf"),
     ],
     ids=[
         "a zero divisor keeps its sign",
@@ -96,6 +100,10 @@ ROOTS = {"a": -1, "b": 0.5, "c": 0.5}
         "a power is not split into unreal ones",
         "unreal powers may be joined",
         "one power may become another",
+        "but no factor of zero leaves it",
+        "as many powers may be split too",
+        "a new power may divide by zero",
+        "a zero base keeps its sign",
     ],
 )
 def test_at_the_edge_of_the_reals(source, target, at, expected):
