@@ -17,6 +17,7 @@ from semantics.ir import Function, Op, Program
 from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, TRUE, Symbol, Term, any_of, call, constant, ite, variable
+from semantics.terms.traversal import variables
 from semantics.values import EVERY, Mask, Scalar, Shaped, Value
 
 T = TypeVar("T")
@@ -168,6 +169,18 @@ class Run:
         """Note that the verdict rests on a reading, unless the case plainly cannot arise."""
         if (when & self.guard) is not FALSE:
             self.inputs.readings.note(assumption)
+
+    def take_for_granted(self, fact: Term) -> None:
+        """Leave out the inputs on which the op is really reached and the fact fails.
+
+        Past a stop or a cut-off, values mean nothing. And an input stays in a proof if the fact
+        rests on a choice of the source, which could otherwise fail it to match any target.
+        """
+        outcome = self.outcome
+        axiom = ~self.guard | outcome.stopped | outcome.cut_off | fact
+        chosen = {choice.variable for choice in outcome.universal_choices}
+        if self.goal is Goal.REFUTATION or not chosen or chosen.isdisjoint(variables(axiom)):
+            self.inputs.axioms.append(axiom)
 
     def approximates(self, reason: str) -> None:
         """Note an approximation, to be given as the reason if the verdict is `unknown`."""

@@ -135,9 +135,8 @@ def take_for_granted(run: Run, buffer: Buffer, fact: Term) -> None:
 
     A target's allocation may be the work of an earlier fault, so a proof learns nothing from it.
     """
-    outcome = run.outcome
     if not (buffer.is_local and run.goal is Goal.PROOF and run.polarity is Polarity.OVER):
-        run.inputs.axioms.append(~run.guard | outcome.stopped | outcome.cut_off | fact)
+        run.take_for_granted(fact)
 
 
 def cell_of(element: Type, index_width: int) -> Cell:

@@ -115,7 +115,7 @@ def _uncountable(run: Run, tensor: Tensor, overflows: Term) -> Term:
     is_input = run.function is entry and run.op.operands[0] in entry.body[0].arguments
     if run.goal is Goal.PROOF and run.polarity is Polarity.OVER and not is_input:
         return overflows
-    run.inputs.axioms.append(~(run.guard & overflows & ~tensor.shapeless))
+    run.take_for_granted(~overflows | tensor.shapeless)
     return FALSE
 
 
