@@ -26,7 +26,7 @@ def foldings_of(
     given = [(size, size) for size in sizes]
     found: dict[Fraction, list[Fraction]] = defaultdict(list)
     # As c / c / x, a reciprocal could be made without the flag that allows one.
-    barred = set() if has_reciprocals or 1 in sizes else {1 / size for size in sizes}
+    barred = set() if has_reciprocals else {1 / size for size in sizes}
     # A detour such as (c + 1) - 1 would let another number stand for c.
     barred |= {*sizes, Fraction(1)}
     latest = given

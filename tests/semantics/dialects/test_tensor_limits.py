@@ -2,7 +2,7 @@
 
 import pytest
 
-from semantics.terms import all_of
+from semantics.terms import TRUE, all_of
 from semantics.terms.traversal import Evaluator
 from tests.pairs import decision
 from tests.semantics.dialects.causes import executed, readings, refusals
@@ -136,3 +136,12 @@ test_an_input_is_countable_whichever_side_reshapes_it = table(
     "(%m: tensor<2x?xi8>) -> i1",
     (f"%n = tensor.dim %m, %c1 : tensor<2x?xi8>; {NEVER}", "proved", COUNTED),
 )
+
+
+def test_a_reshape_whose_count_wraps_to_the_right_one_is_ub():
+    body = (
+        f"%t = tensor.empty(%c0) : {T};"
+        f"%s = tensor.from_elements %c{2**32}, %c{2**32} : tensor<2xindex>;"
+        f"%m = tensor.reshape %t(%s) : ({T}, tensor<2xindex>) -> {M}; return"
+    )
+    assert executed("(%n: index)", body).source.undefined is TRUE

@@ -4,12 +4,17 @@ from math import nan
 
 import pytest
 
+from semantics.execution.executor import execute
+from semantics.execution.settings import Goal
 from semantics.floats.drift import is_round, near
 from semantics.floats.formats import F16, F32
 from semantics.terms import fp, truth
+from semantics.terms.traversal import Evaluator
 from semantics.values import Float
+from tests.pairs import execution_settings, read_claim
+from tests.semantics.dialects.runs import outcome_of, ran
 from tests.semantics.floats.formulas import formula, half, new_run, outcomes
-from tests.semantics.tables import table
+from tests.semantics.tables import table, text_of
 
 R = "reassoc"
 
@@ -138,3 +143,67 @@ test_an_expression_goes_on_through_an_integer = table(
     (summed_through(AS_BITS), "refuted", "%s = addf %b, %c; subf %a, %s"),
     (summed_through(FENCED_AS_BITS), "refuted", REGROUPED_BEYOND_PROOF),
 )
+
+
+def admits(signature, body, inputs, value):
+    """Whether a refutation lets the source give the value, if every relaxed op aims for it."""
+    execution = ran(signature, body, goal=Goal.REFUTATION)
+    ((result,),) = execution.source.results
+    model = {f"arg{n}": half(x).payload for n, x in enumerate(inputs)}
+    model |= {c.variable.payload: half(value).payload for c in execution.source.universal_choices}
+    return Evaluator(result.number)(model) == half(value).payload
+
+
+ROOT = "%x = math.sqrt %a fastmath<reassoc>;"
+
+
+@pytest.mark.parametrize(
+    ("body", "a", "expected"),
+    [
+        pytest.param(ROOT + "mulf %x, 3.0 fastmath<reassoc>", 4, True, id="joined"),
+        pytest.param(ROOT + "mulf %x, 3.0 fastmath<arcp>", 4, False, id="no shared flag"),
+        pytest.param(ROOT + "mulf %x, 3.0 fastmath<reassoc>", -4, False, id="no real root"),
+    ],
+)
+def test_an_op_that_may_join_a_function_may_give_anything(body, a, expected):
+    assert admits("(%a: f16) -> f16", body, [a], 100) is expected
+
+
+def factors_offered(a, b, c, wanted):
+    """The factors of (a * b) * c that a later add may fuse, if the source picks the wanted ones."""
+    flags = "fastmath<reassoc, contract>"
+    body = f"%p = mulf {a}, {b} {flags}; mulf %p, {c} {flags}"
+    outcome = outcome_of("() -> f16", body, goal=Goal.REFUTATION)
+    ((result,),) = outcome.results
+    names = [x.variable.payload for x in outcome.universal_choices]
+    picks = zip((n for n in names if "factor" in n), wanted, strict=True)
+    model = dict.fromkeys(names, 0) | {name: half(x).payload for name, x in picks}
+    return [Evaluator(factor)(model) for factor in result.factors]
+
+
+@pytest.mark.parametrize(
+    ("operands", "wanted", "expected"),
+    [
+        pytest.param((0.7, 2.0, 3.0), (0.7, 6), (0.7, 6), id="another grouping"),
+        pytest.param((0.7, 2.0, 3.0), (0.7, 9), (1.4, 3), id="another product"),
+        pytest.param((1.0, 2.0, 1.5), (1, 3), (2, 1.5), id="nothing rounds"),
+    ],
+)
+def test_a_regrouped_product_may_be_fused_at_any_last_step(operands, wanted, expected):
+    assert factors_offered(*operands, wanted) == [half(x).payload for x in expected]
+
+
+def gives_on_constants(body, model):
+    (pair,) = read_claim(text_of("(%a: f16) -> f16", body, body)).pairs
+    settings = execution_settings(goal=Goal.REFUTATION, summarises=False)
+    ((result,),) = execute(pair.source, pair.target, settings, model).source.results
+    return result.number
+
+
+EARLIER_SUM = "%s = addf 0.7, 0.7 fastmath<reassoc>;"
+
+
+@pytest.mark.parametrize("operand", ["%a", "1.4"], ids=["an input", "a constant"])
+def test_an_operand_that_equals_an_earlier_sum_by_chance_is_exact(operand):
+    body = f"{EARLIER_SUM} addf {operand}, 0.1 fastmath<reassoc>"
+    assert gives_on_constants(body, {"arg0": half(1.4).payload}).is_constant

@@ -2,8 +2,7 @@
 
 import re
 
-from tests.pairs import verdict
-from tests.semantics.tables import table, text_of
+from tests.semantics.tables import table
 
 
 def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
@@ -100,6 +99,11 @@ test_a_constant_may_be_a_folded_one = rows(
     ("divf %a, 3.0 [R]", "refuted", "mulf %a, 0x3EAAAAAB"),
     ("divf %a, 3.0 [R, arcp]", "proved", "mulf %a, 0x3EAAAAAB"),
     (both(THIRD_TIMES, "R"), "unknown", "%t = mulf %a, 0x3EAAAAAB; mulf %t, 5.0"),
+    (
+        "%t = divf %a, 3.0 [R]; addf %t, 1.0 [R]",
+        "unknown",
+        "%t = mulf %a, 0x3EAAAAAB; addf %t, 1.0",
+    ),
     (both(THIRD_TIMES, "R, arcp"), "proved", "%t = mulf %a, 0x3EAAAAAB; mulf %t, 5.0"),
     (SCALED, "proved", "mulf %a, 0x3E99999A"),
     (SCALED, "unknown", "mulf %a, 0x3E999999"),
@@ -280,6 +284,7 @@ test_a_constant_stands_for_no_neighbour = rows(
 test_a_negation_hides_nothing = rows(
     ("%n = negf %a; addf %a, %n [R, nsz]", "refuted", "0.0"),
     ("%n = negf %a; addf %a, %n [R, nsz, nnan]", "proved", "0.0"),
+    ("%s = addf %a, %b [R, nsz]; subf %s, %b [R, nsz]", "proved", "return %a"),
     (
         '%s = addf %a, %b [R]; %n = negf %s; %f = "llvm.intr.arithmetic.fence"(%n) : (f32) -> f32;'
         "%m = negf %f; addf %m, %c [R]",
@@ -294,13 +299,3 @@ test_a_refutation_survives_what_a_neighbour_may_join = rows(
     (both(TIMES_ROOT, "R"), "unknown", ROOT_OF_MULTIPLE + "math.sqrt %p"),
     (TIMES_ROOT.format("", "[R]"), "refuted", ROOT_OF_MULTIPLE + "math.sqrt %p"),
 )
-
-
-def test_a_regrouped_product_may_be_fused_at_its_new_last_step():
-    flags = "fastmath<reassoc, contract>"
-    source, target = (
-        f"%p = mulf {first} {flags}; %q = mulf %p, {last} {flags}; addf %q, %d fastmath<contract>"
-        for first, last in (("%a, %b", "%c"), ("%b, %c", "%a"))
-    )
-    text = text_of("(%a: f32, %b: f32, %c: f32, %d: f32) -> f32", source, target)
-    assert verdict(text, timeout=1.5) != "refuted"

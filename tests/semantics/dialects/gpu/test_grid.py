@@ -146,3 +146,8 @@ def test_reading_an_id_again_adds_no_axiom():
         return execute(pair.source, pair.target, execution_settings(subgroup_size=4)).inputs.axioms
 
     assert len(axioms("%x = gpu.thread_id x; gpu.thread_id y")) == len(axioms("gpu.thread_id y"))
+
+
+def test_no_subgroup_is_numbered_as_high_as_their_count():
+    claim = f"{SUBGROUP} {COUNT} cmpi ult, %x, %n : index"
+    assert holds(claim, "", subgroup_sizes=(2,), timeout=10) == "proved"
