@@ -142,6 +142,7 @@ def test_a_reshape_whose_count_wraps_to_the_right_one_is_ub():
     body = (
         f"%t = tensor.empty(%c0) : {T};"
         f"%s = tensor.from_elements %c{2**32}, %c{2**32} : tensor<2xindex>;"
-        f"%m = tensor.reshape %t(%s) : ({T}, tensor<2xindex>) -> {M}; return"
+        f"%m = tensor.reshape %t(%s) : ({T}, tensor<2xindex>) -> {M};"
+        f"%d = tensor.dim %m, %c0 : {M}; return"
     )
     assert executed("(%n: index)", body).source.undefined is TRUE
