@@ -207,3 +207,9 @@ EARLIER_SUM = "%s = addf 0.7, 0.7 fastmath<reassoc>;"
 def test_an_operand_that_equals_an_earlier_sum_by_chance_is_exact(operand):
     body = f"{EARLIER_SUM} addf {operand}, 0.1 fastmath<reassoc>"
     assert gives_on_constants(body, {"arg0": half(1.4).payload}).is_constant
+
+
+def test_a_negated_sum_goes_on_through_an_integer():
+    carried = "%n = negf %s; %w = bitcast %n : f16 to i16; %l = bitcast %w : i16 to f16;"
+    body = f"{EARLIER_SUM} {carried} addf %l, 0.1 fastmath<reassoc>"
+    assert not gives_on_constants(body, {}).is_constant

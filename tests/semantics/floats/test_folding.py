@@ -21,10 +21,25 @@ def meanings(text, *constants):
         ("0.1 * 0.7", A * B),
         ("0.1 / 0.7", A / B),
         ("0.1 * 0.7 + 0.7", A * B + B),
+        ("0.1 + 1", A + 1),
     ],
 )
 def test_a_constant_stands_for_the_real_value_of_its_folding(text, value):
     assert value in meanings(text, A, B)
+
+
+def stood_for(constants, has_reciprocals):
+    return {x for each in foldings_of(constants, F16, has_reciprocals).values() for x in each}
+
+
+def test_a_constant_may_be_divided_by_a_folding():
+    assert A / (A + B) in stood_for({A, B}, has_reciprocals=False)
+
+
+@pytest.mark.parametrize("has_reciprocals", [False, True])
+@pytest.mark.parametrize("divisor", [B, A + B], ids=["a constant", "a sum"])
+def test_a_reciprocal_takes_its_flag(divisor, has_reciprocals):
+    assert (1 / divisor in stood_for({A, B}, has_reciprocals)) is has_reciprocals
 
 
 def test_one_constant_may_be_folded_three_times():
