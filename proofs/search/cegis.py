@@ -15,7 +15,7 @@ from proofs.kernel.obligation import Obligation
 from proofs.kernel.quantifiers import Guess
 from proofs.kernel.replay import CAN_THE_SOURCE_MATCH
 from proofs.search.effort import Effort
-from proofs.search.guesses import guesses
+from proofs.search.guesses import guesses_with
 from proofs.search.witnesses import Witnesses
 from semantics.execution.outcome import Choice
 from semantics.terms import FALSE, Model, Term
@@ -36,7 +36,7 @@ class Cegis:
         self._choices = {c.variable: c for c in self._execution.source.universal_choices}
         has_choices = bool(obligation.live_choices)
         self._constrained = Witnesses(obligation.query, effort.normalise)
-        self._guesses = guesses(obligation.query, effort.normalise) if has_choices else [{}]
+        self._guesses = guesses_with(obligation.query, self._constrained) if has_choices else [{}]
         self._tried: list[Guess] = [self._guesses[0]]
         self._inputs_seen: list[Model] = []
         self.formula = FALSE  # the last one asked about

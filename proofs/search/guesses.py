@@ -19,8 +19,12 @@ from semantics.terms.traversal import Rewriter, by_age
 
 def guesses(query: Query, normalise: Callable[[Term], Term]) -> list[dict[Term, Term]]:
     """Values for all of the source's choices, the most promising first."""
+    return guesses_with(query, Witnesses(query, normalise))
+
+
+def guesses_with(query: Query, witnesses: Witnesses) -> list[dict[Term, Term]]:
+    """The same, for a search that goes on using the witnesses."""
     source, target = query.execution.source, query.execution.target
-    witnesses = Witnesses(query, normalise)
     alike = _by_structure(query, witnesses)
     in_order = _by_position(source.universal_choices, target.existential_choices)
     wanted = _by_wanted_bits(query)

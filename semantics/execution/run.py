@@ -13,7 +13,7 @@ from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Choice, LaneRead, Outcome, UBCondition, Witnesses
 from semantics.execution.settings import Goal, Polarity
 from semantics.floats.formats import FloatFormat
-from semantics.ir import Function, Op, Program
+from semantics.ir import Function, Op, Program, Variable
 from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, TRUE, Symbol, Term, any_of, call, constant, ite, variable
@@ -45,7 +45,6 @@ class Run:
         self.outcome = Outcome()
         self.entry_mask = entry_mask
 
-        self.program = program
         self.function: Function = program.entry
         self.op = Op(program.entry.kind, (), (), {}, program.entry.location)
         self.iteration: tuple[int, ...] = ()
@@ -58,6 +57,7 @@ class Run:
 
         self.executed = 0
         self.poison_may_be_undef = FALSE  # an over-approximation takes undef for poison
+        self._entry = program.entry
         self._is_source = is_source  # it picks the quantifier of a choice, and is hidden from ops
         self._op_numbers = {id(op): number for number, op in enumerate(program.ops())}
         self._choices_made: Counter[Name] = Counter()
@@ -71,6 +71,11 @@ class Run:
         return found
 
     # The position
+
+    @property
+    def input_variables(self) -> tuple[Variable, ...]:
+        """Those of the running function that hold the pair's inputs. A callee has none."""
+        return self.function.body[0].arguments if self.function is self._entry else ()
 
     def move_to(self, op: Op, mask: Mask) -> None:
         """For the executor. The first lane that may be active speaks for an op on all lanes."""
@@ -178,9 +183,11 @@ class Run:
         """
         outcome = self.outcome
         axiom = ~self.guard | outcome.stopped | outcome.cut_off | fact
-        chosen = {choice.variable for choice in outcome.universal_choices}
-        if self.goal is Goal.REFUTATION or not chosen or chosen.isdisjoint(variables(axiom)):
-            self.inputs.axioms.append(axiom)
+        if self.goal is Goal.PROOF and outcome.universal_choices:
+            chosen = (choice.variable for choice in outcome.universal_choices)
+            if not set(variables(axiom)).isdisjoint(chosen):
+                return
+        self.inputs.axioms.append(axiom)
 
     def approximates(self, reason: str) -> None:
         """Note an approximation, to be given as the reason if the verdict is `unknown`."""

@@ -14,7 +14,10 @@ UP = Rounding.UPWARD
 
 
 class Drifts:
-    """A float that travels as bits loses its drift, though a proof would see through that."""
+    """What is known of each flagged result, by its number.
+
+    A float that travels as bits loses its drift, though a proof would see through that.
+    """
 
     def __init__(self) -> None:
         self._by_number: dict[Term, Float] = {}
@@ -52,8 +55,8 @@ class Drifts:
         function = run.function
         if function.name not in self._given:
             ops = (op for op in walk(function.body) if not (op.operands or op.regions))
-            inputs = function.body[0].arguments if function is run.program.entry else ()
-            self._given[function.name] = {*inputs, *(v for op in ops for v in op.results)}
+            constants = (result for op in ops for result in op.results)
+            self._given[function.name] = {*run.input_variables, *constants}
         return self._given[function.name]
 
 

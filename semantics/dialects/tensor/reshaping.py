@@ -111,8 +111,7 @@ def _uncountable(run: Run, tensor: Tensor, overflows: Term) -> Term:
     run.assume(COUNTABLE, overflows)
     if any(not part.reads_input for part in variables(overflows)):
         raise Unsupported("op", f"{run.op.name} of sizes that depend on a choice")
-    entry = run.program.entry
-    is_input = run.function is entry and run.op.operands[0] in entry.body[0].arguments
+    is_input = run.op.operands[0] in run.input_variables
     if run.goal is Goal.PROOF and run.polarity is Polarity.OVER and not is_input:
         return overflows
     run.take_for_granted(~overflows | tensor.shapeless)

@@ -2,15 +2,14 @@
 
 import pytest
 
-from semantics.execution.executor import execute
-from tests.pairs import decision, execution_settings, read_claim
+from tests.pairs import decision
+from tests.semantics.execution.running import assumed, ran
 from tests.semantics.tables import text_of
 
 
 def executed(signature, body, **settings):
     """A run of the body on symbolic inputs, with every element."""
-    (only,) = read_claim(text_of(signature, body, body)).pairs
-    return execute(only.source, only.target, execution_settings(summarises=False, **settings))
+    return ran(signature, body, summarises=False, **settings)
 
 
 def refusals(signature, **rows):
@@ -30,7 +29,6 @@ def readings(signature, **rows):
 
     @pytest.mark.parametrize(("body", "name", "is_needed"), rows.values(), ids=rows)
     def test(body, name, is_needed):
-        noted = executed(signature, f"{body}; return", vscale=1).inputs.readings.assumptions
-        assert (name in {assumption.name for assumption in noted}) == is_needed
+        assert (name in assumed(executed(signature, f"{body}; return", vscale=1))) == is_needed
 
     return test

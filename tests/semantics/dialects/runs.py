@@ -9,7 +9,8 @@ from semantics.execution.executor import execute
 from semantics.terms import all_of
 from semantics.terms.traversal import Evaluator
 from semantics.values import Int
-from tests.pairs import execution_settings, read_claim
+from tests.pairs import execution_settings
+from tests.semantics.execution import running
 from tests.semantics.tables import POISON, UB, text_of
 
 DEFINED = "{llvm.noundef}"
@@ -21,8 +22,8 @@ def ran(signature, body, *, preamble="", in_target=False, other=None, **settings
     if other is None:
         other = f"%r = ub.poison : {signature.rpartition('-> ')[2]}" if "->" in signature else ""
     sides = (other, body) if in_target else (body, other)
-    (pair,) = read_claim(preamble + text_of(signature, *sides)).pairs
-    return execute(pair.source, pair.target, execution_settings(**{"summarises": False} | settings))
+    programs = running.sides_of(preamble + text_of(signature, *sides))
+    return execute(*programs, execution_settings(**{"summarises": False} | settings))
 
 
 def outcome_of(signature, body, **settings):
@@ -58,7 +59,7 @@ def is_admitted(signature, body, model, **settings):
 
 
 def assumed(signature, body, **settings):
-    return {each.name for each in ran(signature, body, **settings).inputs.readings.assumptions}
+    return running.assumed(ran(signature, body, **settings))
 
 
 def gives(signature, rows, **settings):

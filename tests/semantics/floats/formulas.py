@@ -6,13 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from semantics.execution.run import Run
 from semantics.floats.expressions import Expression
 from semantics.floats.formats import F16
 from semantics.floats.reference import reference
-from semantics.terms import TRUE, Symbol, call, constant, fp, variable
+from semantics.terms import Symbol, call, constant, fp, variable
 from semantics.terms.traversal import Evaluator, variables
-from tests.pairs import inputs_of, pair, read_claim
 
 _OPS = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
 
@@ -59,14 +57,6 @@ def formula(text, flags=""):
         return replace(inner, flags=inner.flags | {node.slice.id})
 
     return read(ast.parse(text, mode="eval").body)
-
-
-def new_run():
-    """A source, at an op."""
-    (only,) = read_claim(pair("()", "", "")).pairs
-    run = Run(inputs_of(), only.source, (TRUE,), is_source=True)
-    run.move_to(next(iter(only.source.ops())), (TRUE,))
-    return run
 
 
 def outcomes(number):

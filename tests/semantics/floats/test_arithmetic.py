@@ -9,7 +9,8 @@ from semantics.floats.formats import F16, FORMATS
 from semantics.terms import constant, fp, variable
 from semantics.terms.traversal import Evaluator, subterms
 from semantics.values import Float
-from tests.semantics.floats.formulas import half, new_run, outcomes
+from tests.semantics.execution.running import run_at_an_op
+from tests.semantics.floats.formulas import half, outcomes
 
 # A times B is PRODUCT + 2⁻¹⁹, which rounds to PRODUCT.
 A, B, PRODUCT = Float.of(F16, 1025, -10), Float.of(F16, 1026, -10), Float.of(F16, 1027, -10)
@@ -20,7 +21,7 @@ ON = {"contract": True}
     ("first", "second", "fuses"), [(ON, ON, True), (ON, {}, False), ({}, ON, False)]
 )
 def test_a_product_is_fused_only_if_both_steps_ask(first, second, fuses):
-    run = new_run()
+    run = run_at_an_op()
     product = arithmetic.multiply(run, A, B, **first)
     added = arithmetic.add(run, product, PRODUCT.negated(), **second)
     subtracted = arithmetic.subtract(run, PRODUCT, product, **second)
@@ -29,7 +30,7 @@ def test_a_product_is_fused_only_if_both_steps_ask(first, second, fuses):
 
 
 def test_the_readings_that_a_quotient_rests_on():
-    run, zero = new_run(), Float.of(F16, 0)
+    run, zero = run_at_an_op(), Float.of(F16, 0)
     arithmetic.divide(run, A, B)
     assert list(run.inputs.readings.assumptions) == [arithmetic.ROUNDING]
     arithmetic.divide(run, zero, zero)
@@ -37,7 +38,7 @@ def test_the_readings_that_a_quotient_rests_on():
 
 
 def test_the_nan_to_try_first_signals_even_with_two_bits_of_payload():
-    run, signalling = new_run(), Float.from_bits(constant(0x7D, 8), FORMATS["f8E5M2"])
+    run, signalling = run_at_an_op(), Float.from_bits(constant(0x7D, 8), FORMATS["f8E5M2"])
     with run.computing_on([signalling]):
         result = arithmetic.add(run, signalling, signalling)
     (choice,) = run.outcome.universal_choices

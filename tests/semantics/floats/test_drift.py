@@ -4,17 +4,15 @@ from math import nan
 
 import pytest
 
-from semantics.execution.executor import execute
 from semantics.execution.settings import Goal
 from semantics.floats.drift import is_round, near
 from semantics.floats.formats import F16, F32
 from semantics.terms import fp, truth
 from semantics.terms.traversal import Evaluator
 from semantics.values import Float
-from tests.pairs import execution_settings, read_claim
-from tests.semantics.dialects.runs import outcome_of, ran
-from tests.semantics.floats.formulas import formula, half, new_run, outcomes
-from tests.semantics.tables import table, text_of
+from tests.semantics.execution.running import ran, result_of, run_at_an_op
+from tests.semantics.floats.formulas import formula, half, outcomes
+from tests.semantics.tables import table
 
 R = "reassoc"
 
@@ -24,7 +22,7 @@ def as_float(number):
 
 
 def may_give(expression, value):
-    run = new_run()
+    run = run_at_an_op()
 
     def result(part, wanted):
         as_written = as_float(part.number)
@@ -145,13 +143,16 @@ test_an_expression_goes_on_through_an_integer = table(
 )
 
 
+def refuted_source(signature, body, model=None):
+    return ran(signature, body, model=model, goal=Goal.REFUTATION, summarises=False).source
+
+
 def admits(signature, body, inputs, value):
     """Whether a refutation lets the source give the value, if every relaxed op aims for it."""
-    execution = ran(signature, body, goal=Goal.REFUTATION)
-    ((result,),) = execution.source.results
+    outcome = refuted_source(signature, body)
     model = {f"arg{n}": half(x).payload for n, x in enumerate(inputs)}
-    model |= {c.variable.payload: half(value).payload for c in execution.source.universal_choices}
-    return Evaluator(result.number)(model) == half(value).payload
+    model |= {c.variable.payload: half(value).payload for c in outcome.universal_choices}
+    return Evaluator(result_of(outcome).number)(model) == half(value).payload
 
 
 ROOT = "%x = math.sqrt %a fastmath<reassoc>;"
@@ -173,12 +174,11 @@ def factors_offered(a, b, c, wanted):
     """The factors of (a * b) * c that a later add may fuse, if the source picks the wanted ones."""
     flags = "fastmath<reassoc, contract>"
     body = f"%p = mulf {a}, {b} {flags}; mulf %p, {c} {flags}"
-    outcome = outcome_of("() -> f16", body, goal=Goal.REFUTATION)
-    ((result,),) = outcome.results
+    outcome = refuted_source("() -> f16", body)
     names = [x.variable.payload for x in outcome.universal_choices]
     picks = zip((n for n in names if "factor" in n), wanted, strict=True)
     model = dict.fromkeys(names, 0) | {name: half(x).payload for name, x in picks}
-    return [Evaluator(factor)(model) for factor in result.factors]
+    return [Evaluator(factor)(model) for factor in result_of(outcome).factors]
 
 
 @pytest.mark.parametrize(
@@ -194,10 +194,7 @@ def test_a_regrouped_product_may_be_fused_at_any_last_step(operands, wanted, exp
 
 
 def gives_on_constants(body, model):
-    (pair,) = read_claim(text_of("(%a: f16) -> f16", body, body)).pairs
-    settings = execution_settings(goal=Goal.REFUTATION, summarises=False)
-    ((result,),) = execute(pair.source, pair.target, settings, model).source.results
-    return result.number
+    return result_of(refuted_source("(%a: f16) -> f16", body, model)).number
 
 
 EARLIER_SUM = "%s = addf 0.7, 0.7 fastmath<reassoc>;"

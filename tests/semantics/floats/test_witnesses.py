@@ -12,7 +12,7 @@ from semantics.floats.relaxing import MAX_TERMS_TO_SEARCH, Leeway
 from semantics.terms import Symbol, fp, variable
 from semantics.terms.traversal import subterms
 from semantics.values import Float
-from tests.semantics.floats.formulas import new_run
+from tests.semantics.execution.running import run_at_an_op
 
 A, B, C = (Float.from_bits(variable(name, 16), F16) for name in "abc")
 REGROUPED = fp.add(A.number, fp.add(B.number, C.number))
@@ -26,7 +26,7 @@ def step(run, op, a, b, flags=("reassoc",)):
 
 
 def of_the_target(op, a, b, flags=("reassoc",)):
-    run = new_run()
+    run = run_at_an_op()
     run.polarity = Polarity.OVER
     return step(run, op, a, b, flags).number
 
@@ -38,7 +38,7 @@ def offered(run, terms):
 
 
 def sum_of_three():
-    run = new_run()
+    run = run_at_an_op()
     inner = step(run, "add", A, B)
     step(run, "add", inner, C)
     return run, inner, fp.add(inner.number, C.number)
@@ -64,7 +64,7 @@ def test_a_large_target_is_searched_only_if_it_lacks_the_op(excess, is_as_writte
 
 
 def test_any_of_the_flags_may_be_dropped_but_keeping_all_is_likelier():
-    run, flags = new_run(), ("afn", "arcp", "reassoc")
+    run, flags = run_at_an_op(), ("afn", "arcp", "reassoc")
     step(run, "divide", A, B, flags)
     as_written, *others = offered(run, [])
     subsets = (subset for n in (1, 2, 3) for subset in combinations(flags, n))
@@ -74,11 +74,11 @@ def test_any_of_the_flags_may_be_dropped_but_keeping_all_is_likelier():
 
 
 def test_only_nnan_and_ninf_can_make_a_rearrangement_poison():
-    assert step(new_run(), "add", A, B).poison is A.poison
+    assert step(run_at_an_op(), "add", A, B).poison is A.poison
 
 
 def test_what_is_offered_has_the_width_of_its_choice():
-    run = new_run()
+    run = run_at_an_op()
     step(run, "add", A, B, ("reassoc", "nnan"))
     for choice in (c for c in run.outcome.universal_choices if c.witnesses):
         assert {bits.width for bits in choice.witnesses(choice.subject, [])} == {
