@@ -1,11 +1,20 @@
-"""Every term that a test builds must be well-sorted, which our evaluator does not check."""
+"""What holds in every test: no long pauses, and only well-sorted terms."""
+
+import gc
 
 import pytest
 
 from semantics.terms import BOOL, Term
 
 
+def pytest_collection_finish():
+    """As in a worker. Sweeping all the collected tests would stall a proof for half a second."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def is_well_sorted(term):
+    """Our evaluator does not check this."""
     sorts = [argument.sort for argument in term.args]
     match term.op:
         case "and" | "or" | "not":

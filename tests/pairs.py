@@ -13,6 +13,8 @@ from semantics.execution.registry import builtin_registry
 from semantics.execution.settings import ExecutionSettings
 from semantics.readings import ReadingLog, Switch
 
+TIMEOUT = 60  # a busy machine must not change a verdict
+
 
 def pair(signature, source, target):
     """Two functions with one signature. `;` ends a line, and `%r` is returned by default."""
@@ -53,7 +55,7 @@ def decision(text, *, as_written=False, **settings):
     if claim.subgroup_sizes:
         settings.setdefault("subgroup_sizes", claim.subgroup_sizes)
     settings.setdefault("tolerance", claim.tolerance)
-    settings.setdefault("timeout", 60)  # a busy machine must not change a verdict
+    settings.setdefault("timeout", TIMEOUT)
     (only,) = claim.pairs
     if not as_written:
         entry = only.target.entry

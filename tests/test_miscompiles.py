@@ -25,7 +25,7 @@ def test_the_page_lists_each_reproducer_once():
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_each_reproducer_is_refuted(file):
     verdicts = {
-        claim.name: decide(claim.pairs[0], Options(timeout=20).settings_for(claim)).verdict
+        claim.name: decide(claim.pairs[0], Options(timeout=60).settings_for(claim)).verdict
         for claim in claims_from_passes(file, "mlir-opt-22", None, 120)
     }
     assert verdicts == dict.fromkeys(re.findall(r"\.func @(\w+)", file.read_text()), "refuted")

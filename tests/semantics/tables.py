@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from tests.pairs import pair, verdict
+from tests.pairs import TIMEOUT, pair, verdict
 
 # How a source and a target are related: the verdict on the pair, and on the pair reversed.
 SAME = "proved", "proved"
@@ -71,16 +71,22 @@ def _name(source, relation, target):
     return f"{old} to {new}: {verdicts}"
 
 
-def table(signature, *rows, preamble="", **settings):
-    """A test of rows of a source, a relation or one verdict, and a target."""
+def table(signature, *rows, preamble="", seconds_if_unknown=TIMEOUT, **settings):
+    """A test of rows of a source, a relation or one verdict, and a target.
+
+    Only a row that expects `unknown` may have less time, as a pause could make any other so.
+    """
+
+    def judged(way, wanted):
+        seconds = seconds_if_unknown if wanted == "unknown" else TIMEOUT
+        return verdict(preamble + text_of(signature, *way), timeout=seconds, **settings)
 
     @pytest.mark.parametrize(
         ("source", "relation", "target"), rows, ids=[_name(*row) for row in rows]
     )
     def test(source, relation, target):
         expected = relation if isinstance(relation, tuple) else (relation,)
-        ways = [(source, target), (target, source)][: len(expected)]
-        found = [verdict(preamble + text_of(signature, *way), **settings) for way in ways]
+        found = list(map(judged, [(source, target), (target, source)], expected))
         assert tuple(found) == expected, f"{found} on\n{text_of(signature, source, target)}"
 
     return test

@@ -19,7 +19,7 @@ def test_a_choice_that_is_extracted_and_broadcast(size, expected):
     source = f"%s = addf %a, %b; {SPREAD.format('s', type)} return %vs"
     target = f"{SPREAD.format('a', type)}{SPREAD.format('b', type)} addf %va, %vb : {type}"
     text = text_of(f"(%a: {TWO}, %b: {TWO}) -> {type}", source, target)
-    assert verdict(text, timeout=3) == expected
+    assert verdict(text) == expected
 
 
 @pytest.mark.parametrize(("size", "expected"), [("4", "refuted"), ("[4]", "unknown")])
@@ -28,7 +28,7 @@ def test_each_element_freezes_on_its_own(size, expected):
     first = f"%f = llvm.freeze %x : i8; %v = vector.broadcast %f : i8 to {narrow};"
     last = f"%b = vector.broadcast %x : i8 to {narrow}; %v = llvm.freeze %b : {narrow};"
     once, each = (f"{lines} extui %v : {narrow} to {wide}" for lines in (first, last))
-    assert verdict(text_of(f"(%x: i8) -> {wide}", once, each), timeout=3) == expected
+    assert verdict(text_of(f"(%x: i8) -> {wide}", once, each)) == expected
     assert verdict(text_of(f"(%x: i8) -> {wide}", each, once)) == "proved"
 
 

@@ -46,7 +46,7 @@ def test_a_trip_on_a_huge_vector_is_not_made(length, expected):
     read = f"%v = vector.transfer_read %m[%i], %x : memref<?xi8>, vector<{length}xi8>"
     loop = "affine.for %i = 0 to %n {{ {} }}; return %x"
     text = pair("(%m: memref<?xi8>, %n: index, %x: i8) -> i8", loop.format(read), loop.format(""))
-    found = decision(text, timeout=20)
+    found = decision(text, timeout=20)  # how large a trip is worth making follows from this
     assert (found.verdict, found.reason.partition(" or ")[0]) == expected
 
 

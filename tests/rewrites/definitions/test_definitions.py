@@ -191,7 +191,7 @@ CASES = {
 
 @pytest.mark.parametrize(("text", "expected"), CASES.values(), ids=CASES)
 def test_the_verdict(text, expected):
-    assert verdict(text, timeout=3 if expected == "unknown" else 60) == expected
+    assert verdict(text) == expected
 
 
 def test_a_report_names_the_definition_and_blames_the_op():

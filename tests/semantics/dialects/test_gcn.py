@@ -206,7 +206,7 @@ def test_scaling_first_leaves_an_overflowed_transcendental_open():
     body = applied("v_exp_bf16", ["0x4300"], DIV2)
     infinity = "%r = arith.constant 0x7F80 : bf16"
     assert verdict(functions(body, infinity)) == "proved"
-    decided = decision(functions(body, infinity, assume("scale-first")), timeout=5)
+    decided = decision(functions(body, infinity, assume("scale-first")))
     assert decided.verdict.value == "unknown"
 
 
@@ -294,7 +294,7 @@ def test_scaling_first_leaves_a_tiny_transcendental_open(x, expected):
     """2**-124 is far enough above the subnormals to be rounded as it would be once scaled."""
     body = applied("v_exp_bf16", [x], MUL2)
     doubled = f"%r = arith.constant {'0x0200' if expected == 'proved' else '0x0180'} : bf16"
-    assert verdict(functions(body, doubled, assume("scale-first")), timeout=5) == expected
+    assert verdict(functions(body, doubled, assume("scale-first"))) == expected
 
 
 def test_a_packed_conversion_has_two_elements_where_nothing_reads_them():

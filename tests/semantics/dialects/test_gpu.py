@@ -237,7 +237,6 @@ test_float_reductions_of_constants = table(
     (reduce_f16("minnumf", 1.0, 0.0, 3.0, 2.0), SAME, "0.0"),
     *((reduce_f16("minnumf", 1.0, 0.0, -0.0, 2.0), NARROWS_TO, z) for z in ("0.0", "-0.0")),
     (reduce_f16("minnumf", 1.0, SIGNALLING, 3.0, 2.0), NARROWS_TO, "3.0"),
-    timeout=3,
     **FULL,
 )
 

@@ -50,7 +50,7 @@ test_nvvm = table(
 
 SUM = "gpu.subgroup_reduce add %a : (i32) -> i32"
 test_an_absent_member_may_or_may_not_have_exited = table(
-    TWO, (SUM, "unknown", "nvvm.redux.sync add %a, %c-1_i32 : i32 -> i32"), timeout=3, **WARP
+    TWO, (SUM, "unknown", "nvvm.redux.sync add %a, %c-1_i32 : i32 -> i32"), **WARP
 )
 
 
@@ -58,9 +58,7 @@ IN_BOTH_ARMS = (
     f"{LANE} %odd = trunci %lane : i32 to i1; %r = scf.if %odd -> i32 {{; %x = {shfl()}; "
     f"scf.yield %x : i32; }} else {{; %y = {shfl()}; scf.yield %y : i32; }}"
 )
-test_members_in_two_branches_may_meet = table(
-    DEFINED, (IN_BOTH_ARMS, "unknown", "7"), timeout=3, **FULL_WARP
-)
+test_members_in_two_branches_may_meet = table(DEFINED, (IN_BOTH_ARMS, "unknown", "7"), **FULL_WARP)
 
 
 def on_floats(op):
@@ -114,7 +112,7 @@ test_but_perhaps_not_on_rdna = table(
     (shuffle("xor", "%c32_i32", 64), "unknown", ACROSS_HALVES),
     subgroup_sizes=(64,),
     switches=["all-lanes-active", "rdna"],
-    timeout=3,
+    seconds_if_unknown=3,
 )
 test_a_shuffle_by_any_offset_is_a_bpermute = table(
     TWO,

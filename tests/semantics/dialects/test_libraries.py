@@ -67,7 +67,7 @@ def test_a_wrong_function_is_refuted(call):
 
 
 def test_a_fast_variant_needs_afn():
-    found = decision(lowering("math.exp", "__nv_fast_expf", "f32"), timeout=2)
+    found = decision(lowering("math.exp", "__nv_fast_expf", "f32"))
     assert (found.verdict, "afn" in found.reason) == ("unknown", True)
 
 
@@ -76,7 +76,7 @@ def test_a_fast_variant_needs_afn():
     [("__nv_j0f", "unsupported"), ("_Z12get_local_idj", "unsupported"), ("mgpuFloor", "unknown")],
 )
 def test_a_runtime_function_that_we_lack_refutes_nothing(function, expected):
-    assert verdict(lowering("math.floor", function, "f32"), timeout=2) == expected
+    assert verdict(lowering("math.floor", function, "f32")) == expected
 
 
 def in_f32(function):
@@ -89,7 +89,6 @@ test_a_narrow_float_may_go_by_way_of_f32 = table(
     ("math.tanh %a", ("proved", "unknown"), in_f32("tanhf")),
     ("math.sin %a", "refuted", in_f32("tanhf")),
     preamble="func.func private @tanhf(f32) -> f32\n",
-    timeout=3,
 )
 
 IS_NAN = "%n = func.call @__nv_isnanf(%a) : (f32) -> i32;"
@@ -202,5 +201,4 @@ test_what_a_declaration_promises = table(
     "func.func private @plain(i8) -> i8 attributes {no_unwind}\n"
     "func.func private @shuffle(i8) -> i8 attributes {llvm.readnone, convergent}\n"
     "func.func private @strict(i8 {llvm.noundef}) -> i8\n",
-    timeout=3,
 )

@@ -168,7 +168,6 @@ test_constants_fold_within_one_ulp = table(
     ("2.5", "unknown", "math.fpowi 1.1, %c9_i32 : f16, i32"),
     ("0x4170", "unknown", "math.exp 1.0"),
     ("math.fpowi 1.1, %c9_i32 : f16, i32", "unknown", "2.5"),
-    timeout=3,
 )
 
 test_unknown_functions = table(
@@ -190,7 +189,6 @@ test_unknown_functions = table(
         "%x = math.powf %a, 2.0; subf %x, %x",
     ),
     ("math.powf %a, 2.0", "unknown", "mulf %a, %a"),
-    timeout=3,
 )
 
 # The nearest number outside each domain, and the op that keeps an argument outside it.

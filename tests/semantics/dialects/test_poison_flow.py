@@ -110,7 +110,6 @@ test_an_undef_that_is_only_moved_refines_another = table(
     (SHUFFLED, SAME, SHUFFLED),
     ("return %v", "refuted", SHUFFLED),
     (AS_INDEX, "unknown", AS_INDEX),
-    timeout=3,
 )
 
 BOUNDED = (

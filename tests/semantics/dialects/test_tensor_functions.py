@@ -260,7 +260,7 @@ def test_elements_share_a_choice_if_a_chosen_offset_leads_them_to_it():
         %wrong = arith.xori %e, %true : i1; %w = arith.select %odd, %v, %wrong : i1
         tensor.yield %w : i1 }} : {bits}"""
     text = pair(f"(%a: {bits} {{llvm.noundef}}) -> {bits}", source, "return %a")
-    assert verdict(text, timeout=3) in ("unknown", "refuted")
+    assert verdict(text) in ("unknown", "refuted")
 
 
 def test_poison_anywhere_in_a_large_noundef_result_excuses_the_target():
@@ -273,7 +273,7 @@ def test_poison_anywhere_in_a_large_noundef_result_excuses_the_target():
     func.func @tgt(%t: {type}) -> {type} {{
       %r = arith.constant dense<0> : {type}
       return %r : {type} }}"""
-    assert verdict(text, timeout=2) in ("vacuous", "unknown")
+    assert verdict(text) in ("vacuous", "unknown")
 
 
 def test_an_element_that_is_read_twice_is_the_same():

@@ -30,7 +30,6 @@ test_neither_end_decides_these = table(
     ("return %x", "unknown", RESHAPED + "return %x"),
     (ANY + ONLY_ZERO.format("%d") + "0", "unknown", "1"),
     (ANY + function_of("%d"), "unknown", function_of("%c1_i8")),
-    timeout=3,
 )
 
 CHOICE = "%p = ub.poison; %f = llvm.freeze %p : i8; %c = trunci %f : i8 to i1;"
@@ -45,7 +44,6 @@ test_a_choice_may_not_differ_at_the_two_ends = table(
         "unknown",
         UNDEF + CHOICE + IN_A_REGION + "return %u, %u",
     ),
-    timeout=3,
 )
 
 USE = '"test.use"({}) : (i8) -> ();'
@@ -54,7 +52,6 @@ test_an_event_may_see_an_undef = table(
     "(%x: i8)",
     (UNDEF + USE.format("%u"), SAME, UNDEF + USE.format("%u")),
     (SAME_UNDEF + USE.format("%a"), "unknown", SAME_UNDEF + USE.format("%a")),
-    timeout=3,
 )
 
 V = "vector<2xi8>"
@@ -89,5 +86,4 @@ test_only_a_choice_that_steers_parts_two_undefs = table(
             ("%z = andi %c, %false : i1;" + WHILE.format("%z") + RETURNED, "unknown"),
         ]
     ),
-    timeout=3,
 )

@@ -100,7 +100,7 @@ def test_a_switch_is_named_if_it_is_set_and_consulted(switch, matters, does_not)
     ],
 )
 def test_an_approximation_is_given_as_the_reason(source, target, reason):
-    found = decision(text_of("(%f: f32) -> f32", source, target), timeout=3)
+    found = decision(text_of("(%f: f32) -> f32", source, target))
     assert (found.verdict, found.cause) == ("unknown", "approximation")
     assert reason in found.reason
 

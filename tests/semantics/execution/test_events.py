@@ -115,13 +115,12 @@ test_a_failed_check_stops_every_lane = table(
     (LANES + when("%a", *ARMS), SAME, LANES + when("%a", *ARMS)),
     (LANES + when("%a", *ARMS), DIFFERS, LANES + when("%a", "", use("%x"))),
     subgroup_sizes=(2,),
-    timeout=3,
 )
 
 
 def test_a_check_that_fails_in_a_branch_is_in_doubt_only_among_lanes():
     def judged(lanes):
-        return decision(text_of(CHECKED_SIGNATURE, *SWAPPED), subgroup_sizes=(lanes,), timeout=3)
+        return decision(text_of(CHECKED_SIGNATURE, *SWAPPED), subgroup_sizes=(lanes,))
 
     assert "the other lanes" in judged(2).reason
     dropped = text_of(CHECKED_SIGNATURE, when("%a", CHECK.format("%b")), when("%a", ""))

@@ -50,13 +50,12 @@ test_around_an_opaque_op = table(
         "unknown",
         region("addi").replace("%a, %b", "%a, %c0_i8") + "return %x",
     ),
-    timeout=2,
 )
 
 
 @pytest.mark.parametrize("target", [X + "0", "0"], ids=["its value matters", "it is removed"])
 def test_the_reason_names_the_op_to_define(target):
-    found = decision(text_of("(%a: i8) -> i8", X + "andi %x, 1", target), timeout=2)
+    found = decision(text_of("(%a: i8) -> i8", X + "andi %x, 1", target))
     assert "util.optimization_barrier" in found.reason
     assert "--define" in found.reason
 
@@ -64,14 +63,14 @@ def test_the_reason_names_the_op_to_define(target):
 def test_an_op_without_results_may_be_an_assumption():
     check = "util.status.check_ok %a;"
     text = text_of("(%a: i32) -> i32", check + "return %a", check + "0")
-    assert verdict(text, timeout=2) == "unknown"
+    assert verdict(text) == "unknown"
 
 
 def test_a_value_of_a_downstream_type_is_passed_on():
     rank = "%n = hal.buffer_view.rank<%{} : !hal.buffer_view> : index;".format
     signature = "(%i: index, %v: !hal.buffer_view, %w: !hal.buffer_view) -> index"
     verdicts = [
-        verdict(text_of(signature, rank("v") + "addi %n, 0", rank(view) + "return %n"), timeout=2)
+        verdict(text_of(signature, rank("v") + "addi %n, 0", rank(view) + "return %n"))
         for view in "vw"
     ]
     assert verdicts == ["proved", "unknown"]

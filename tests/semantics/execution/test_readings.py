@@ -112,7 +112,7 @@ EXCHANGE = (
 def test_a_float_sum_may_go_cluster_by_cluster(kind, size, rounding, expected):
     source = "%r = gpu.subgroup_reduce add %x uniform : (f16) -> f16"
     text = pair("(%x: f16) -> f16", source, HALVES.format(kind, size) + EXCHANGE.format(rounding))
-    assert verdict(text, subgroup_sizes=(8,), switches=["nans-equal"], timeout=20) in expected
+    assert verdict(text, subgroup_sizes=(8,), switches=["nans-equal"]) in expected
 
 
 @pytest.mark.parametrize(

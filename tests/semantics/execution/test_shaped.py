@@ -97,7 +97,7 @@ ONE_CHOICE = (
 )
 def test_a_choice_shared_between_elements(type, target, expected):
     signature = f"(%a: {type} {{llvm.noundef}}, %b: {type} {{llvm.noundef}}) -> {type}"
-    assert verdict(text_of(signature, ONE_CHOICE, target), timeout=3) in expected
+    assert verdict(text_of(signature, ONE_CHOICE, target)) in expected
 
 
 def test_a_counterexample_has_the_real_shape():

@@ -120,7 +120,6 @@ test_relaxing_flags = table(
     ("divf %a, %b fastmath<arcp>", "refuted", "mulf %a, %b"),
     ("%s = addf %a, %b; addf %s, %c", "refuted", f"%s = addf %b, %c {R}; addf %a, %s {R}"),
     ("addf 0.1, 0.2 fastmath<arcp, afn>", "refuted", "0.31"),
-    timeout=3,
 )
 
 SELECT = "llvm.select %p, %a, %b {{fastmathFlags = #llvm.fastmath<{}>}} : i1, f16"

@@ -11,7 +11,9 @@ def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
         return re.sub(r"\[([a-z, ]+)\]", r"fastmath<\1>", body)
 
     return table(
-        signature, *((spelled(s), verdict, spelled(t)) for s, verdict, t in rows), timeout=8
+        signature,
+        *((spelled(s), verdict, spelled(t)) for s, verdict, t in rows),
+        seconds_if_unknown=4,
     )
 
 

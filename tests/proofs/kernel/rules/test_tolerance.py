@@ -129,7 +129,7 @@ def test_a_poison_argument_counts_though_it_is_not_swept():
 
 def test_a_relaxed_target_is_not_held_to_its_exact_value():
     text = under("1 ulp", UNARY, "%r = math.exp %x : f16", "%r = math.exp %x fastmath<afn> : f16")
-    assert verdict(text, timeout=3) == "unknown"
+    assert verdict(text) == "unknown"
 
 
 def test_what_an_event_sees_must_be_exact():
@@ -149,7 +149,7 @@ def test_a_transcendental_is_its_true_value():
 
 def test_more_than_32_bits_are_bounded_or_refuted():
     source = f"{between(-0.25, 0.25, 'f64')}; %r = math.sin %x : f64"
-    found = decision(under("0.003", "(%x: f64) -> f64", source, SAME), timeout=8)
+    found = decision(under("0.003", "(%x: f64) -> f64", source, SAME))
     assert (found.verdict, found.largest_error.exhaustive) == ("bounded", False)
     assert verdict(under("0.0025", "(%x: f64) -> f64", source, SAME)) == "refuted"
 

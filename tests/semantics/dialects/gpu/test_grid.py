@@ -150,4 +150,4 @@ def test_reading_an_id_again_adds_no_axiom():
 
 def test_no_subgroup_is_numbered_as_high_as_their_count():
     claim = f"{SUBGROUP} {COUNT} cmpi ult, %x, %n : index"
-    assert holds(claim, "", subgroup_sizes=(2,), timeout=10) == "proved"
+    assert holds(claim, "", subgroup_sizes=(2,)) == "proved"
