@@ -27,6 +27,7 @@ from semantics.terms.term import forget_terms
 # A worker loads the dialects as it starts. On a pair's clock, a busy machine would time that pair
 # out, and then the first pair of the next worker, and so on.
 builtin_registry()
+forget_terms()  # or those made on import would steer the search for the first pair alone
 
 
 def decide(pair: Pair, settings: Settings, registry: Registry | None = None) -> Decision:
