@@ -10,6 +10,7 @@ PACKAGES = ("semantics", "rewrites", "proofs", "tests", "docs")
 
 
 def live_functions():
+    gc.unfreeze()  # the tests freeze what they import, which hides it from `get_objects`
     by_file = defaultdict(list)
     for found in gc.get_objects():
         if type(found) is FunctionType:
