@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.registry import Level, OpSemantics
@@ -13,6 +13,8 @@ from semantics.ir.types import ShapedType, Type
 from semantics.terms import FALSE, TRUE, Term, any_of, ite
 from semantics.values import Float, Int, Lanes, Shaped, Tensor, Value
 from semantics.values.tensor import Point
+
+S = TypeVar("S", Shaped, Tensor)
 
 
 def _results_of(returned: Any) -> tuple[Any, ...]:
@@ -56,6 +58,17 @@ def _element_of(type: Type) -> Type:
     return type.element if isinstance(type, ShapedType) else type
 
 
+def _with_a_size(run: Run, values: Sequence[S]) -> S:
+    """The operands' sizes. One that is poison as a whole has none, but the op meets the others."""
+    sized = values[0]
+    for value in values[1:]:
+        differ, lost = any_of(map(Term.ne, sized.sizes, value.sizes)), sized.shapeless
+        run.undefined_unless_poison(differ, lost | value.shapeless, "the operands differ in shape")
+        sizes = tuple(map(partial(ite, lost), value.sizes, sized.sizes))
+        sized = replace(sized, sizes=sizes, shapeless=lost & value.shapeless)
+    return sized
+
+
 def _on_tensors(
     run: Run, apply: Callable[..., Any], values: Sequence[Value], sees_poison: bool
 ) -> tuple[Value, ...]:
@@ -68,20 +81,15 @@ def _on_tensors(
         raise Unsupported("op", f"{run.op.name} that makes a shape")
     if not are_alike or not all(isinstance(value, Int | Float | Tensor) for value in values):
         raise Unsupported("op", f"{run.op.name} on differing shapes")
-    sizes, shapeless = first.sizes, first.shapeless
-    for other in others:
-        has_clash = ~shapeless & ~other.shapeless & any_of(map(Term.ne, sizes, other.sizes))
-        run.undefined_if(has_clash, "the operands differ in shape")
-        sizes = tuple(map(partial(ite, shapeless), other.sizes, sizes))
-        shapeless &= other.shapeless
+    sized = _with_a_size(run, [first, *others])
 
     def compute(index: Point) -> tuple[Any, ...]:
         scalars = [v[index] if isinstance(v, Tensor) else v for v in values]
         return _on_scalars(run, apply, scalars, sees_poison)
 
-    results = at_every_index(run, sizes, shapeless, compute)
-    if shapeless is not FALSE:  # it has no size then, but the op still meets poison
-        with run.only_if(shapeless):
+    results = at_every_index(run, sized.sizes, sized.shapeless, compute)
+    if sized.shapeless is not FALSE:  # it has no size then, but the op still meets poison
+        with run.only_if(sized.shapeless):
             scalars = [run.inputs.zero(_element_of(o.type)).poisoned(TRUE) for o in run.op.operands]
             kept = [
                 a if isinstance(b, Tensor) else b for a, b in zip(scalars, values, strict=False)
@@ -90,16 +98,14 @@ def _on_tensors(
     return tuple(replace(result, is_dynamic=first.is_dynamic) for result in results)
 
 
-def on_each_element(
-    run: Run, apply: Callable[..., Any], values: Sequence[Value], *, sees_poison: bool = False
+def _on_lists(
+    run: Run, apply: Callable[..., Any], values: Sequence[Value], sees_poison: bool
 ) -> tuple[Value, ...]:
-    """Apply an elementwise op. A scalar among vectors goes with every element."""
     shaped = [value for value in values if isinstance(value, Shaped)]
-    if any(isinstance(value, Tensor) for value in values):
-        return _on_tensors(run, apply, values, sees_poison)
-    if not shaped:
-        return _on_scalars(run, apply, values, sees_poison)
     first = shaped[0]
+    types = (variable.type for variable in (*run.op.operands, *run.op.results))
+    if len({t.shape for t in types if isinstance(t, ShapedType) and t.kind == "tensor"}) > 1:
+        raise Unsupported("op", f"{run.op.name} on differing shapes")  # it would be a cast too
     layouts = {(value.is_summary, len(value.sizes), len(value.elements)) for value in shaped}
     result_types = [result.type for result in run.op.results]
     if len(layouts) > 1 or not all(
@@ -109,15 +115,7 @@ def on_each_element(
         if run.layout.summarises:  # an extent tensor has every element even so
             raise NeedsEveryElement
         raise Unsupported("op", f"{run.op.name} on differing shapes")
-    # An operand that is poison as a whole has no size, so the result takes that of another.
-    sized = first
-    for value in shaped[1:]:
-        has_clash = ~sized.shapeless & ~value.shapeless & ~sized.has_sizes_of(value)
-        run.undefined_if(has_clash, "the operands differ in shape")
-        sizes = tuple(map(partial(ite, sized.shapeless), value.sizes, sized.sizes))
-        sized = replace(sized, sizes=sizes, shapeless=sized.shapeless & value.shapeless)
-
-    rows = []
+    sized, rows = _with_a_size(run, shaped), []
     with run.only_if(sized.shapeless | sized.is_inhabited):
         for position in run.each_element(first):
             scalars = [v.elements[position] if isinstance(v, Shaped) else v for v in values]
@@ -125,3 +123,17 @@ def on_each_element(
     return tuple(
         replace(sized, elements=tuple(row[n] for row in rows)) for n in range(len(result_types))
     )
+
+
+def on_each_element(
+    run: Run, apply: Callable[..., Any], values: Sequence[Value], *, sees_poison: bool = False
+) -> tuple[Value, ...]:
+    """Apply an elementwise op. A scalar among vectors goes with every element."""
+    wholes = [value for value in values if isinstance(value, Shaped | Tensor)]
+    if not wholes:
+        return _on_scalars(run, apply, values, sees_poison)
+    on_wholes = _on_tensors if any(isinstance(v, Tensor) for v in wholes) else _on_lists
+    # An operand without a size could have the wrong one, so the results have none either.
+    lost = any_of(whole.shapeless for whole in wholes)
+    results = on_wholes(run, apply, values, sees_poison)
+    return results if lost is FALSE else tuple(result.poisoned(lost) for result in results)

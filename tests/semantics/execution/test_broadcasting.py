@@ -7,6 +7,7 @@ from semantics.execution.executor import execute
 from semantics.execution.registry import builtin_registry, elementwise
 from semantics.execution.settings import ExecutionSettings
 from semantics.terms import FALSE, TRUE
+from tests.semantics.dialects.causes import refusals
 from tests.semantics.execution.running import program_of, ran, result_of, value_of
 from tests.semantics.tables import POISON, results
 
@@ -25,10 +26,14 @@ def test_operands_of_different_sizes_are_ub(size, has_ub):
 
 
 @pytest.mark.parametrize("operands", ["%a, %p", "%p, %a"])
-def test_poison_as_a_whole_takes_the_size_of_the_other_operand(operands):
+def test_poison_as_a_whole_is_passed_on(operands):
     found = on_tensors(f"addi {operands}", model={"arg0.size0": 5})
-    assert (found.undefined, result_of(found).shapeless) == (FALSE, FALSE)
-    assert value_of(*result_of(found).sizes) == 5
+    assert (found.undefined, result_of(found).shapeless) == (FALSE, TRUE)
+
+
+@pytest.mark.parametrize(("size", "has_ub"), [(0, 0), (1, 1)])
+def test_poison_as_a_whole_still_meets_each_element_of_the_other_operand(size, has_ub):
+    assert value_of(on_tensors("divui %a, %p", model={"arg0.size0": size}).undefined) == has_ub
 
 
 @pytest.mark.parametrize(("switches", "undefined"), [((), TRUE), (["poison-division"], FALSE)])
@@ -39,6 +44,12 @@ def test_an_op_still_meets_poison_that_has_no_size(switches, undefined):
 test_a_vector_op_that_works_on_elements_passes_on_poison = results(
     "vector<2xi16>",
     ("%p = ub.poison : vector<2xf16>; vector.bitcast %p : vector<2xf16> to vector<2xi16>", POISON),
+)
+
+test_an_op_that_also_casts_the_shape_is_refused = refusals(
+    f"(%a: {T}, %u: tensor<*xi8>)",
+    to_a_size=(f"%x = tensor.bitcast %a : {T} to tensor<4xui8>", "differing shapes"),
+    to_a_rank=("%x = tensor.bitcast %u : tensor<*xi8> to tensor<?x?xui8>", "differing shapes"),
 )
 
 V, EXTENTS, OTHER = "vector<2xi8>", "tensor<?xindex>", "vector<3xi8>"
