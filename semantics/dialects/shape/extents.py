@@ -13,6 +13,7 @@ from semantics.dialects.shape.conversions import (
 from semantics.dialects.shape.inputs import shape_of_unranked
 from semantics.dialects.shape.positions import POSITION, at
 from semantics.dialects.shape.values import Shape, ShapeOnlyTensor, Size, index
+from semantics.dialects.tensor.operands import INVALID_TENSOR, is_no_size
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -102,13 +103,15 @@ def _extent_from(shape: Shape, place: Term) -> Int:
 def concatenate(run: Run, left: Value, right: Value) -> Value:
     head, tail = as_shape(run, left), as_shape(run, right)
     tail.positions.note_shift(tail.rank)
+    is_too_long = is_no_size(run, head.rank + tail.rank)
+    run.assume(INVALID_TENSOR, is_too_long)
     joined = Shape(
         tail.positions,
         head.rank + tail.rank,
         where(POSITION.ult(tail.rank), tail.extent, _extent_from(head, POSITION - tail.rank)),
         None if head.longest is None or tail.longest is None else head.longest + tail.longest,
         head.error | tail.error,
-        head.poison | tail.poison,
+        head.poison | tail.poison | is_too_long,
     )
     return shape_result(run, joined)
 

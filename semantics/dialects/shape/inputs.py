@@ -13,7 +13,7 @@ from semantics.readings import Assumption, Switch
 from semantics.terms import BOOL, FALSE, Symbol, Term, all_of, always_zero
 from semantics.values import Int, Shaped, Value, where
 
-RANK_BITS = 48  # no memory holds a longer list, and sums of ranks do not wrap
+RANK_BITS = 48  # no memory holds a longer shape
 MAX_REPLAYED_RANK = 256
 PREFERRED_RANK = 8
 PREFERRED_EXTENT = 256
@@ -66,11 +66,11 @@ def _any_list(inputs: Inputs, name: Name) -> Shape:
             place, list(map(Int, near)), Int(inputs.apply(far, bits, place).resized(bits + 1))
         )
 
-    return _listed(inputs, _any_rank(inputs, name), extent)
+    return _listed(inputs, _any_length(inputs, name, min(RANK_BITS, bits)), extent)
 
 
 def _any_indices(inputs: Inputs, name: Name, defined: bool) -> Shape:
-    """A `tensor<?xindex>` that is not a shape: each element may be negative, or poison."""
+    """A `tensor<?xindex>` that is not a shape: it has any size, and any index or poison in it."""
     near = [
         inputs.arbitrary_scalar(IndexType(), name.part(n), defined=defined) for n in range(NEAR)
     ]
@@ -81,11 +81,11 @@ def _any_indices(inputs: Inputs, name: Name, defined: bool) -> Shape:
         elsewhere = Int(inputs.apply(far, inputs.layout.index_width, place), poison)
         return _at(place, [Int(value.bits, value.poison) for value in near], elsewhere)
 
-    return _listed(inputs, _any_rank(inputs, name), element)
+    return _listed(inputs, _any_length(inputs, name, _natural_bits(inputs)), element)
 
 
-def _any_rank(inputs: Inputs, name: Name) -> Term:
-    return inputs.free(name.part("rank"), min(RANK_BITS, _natural_bits(inputs)), Role.SIZE)
+def _any_length(inputs: Inputs, name: Name, bits: int) -> Term:
+    return inputs.free(name.part("rank"), bits, Role.SIZE)
 
 
 def _at(place: Term, near: list[Int], elsewhere: Int) -> Int:
