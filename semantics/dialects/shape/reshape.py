@@ -3,14 +3,16 @@
 from semantics.dialects.shape.conversions import as_shape
 from semantics.dialects.shape.extents import shape_of_tensor
 from semantics.dialects.shape.positions import position
-from semantics.dialects.shape.values import Shape, ShapeOnlyTensor
+from semantics.dialects.shape.values import Shape, ShapeOnlyTensor, index
 from semantics.dialects.tensor import reshaping
+from semantics.dialects.tensor.operands import is_no_size
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir import walk
 from semantics.ir.types import ShapedType
 from semantics.terms import FALSE, any_of
 from semantics.values import Int, Shaped, Value
+from semantics.values.tensor import SIZE_BITS
 
 
 def _stated_shape(run: Run, extents: Value) -> Shape:
@@ -22,6 +24,14 @@ def _stated_shape(run: Run, extents: Value) -> Shape:
     return Shape.listing(run.inputs, resized)
 
 
+def _count(run: Run, shape: Shape) -> reshaping.Count:
+    if shape.longest is None:  # one unknown number says both
+        total = shape.positions.product(shape.extent.bits, None).resized(SIZE_BITS)
+        return total, is_no_size(run, total)
+    extents = (shape.extent_at(position(n)) for n in reversed(range(shape.longest)))
+    return reshaping.count_of(run, tuple(extent.bits.resized(SIZE_BITS) for extent in extents))
+
+
 @per_lane("tensor.reshape")
 def reshape(run: Run, tensor: Value, extents: Value) -> Value:
     (result,), type = run.op.results, run.result_type
@@ -30,13 +40,12 @@ def reshape(run: Run, tensor: Value, extents: Value) -> Value:
         return reshaping.reshape(run, tensor, extents)
     old, new = shape_of_tensor(run, tensor), _stated_shape(run, extents)
     poison = old.poison | new.has_poison()
-    run.undefined_unless_poison(FALSE, poison, "an extent is undef")
     is_negative = new.positions.somewhere(new.extent.is_negative, new.longest)
-    counts = [shape.positions.product(shape.extent.bits, shape.longest) for shape in (old, new)]
     static = [(n, size) for n, size in enumerate(reversed(type.shape or ())) if size is not None]
     clash = any_of(new.extent_at(position(n)).bits.ne(size) for n, size in static)
-    with run.only_if(~poison):
-        run.undefined_if(is_negative, "an extent is negative")
-        run.undefined_if(counts[0].ne(counts[1]), "the number of elements differs")
-        run.undefined_if(clash, "the tensor does not have the stated size")
+    counts = _count(run, old), _count(run, new)
+    reshaping.require_fit(run, *counts, is_negative=is_negative, clash=clash, poison=poison)
+    if type.shape is not None and None not in type.shape:  # even poison has these sizes
+        stated = [index(run.layout, size) for _, size in reversed(static)]
+        new, poison = Shape.listing(run.inputs, stated), FALSE
     return ShapeOnlyTensor(new.positions, new.rank, new.extent, new.longest, poison=poison)

@@ -7,15 +7,15 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from semantics.dialects.tensor.operands import INVALID_TENSOR, in_type, operand
-from semantics.dialects.tensor.slices import Insertion, Static
+from semantics.dialects.tensor.slices import Insertion, Static, overlaid
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.execution.settings import Polarity
 from semantics.ir import Variable
 from semantics.readings import Assumption
-from semantics.terms import FALSE, Term, any_of
-from semantics.values import Int, Scalar, Value, where
+from semantics.terms import Term, any_of
+from semantics.values import Int, Scalar, Value
 from semantics.values.tensor import Point
 
 SHARED_OUTPUTS = Assumption(
@@ -69,14 +69,12 @@ def filled_in(
         run.approximates("two iterations may insert into one element")
 
     def element(index: Point) -> Scalar:
-        found, once, twice = whole[index], FALSE, FALSE
-        for guard, insertion in insertions:
-            inner, is_held = insertion.slice.in_part(index)
-            if (is_held := guard & is_held) is not FALSE:
-                found = where(is_held, insertion.part[inner], found)
-                once, twice = once | is_held, twice | (once & is_held)
+        found, twice = overlaid(whole, insertions, index)
         # The last value is one that the element may get, and poison covers them all.
-        return found.poisoned(twice) if run.polarity is Polarity.OVER else found
+        if run.polarity is Polarity.OVER:
+            run.poison_may_be_undef |= twice  # it is really a value, on which an op may have UB
+            return found.poisoned(twice)
+        return found
 
     poison = any_of(guard & (each.poison | each.invalid) for guard, each in insertions)
     filled = replace(whole, element=element, is_dynamic=True).poisoned(poison)

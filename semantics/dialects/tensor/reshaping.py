@@ -28,9 +28,12 @@ from semantics.values.tensor import SIZE_BITS, Point, Tensor, is_one, point
 Groups: TypeAlias = tuple[tuple[int, ...], ...]
 # Numbers of leading axes, in an old shape and in a new one, that hold as many elements.
 Cuts: TypeAlias = Sequence[tuple[int, int]]
+Count: TypeAlias = tuple[Term, Term]  # a product of sizes, and when it overflows
 
 COUNTABLE = Assumption(
-    "countable-tensors", "A tensor that is reshaped has no more elements than an index can count."
+    "countable-tensors",
+    "A reshape meets no argument, and no tensor of the source, that has more elements than an "
+    "index can count.",
 )
 
 
@@ -90,7 +93,7 @@ def _regrouped(
     return made
 
 
-def _product(run: Run, sizes: Point) -> tuple[Term, Term]:
+def count_of(run: Run, sizes: Point) -> Count:
     """The product of sizes, and when it is too large for an index."""
     total, overflows = constant(1, SIZE_BITS), FALSE
     for size in sorted(sizes, key=lambda size: not size.is_constant):
@@ -103,7 +106,7 @@ def _product(run: Run, sizes: Point) -> tuple[Term, Term]:
     return total, overflows & all_of(size.ne(0) for size in sizes)
 
 
-def _uncountable(run: Run, tensor: Tensor, overflows: Term) -> Term:
+def _uncountable(run: Run, overflows: Term, shapeless: Term) -> Term:
     """When the op's first operand has too many elements. Mostly that is assumed not to happen.
 
     A tensor that a target made may be large by its fault, so a proof learns nothing from it.
@@ -114,7 +117,7 @@ def _uncountable(run: Run, tensor: Tensor, overflows: Term) -> Term:
     is_input = run.op.operands[0] in run.input_variables
     if run.goal is Goal.PROOF and run.polarity is Polarity.OVER and not is_input:
         return overflows
-    run.take_for_granted(~overflows | tensor.shapeless)
+    run.take_for_granted(~overflows | shapeless)
     return FALSE
 
 
@@ -127,8 +130,13 @@ def _cuts(groups: Groups, rank: int) -> Cuts:
 @per_lane("tensor.collapse_shape")
 def collapse_shape(run: Run, value: Value, *, reassociation: Groups = ()) -> Value:
     tensor = operand(run, 0, value)
-    products = [_product(run, tuple(tensor.sizes[axis] for axis in g)) for g in reassociation]
-    invalid = _uncountable(run, tensor, any_of(overflows for _, overflows in products))
+    products = [count_of(run, tuple(tensor.sizes[axis] for axis in g)) for g in reassociation]
+    too_many = too_large = FALSE
+    for group, (_, overflows) in zip(reassociation, products, strict=True):
+        # An empty tensor is countable, whatever its other sizes are.
+        is_empty = any_of(size.eq(0) for axis, size in enumerate(tensor.sizes) if axis not in group)
+        too_many, too_large = too_many | (overflows & ~is_empty), too_large | (overflows & is_empty)
+    invalid = too_large | _uncountable(run, too_many, tensor.shapeless)
     cuts = [(old, new) for new, old in _cuts(reassociation, len(tensor.sizes))]
     invalid |= FALSE if reassociation else any_of(size.ne(1) for size in tensor.sizes)
     return _regrouped(run, tensor, tuple(size for size, _ in products), cuts, FALSE, invalid)
@@ -147,9 +155,19 @@ def expand_shape(
     invalid = any_of(is_no_size(run, size) for size in sizes)
     cuts = _cuts(reassociation, len(sizes))
     for (_, start), (axis, end) in pairwise(cuts):
-        total, overflows = _product(run, sizes[start:end])
+        total, overflows = count_of(run, sizes[start:end])
         invalid |= overflows | total.ne(tensor.sizes[axis - 1] if reassociation else 1)
     return _regrouped(run, tensor, sizes, cuts, poison, invalid)
+
+
+def require_fit(
+    run: Run, old: Count, new: Count, *, is_negative: Term, clash: Term, poison: Term
+) -> None:
+    """The UB of `tensor.reshape`. `poison` is that of the old sizes or the new."""
+    differs = old[0].ne(new[0]) | new[1] | _uncountable(run, old[1], poison)
+    run.undefined_unless_poison(is_negative, poison, "an extent is negative")
+    run.undefined_if(differs & ~poison, "the number of elements differs")
+    run.undefined_if(clash & ~poison, "the tensor does not have the stated size")
 
 
 def reshape(run: Run, value: Value, extents: Value) -> Value:
@@ -158,11 +176,13 @@ def reshape(run: Run, value: Value, extents: Value) -> Value:
     shape = ranked(run, run.result_type)
     numbers = [stated[point([axis])] for axis in range(len(shape))]
     sizes, poison = as_point([number for number in numbers if isinstance(number, Int)])
-    (old, too_many), (new, overflows) = _product(run, tensor.sizes), _product(run, sizes)
-    overflows |= _uncountable(run, tensor, too_many)
-    with run.only_if(~poison & ~tensor.shapeless):
-        run.undefined_if(any_of(is_no_size(run, size) for size in sizes), "an extent is negative")
-        run.undefined_if(overflows | old.ne(new), "the number of elements differs")
-        run.undefined_if(contradicts(sizes, shape), "the tensor does not have the stated size")
+    require_fit(
+        run,
+        count_of(run, tensor.sizes),
+        count_of(run, sizes),
+        is_negative=any_of(is_no_size(run, size) for size in sizes),
+        clash=contradicts(sizes, shape),
+        poison=poison | tensor.shapeless,
+    )
     cuts = [(0, 0), (len(tensor.sizes), len(sizes))]
     return _regrouped(run, tensor, sizes, cuts, poison, FALSE)

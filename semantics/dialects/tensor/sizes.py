@@ -97,9 +97,10 @@ def cast(run: Run, tensor: Value) -> Value:
         tensor = _at_rank(run, tensor, len(shape))
     sizes, shapeless = _sizes(run, tensor)
     if len(sizes) != len(shape):
-        run.undefined_if(~shapeless, _WRONG_SIZE)
+        run.undefined_unless_poison(TRUE, shapeless, _WRONG_SIZE)
         return run.inputs.zero(new).poisoned(TRUE)
-    run.undefined_if(contradicts(sizes, shape) & ~shapeless, _WRONG_SIZE)
+    if any(size is not None for size in shape):
+        run.undefined_unless_poison(contradicts(sizes, shape), shapeless, _WRONG_SIZE)
     if not (isinstance(tensor, Shaped) and tensor.is_summary):
         return in_type(run, operand(run, 0, tensor), new)
     sizes = tuple(s if n is None else s.like(n) for s, n in zip(sizes, shape, strict=True))

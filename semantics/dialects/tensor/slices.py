@@ -99,6 +99,21 @@ class Insertion:
         return Insertion(part, slice, part.shapeless | slice.poison, invalid)
 
 
+def overlaid(
+    whole: Tensor, insertions: Sequence[tuple[Term, Insertion]], index: Point
+) -> tuple[Scalar, Term]:
+    """An element after insertions, each under a guard, and when several of them replace it."""
+    found: Scalar | None = None  # the old element is read only if it may remain
+    once = twice = FALSE
+    for guard, insertion in insertions:
+        inner, is_held = insertion.slice.in_part(index)
+        if (is_held := guard & is_held) is not FALSE:
+            new = insertion.part[inner]
+            found = new if is_held is TRUE else where(is_held, new, found or whole[index])
+            once, twice = once | is_held, twice | (once & is_held)
+    return found or whole[index], twice
+
+
 def _steps_to(at: Term, offset: Term, size: Term, stride: Term) -> tuple[Term, Term]:
     """How many strides lead from the offset to a coordinate, and whether they hit it."""
     distance = at.args[0] if at.op == "bvadd" and at.args[1] is offset else minus(at, offset)
@@ -157,8 +172,6 @@ def insert_slice(
     insertion = Insertion.of(run, source, whole, dynamic, *static)
 
     def element(index: Point) -> Scalar:
-        inner, is_held = insertion.slice.in_part(index)
-        chosen: Scalar = whole[index] if is_held is FALSE else insertion.part[inner]
-        return chosen if is_held.is_constant else where(is_held, chosen, whole[index])
+        return overlaid(whole, [(TRUE, insertion)], index)[0]
 
     return result(run, whole.sizes, element, whole.shapeless | insertion.poison, insertion.invalid)

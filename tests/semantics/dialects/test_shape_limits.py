@@ -44,7 +44,6 @@ EITHER_DIFFERS = (
 
 ALWAYS = [
     ("e0!", "b = is_broadcastable e0 e0"),
-    ("e0!", "i = rank e0;" + compared("i", "ult", 2**48)),
     ("u0!", "e = shape_of u0; i = rank e;" + compared("i", "ult", 2**48)),
     ("", EXTENT + compared("i", "sge", 0)),
 ]
@@ -55,10 +54,20 @@ def test_what_always_holds(arguments, condition):
     assert verdict(claim(arguments, "b = true", condition)) == "proved"
 
 
+SHORT = "i = rank e0;" + compared("i", "ult", 2**48)
+TWICE = "e1 = concat e0 e0; i = rank e1;"
+
+
 @pytest.mark.parametrize(
     ("arguments", "source", "target", "expected"),
     [
         ("e0", "b = true", "b = is_broadcastable e0 e0", "refuted"),
+        # Only the source can make a list a shape, and so keep it short.
+        ("e0!", "i = rank e0; b = true", SHORT, "proved"),
+        ("e0!", "b = true", SHORT, "unknown"),
+        ("e0!", "b = true", "i = rank e0;" + compared("i", "sge", 0), "proved"),
+        ("e0!", "i = rank e0; b = true", TWICE + compared("i", "sge", 0), "proved"),
+        ("e0!", "b = true", TWICE + "e2 = concat e1 e1; b = is_broadcastable e2 e2", "unknown"),
         ("w0", "w0", "w = assuming_all w0", "proved"),
         ("", "b = true", EXTENT + compared("i", "ult", 2**62), "unknown"),
         ("e0 e1", SAME_TAIL + "b = shape_eq e0 e1", "b = true", "refuted"),
@@ -146,6 +155,25 @@ def test_reshaping_by_narrow_extents(extents, expected):
         f"%s = shape.shape_of %u : tensor<?x?xf32> -> {SHAPE}; b = true"
     )
     assert verdict(claim("", "b = true", target)) == expected
+
+
+@pytest.mark.parametrize(("rows", "expected"), [(0, "proved"), (2**32, "refuted")])
+def test_the_count_of_an_unused_reshape_does_not_wrap(rows, expected):
+    target = (
+        f"%t = arith.constant dense<> : tensor<0xf32>; p = [{rows}, {2**32}];"
+        f"%u = tensor.reshape %t(%p) : (tensor<0xf32>, {TYPES['p']}) -> {TYPES['u']}; b = true"
+    )
+    assert verdict(claim("", "b = true", target)) == expected
+
+
+@pytest.mark.parametrize(("stated", "expected"), [([2, 3], "proved"), ([3, 2], "refuted")])
+def test_a_reshape_by_poison_has_the_sizes_of_its_type(stated, expected):
+    source = (
+        f"%t = arith.constant dense<0.0> : tensor<6xf32>; %p = ub.poison : {TYPES['p']};"
+        f"%u = tensor.reshape %t(%p) : (tensor<6xf32>, {TYPES['p']}) -> tensor<2x3xf32>;"
+        f"%s = shape.shape_of %u : tensor<2x3xf32> -> {SHAPE}; s"
+    )
+    assert verdict(claim("", source, f"s = {stated}")) == expected
 
 
 def test_reshaping_reads_each_extent():

@@ -6,7 +6,7 @@ from semantics.terms import TRUE, all_of
 from semantics.terms.traversal import Evaluator
 from tests.pairs import decision
 from tests.semantics.dialects.causes import executed, readings, refusals
-from tests.semantics.tables import table, text_of
+from tests.semantics.tables import POISON, results, table, text_of
 
 T, M, U, V = "tensor<?xi8>", "tensor<?x?xi8>", "tensor<*xi8>", "vector<2xi8>"
 HIGHEST = 2**63 - 1
@@ -135,6 +135,35 @@ COUNTED = (
 test_an_input_is_countable_whichever_side_reshapes_it = table(
     "(%m: tensor<2x?xi8>) -> i1",
     (f"%n = tensor.dim %m, %c1 : tensor<2x?xi8>; {NEVER}", "proved", COUNTED),
+)
+
+
+def regrouped(*sizes):
+    cube = "tensor<?x?x?xi8>"
+    return (
+        f"%t = tensor.empty({', '.join(f'%c{size}' for size in sizes)}) : {cube};"
+        f"%m = tensor.collapse_shape %t [[0], [1, 2]] : {cube} into {M}; tensor.dim %m, %c1 : {M}"
+    )
+
+
+test_an_empty_tensor_is_countable_but_its_sizes_may_overflow = results(
+    "index", (regrouped(0, 2**31, 2**31), 2**62), (regrouped(0, 2**31, 2**32), POISON)
+)
+
+
+def axis_after(trips):
+    one = "tensor<1xindex>"
+    return (
+        f"%t = constant 0 : {one}; %j = constant 9 : {one};"
+        f"%l = scf.forall (%i) in ({trips}) shared_outs(%o = %t) -> ({one}) {{"
+        " scf.forall.in_parallel {"
+        f" tensor.parallel_insert_slice %j into %o[0] [1] [1] : {one} into {one} }} }};"
+        f"%e = tensor.extract %l[%c0] : {one}; %d = tensor.dim %t, %e : {one}; 0"
+    )
+
+
+test_an_element_that_is_inserted_twice_is_a_value = table(
+    "() -> i8", ("0", "proved", axis_after(0)), ("0", "refuted", axis_after(2))
 )
 
 

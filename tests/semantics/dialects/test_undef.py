@@ -14,6 +14,9 @@ RESHAPED = (
     "%s = tensor.reshape %t(%by) : (tensor<1xi8>, tensor<1xindex>) -> tensor<?xi8>;"
     "%w = shape.const_witness true;"
 )
+SIZED = AS_INDEX + "%e = tensor.empty(%i) : tensor<?xi8>;"
+CAST = "%f = tensor.cast %e : tensor<?xi8> to tensor<{}xi8>; return %x".format
+ADDED = "%f = tensor.empty(%c0) : tensor<?xi8>; %g = addi %e, %f : tensor<?xi8>; return %x"
 
 
 def function_of(operand):
@@ -28,6 +31,10 @@ test_neither_end_decides_these = table(
     ("return %x", "unknown", ANY + ONLY_ZERO.format("%d") + "return %x"),
     ("return %x", "unknown", AS_INDEX + "%s = shape.index_to_size %i; return %x"),
     ("return %x", "unknown", RESHAPED + "return %x"),
+    ("return %x", "unknown", RESHAPED + "%k = tensor.rank %s : tensor<?xi8>; return %x"),
+    ("return %x", "unknown", SIZED + CAST(0)),
+    ("return %x", "proved", SIZED + CAST("*")),
+    ("return %x", "unknown", SIZED + ADDED),
     (ANY + ONLY_ZERO.format("%d") + "0", "unknown", "1"),
     (ANY + function_of("%d"), "unknown", function_of("%c1_i8")),
 )
