@@ -80,6 +80,11 @@ test_readings = readings(
     a_shape_argument=(TO_EXTENTS, "shapes", True),
     a_possible_error=(TO_EXTENTS, "shape-errors", True),
     no_error=("%e = shape.const_shape [2] : tensor<1xindex>", "shape-errors", False),
+    a_long_concat=(
+        f"%t = shape.concat %s, %s : {SHAPE}, {SHAPE} -> {SHAPE}",
+        "invalid-tensor",
+        True,
+    ),
     a_constraint=(require("%b"), "witnesses", True),
     it_asserts=(require("%b"), "assertions", True),
     its_condition_may_be_poison=(require("%b"), "branch-on-poison", True),
