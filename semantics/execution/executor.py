@@ -9,7 +9,7 @@ from semantics.execution.conversion import converted
 from semantics.execution.frame import Frame
 from semantics.execution.inputs import Inputs
 from semantics.execution.launches import check_launches, launches_in, rule_out_new_races
-from semantics.execution.layout import Layout, is_index_list
+from semantics.execution.layout import Layout
 from semantics.execution.names import Name, Role
 from semantics.execution.outcome import Outcome
 from semantics.execution.run import Run
@@ -104,6 +104,11 @@ def _is_shape_op(op: Op) -> bool:
     return op.name.startswith("shape.")
 
 
+def _takes_shapes(op: Op) -> bool:
+    """Two of the ops take any tensor, and ask only for its sizes."""
+    return _is_shape_op(op) and op.name not in ("shape.shape_of", "shape.dim")
+
+
 def _addresses_a_tensor(op: Op) -> bool:
     has_tensor = any(getattr(operand.type, "kind", "") == "tensor" for operand in op.operands)
     return op.name.startswith("tensor.") or (op.name.startswith("vector.") and has_tensor)
@@ -111,18 +116,19 @@ def _addresses_a_tensor(op: Op) -> bool:
 
 def _shape_inputs(source: Program) -> Callable[[Name], bool]:
     """Which lists of indices are shapes. That restricts them, so the target has no say."""
-    if not any(map(_is_shape_op, source.ops())):
+    if not any(map(_takes_shapes, source.ops())):
         return lambda name: False
     ops = list(walk(source.entry.body))
 
     def may_reach_shape_op(argument: Variable) -> bool:
         held = {argument}
         for op in (op for op in ops if not held.isdisjoint(op.operands)):
-            if _is_shape_op(op) or op.regions or op.successors or "callee" in op.attributes:
+            if _takes_shapes(op) or op.regions or op.successors or "callee" in op.attributes:
                 return True
             if op.name.endswith(("yield", "condition", "tensor.reshape")):
                 return True
-            held.update(result for result in op.results if is_index_list(result.type))
+            if op.name in ("tensor.cast", "arith.select"):
+                held.update(op.results)
         return False
 
     arguments = enumerate(source.entry.body[0].arguments)

@@ -21,7 +21,9 @@ PREFERRED_EXTENT = 256
 SHAPES = Assumption(
     "shapes",
     "An input that the source uses as a shape is a list of non-negative extents of any rank, or "
-    "poison as a whole. A !shape.shape or !shape.size may also be an error.",
+    "poison as a whole. So is a list of indices that a source with shape ops passes to a region, "
+    "block or call, or gets from an unknown op. A !shape.shape or !shape.size may also be an "
+    "error.",
 )
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.pairs import pair, verdict
+from tests.semantics.tables import text_of
 
 CONSTANTS = (
     "%c0 = arith.constant 0 : index; %c1 = arith.constant 1 : index;"
@@ -53,3 +54,25 @@ def test_an_input_on_which_a_loop_is_cut_off_stays(op):
 def test_the_source_cannot_choose_to_have_an_input_left_out(op):
     source = f"{CHOICE}{HUGE_UNLESS_B} scf.if %choice {{; {op} }}; return %b"
     assert against_true("%b: i1", source) == "unknown"
+
+
+LIST = "tensor<?xindex>"
+FIRST = f"%e = tensor.extract %a[%c0] : {LIST};"
+
+
+@pytest.mark.parametrize(
+    ("use", "expected"),
+    [
+        (f"%n = shape.rank %a : {LIST} -> index", "proved"),
+        (f"%b = tensor.cast %a : {LIST} to {LIST}; %n = shape.rank %b : {LIST} -> index", "proved"),
+        (f"%s = shape.shape_of %a : {LIST} -> tensor<1xindex>", "refuted"),
+        (f"%n = shape.dim %a, %c0 : {LIST}, index -> index", "refuted"),
+        (f"%b = andi %a, %a : {LIST}; %n = shape.rank %b : {LIST} -> index", "refuted"),
+    ],
+    ids=["its rank", "the rank of a cast", "its shape", "its size", "the rank of another list"],
+)
+def test_only_a_list_that_is_used_as_a_shape_has_no_negative_element(use, expected):
+    text = text_of(
+        f"(%i: index, %a: {LIST}) -> index", f"{use}; {FIRST} return %e", FIRST + "maxsi %e, 0"
+    )
+    assert verdict(text) == expected
