@@ -56,7 +56,7 @@ def test_the_source_cannot_choose_to_have_an_input_left_out(op):
     assert against_true("%b: i1", source) == "unknown"
 
 
-LIST = "tensor<?xindex>"
+LIST = "tensor<2xindex>"
 FIRST = f"%e = tensor.extract %a[%c0] : {LIST};"
 
 
