@@ -77,7 +77,12 @@ def untrusted_stage(arguments: Sequence[str], tool: Tool) -> Stage:
             option for option in _PASS_OPTION.findall(value) if option not in _HARMLESS_OPTIONS
         ]
         names += [] if is_pass else [name]
-        if _UNSAFE_PASS.search(f"{name} {value}") or any(map(_UNSAFE_NAME.search, names)):
+        if unsafe := _UNSAFE_PASS.search(f"{name} {value}"):
+            raise InputError(
+                f"refused {flag}: {unsafe[0]} may start a program, or read or write a file "
+                "(if you trust the test, give the passes after `--`)"
+            )
+        if any(map(_UNSAFE_NAME.search, names)):
             raise InputError(f"refused {flag}: it may load code, or read or write a file")
         if known_passes and not is_pass:
             raise InputError(f"refused {flag}: it is not a pass of {tool.name}{tool.hint}")

@@ -84,6 +84,11 @@ def test_refused(arguments):
         stage("-cse", *arguments.split())
 
 
+def test_a_refusal_names_the_unsafe_pass_in_a_pipeline():
+    with pytest.raises(InputError, match=r": gpu-module-to-binary may start a program.*after `--`"):
+        stage("--pass-pipeline=any(cse,gpu-module-to-binary)")
+
+
 WORDS = ["mlir-opt ", "%s ", "-cse ", "-o ", "--", "=", "|", "&&", "<", ">", "'", '"', "@", "\\"]
 WORDS += ["\n// RUN: ", "\n// DEFINE: %{a} = ", "%{a}", "-load-pass-plugin", " "]
 
