@@ -98,6 +98,12 @@ def _obstacle(change: Change) -> str:
         if "materialization" in target.message:
             return "the passes cannot convert an unused value back for its observer"
         return f"the passes fail once an unused value has an observer: {target.message}"
-    if target is None or not observer_ids(change.source) <= observer_ids(target):
+    if target is None or not observer_ids(change.source) <= _ids_with_kernels(target):
         return "the passes lost the observer of an unused value"
     return ""
+
+
+def _ids_with_kernels(function: Definition) -> set[str]:
+    """Outlining moves an observer into a kernel. The verdict is then about `gpu.launch_func`."""
+    kernels = (each for each in function.references if each.op.name == "gpu.func")
+    return observer_ids(function).union(*map(observer_ids, kernels))

@@ -124,3 +124,16 @@ def test_a_function_with_a_result_is_checked_though_its_observer_is_lost(opt_22)
     result = result_of(claim)
     assert result.verdict == "proved"
     assert "Not every unused value is compared" in result.notes[0]
+
+
+def test_an_observer_that_is_outlined_into_a_kernel_is_not_lost(opt_22):
+    text = """func.func @f(%n: index) {
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+                 threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+        %unused = arith.addi %tx, %n : index
+        gpu.terminator
+      }
+      return
+    }"""
+    [claim] = opt_22(text, "-gpu-kernel-outlining")
+    assert result_of(claim).verdict == "unsupported"
