@@ -1,5 +1,6 @@
 """Conversions between f32 and narrower floats that are packed into one register."""
 
+from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.floats import arithmetic
@@ -71,6 +72,8 @@ def _bytes(run: Run, register: Int) -> list[Value]:
 
 @per_lane("rocdl.cvt.f32.fp8", "rocdl.cvt.f32.bf8")
 def extend_byte(run: Run, register: Int, *, byte_sel: int) -> Value:
+    if byte_sel not in range(4):
+        raise Unsupported("attribute", f"byte {byte_sel} of {run.op.name}")
     return _extended(run, _bytes(run, register), byte_sel)
 
 

@@ -204,6 +204,9 @@ test_lowering_a_byte_to_rocdl = table(
     "(%a: f8E5M2) -> f32",
     ("extf %a : f8E5M2 to f32", SAME, f"{LOWERED}; rocdl.cvt.f32.bf8 %w[0] : f32"),
     ("extf %a : f8E5M2 to f32", DIFFERS, f"{LOWERED}; rocdl.cvt.f32.fp8 %w[0] : f32"),
+    ("extf %a : f8E5M2 to f32", "refuted", f"{LOWERED}; rocdl.cvt.f32.bf8 %w[3] : f32"),
+    ("extf %a : f8E5M2 to f32", "unsupported", f"{LOWERED}; rocdl.cvt.f32.bf8 %w[4] : f32"),
+    ("extf %a : f8E5M2 to f32", "unsupported", f"{LOWERED}; rocdl.cvt.f32.bf8 %w[-4] : f32"),
     switches=["ocp-fp8", "nans-equal"],
 )
 test_unpacking_a_byte = table(
