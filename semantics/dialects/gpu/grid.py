@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ from semantics.execution.inputs import Inputs
 from semantics.execution.names import Name, Role
 from semantics.execution.registry import on_entry, reads_function_attributes
 from semantics.execution.run import Run
-from semantics.ir import Attributes, OpaqueAttribute
+from semantics.ir import Attributes, Function, OpaqueAttribute
 from semantics.ir.flags import DEVICE
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Term, all_of, constant, ite
@@ -132,15 +132,21 @@ class Launches:
     """The grids of the `gpu.launch` ops around the current op."""
 
     innermost: Grid | None = None
+    host: Function | None = None  # it holds that launch, and what it states is not about it
+    entry_attributes: Attributes = field(default_factory=dict)
     has_had_effects: bool = False  # in an earlier launch
 
 
 def grid_of(run: Run) -> Grid:
-    if launched := run.state(Launches).innermost:
-        return launched
-    run.assume(GRID)
-    grid = run.inputs.description(_CallersGrid).grid
-    is_allowed = _allows(run.function.attributes, grid)
+    launches = run.state(Launches)
+    if grid := launches.innermost:
+        is_allowed = TRUE
+    else:
+        run.assume(GRID)
+        grid = run.inputs.description(_CallersGrid).grid
+        is_allowed = _allows(launches.entry_attributes, grid)
+    if not launches.innermost or run.function is not launches.host:
+        is_allowed &= _allows(run.function.attributes, grid)
     run.undefined_if(~is_allowed, "the launch has other sizes than the function states")
     return grid
 
@@ -149,6 +155,7 @@ def grid_of(run: Run) -> Grid:
 def check_restated_sizes(run: Run) -> None:
     """If the source says how it is launched, the target must agree even if it reads no id."""
     old, new = run.inputs.source_attributes, run.function.attributes
+    run.state(Launches).entry_attributes = new
     sizes = {size for each in (old, new) for size in _in_abi(each, r"subgroup_size = (\d+)")}
     if len(sizes) > 1:
         raise Unsupported("change", f"of the subgroup_size in {_ABI}")

@@ -58,12 +58,13 @@ def launch(
     rows = ((*block_id, *thread, *sizes) for thread in grid.thread_ids)
     width = run.layout.index_width
     arguments = [tuple(Int(x.resized(width)) for x in column) for column in zip(*rows, strict=True)]
-    run.state(Launches).innermost = grid
+    launches = run.state(Launches)
+    launches.innermost, launches.host = grid, run.function
     memory = run.state(Memory)
     accesses, allocations = len(memory.accesses), len(memory.allocations)
     with frame.capturing_from(lane=0):
         frame.run_trip(body, arguments, tuple(exists & run.mask[0] for exists in grid.exists))
-    run.state(Launches).innermost = None
+    launches.innermost = None
     private = memory.allocations[allocations:]
     run.outcome.launch_accesses += [
         each

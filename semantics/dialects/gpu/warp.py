@@ -14,7 +14,7 @@ from semantics.ir import walk
 from semantics.ir.types import Type
 from semantics.readings import Assumption, Switch
 from semantics.terms import FALSE, all_of, any_of, constant
-from semantics.values import Lanes, Shaped, Value, scalars_of
+from semantics.values import Float, Lanes, Shaped, Value, scalars_of
 
 WHOLE_WARP = Assumption(
     "whole-warp",
@@ -69,9 +69,15 @@ def _check_uniform_inputs(frame: Frame, pieces: tuple[Lanes, ...]) -> None:
         for other in others
         if other is not first
         for a, b in ((first, other), (other, first))
-        for mismatch in a.mismatches(b, nans_equal=False)
+        for mismatch in a.mismatches(b, nans_equal=_has_open_nan(first))
     )
     run.undefined_if(differs, "a value that enters the region differs between lanes")
+
+
+def _has_open_nan(value: Value) -> bool:
+    """Each lane picks the bits of a computed NaN, yet what all compute alike is uniform."""
+    elements = value.elements if isinstance(value, Shaped) else (value,)
+    return any(isinstance(element, Float) and not element.is_raw for element in elements)
 
 
 def _tiles(run: Run, piece: Type, whole: Type) -> Iterator[list[Index]]:

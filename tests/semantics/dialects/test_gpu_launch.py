@@ -256,3 +256,87 @@ test_only_what_the_region_captures_is_uniform = table(
     switches=["uniform-captures"],
     **QUAD,
 )
+
+
+def on_lane_0_or_before(ops, type):
+    leave = f"gpu.yield %s : {type}"
+    return on_lane_0(f"{ops}; {leave}", type), f"{ops}; {on_lane_0(leave, type)}"
+
+
+@pytest.mark.parametrize(
+    ("ops", "type", "expected"),
+    [
+        ("%s = addf %x, %x", "f16", "proved"),
+        ("%s = addf %x, %y", "f16", "refuted"),
+        (
+            "%t = addf %x, %x; %s = vector.from_elements %t, %x : vector<2xf16>",
+            "vector<2xf16>",
+            "proved",
+        ),
+    ],
+)
+def test_a_nan_that_each_lane_computes_from_uniform_values_is_uniform(ops, type, expected):
+    inside, before = on_lane_0_or_before(ops, type)
+    sides = inside.replace("%y", "%x"), before
+    text = text_of(
+        "(%x: f16 {refine.uniform}, %y: f16)", *(f"{s}; {use('%w', type)}; return" for s in sides)
+    )
+    assert verdict(text, switches=["uniform-captures"], **QUAD) == expected
+
+
+test_a_captured_nan_that_is_not_computed_is_uniform_in_all_its_bits = table(
+    "(%x: f16) -> f16",
+    (
+        f"{use('%c0')}; {on_lane_0('gpu.yield %x : f16', 'f16')}; return %w",
+        "proved",
+        f"{use('%c0')}; return %x",
+    ),
+    switches=["uniform-captures"],
+    **QUAD,
+)
+
+
+def reader(name, stated=""):
+    head = f"func.func private @{name}() -> index attributes {{{stated}}}"
+    return f"{head} {{\n%x = gpu.thread_id x\nreturn %x : index\n}}\n"
+
+
+@pytest.mark.parametrize(("stated", "expected"), [("", "proved"), (block(8), "refuted")])
+def test_what_a_function_states_binds_the_ids_that_its_callee_reads(stated, expected):
+    call = "func.call @id() : () -> index"
+    text = text_of("() -> index", call, call)
+    text = text.replace("@tgt() -> index", f"@tgt() -> index attributes {{{stated}}}")
+    assert verdict(reader("id") + text) == expected
+
+
+@pytest.mark.parametrize(("threads", "expected"), [(8, "proved"), (4, "refuted")])
+def test_a_launch_must_have_the_size_that_a_callee_states(threads, expected):
+    sides = (launch(f"%x = func.call @{name}() : () -> index; {use('%x')}") for name in "fg")
+    callees = reader("f") + reader("g", block(threads))
+    assert verdict(callees + text_of("(%a: index)", *sides)) == expected
+
+
+def test_what_the_host_states_is_not_about_its_launch():
+    body = launch(X + use("%x")) + " %c0"
+    assert with_attributes(body, body, block(4), block(4)) == "proved"
+
+
+BY_LANES, BY_THREADS = launch(f"%l = gpu.lane_id; {use('%l')}"), launch(use("%tx"))
+FROZEN = "%f = llvm.freeze %x : i8;"
+PUT = "memref.store {}, {}[] : memref<i8>;".format
+ADD_64 = "%v = memref.atomic_rmw addi %c64_i8, %m[] : (i8, memref<i8>) -> i8;"
+OWN = (
+    f"%s = memref.alloc() : memref<i8>; {FROZEN} {PUT('%f', '%s')} memref.dealloc %s : memref<i8>;"
+)
+SHOW = '"test.store"(%m) : (memref<i8>) -> ();'
+test_the_host_changes_memory_once_and_not_in_each_lane = table(
+    "(%x: i8, %m: memref<i8>)",
+    (ADD_64 + BY_LANES, ("unsupported", "unsupported"), BY_LANES),
+    (SHOW + BY_LANES, "proved", SHOW + BY_LANES),
+    (ADD_64 + BY_THREADS, DIFFERS, BY_THREADS),
+    (FROZEN + PUT("%f", "%m") + BY_LANES, "unsupported", PUT("%x", "%m") + BY_LANES),
+    ("memref.dealloc %m : memref<i8>;" + BY_LANES, "unsupported", BY_LANES),
+    (PUT("%x", "%m") + BY_LANES, DIFFERS, PUT("%c1_i8", "%m") + BY_LANES),
+    (OWN + "%v = memref.load %m[] : memref<i8>;" + BY_LANES, "proved", BY_LANES),
+    **QUAD,
+)
