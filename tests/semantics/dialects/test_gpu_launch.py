@@ -318,7 +318,7 @@ def test_a_launch_must_have_the_size_that_a_callee_states(threads, expected):
 
 def test_what_the_host_states_is_not_about_its_launch():
     body = launch(X + use("%x")) + " %c0"
-    assert with_attributes(body, body, block(4), block(4)) == "proved"
+    assert with_attributes(body, body, "", block(4)) == "proved"
 
 
 BY_LANES, BY_THREADS = launch(f"%l = gpu.lane_id; {use('%l')}"), launch(use("%tx"))
