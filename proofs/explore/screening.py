@@ -21,7 +21,15 @@ from semantics.execution.settings import ExecutionSettings
 from semantics.execution.support import check_interface, check_support
 from semantics.terms.term import forget_terms, terms_made
 
-_NONSENSE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+_NONSENSE = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
 _SECONDS, _SHARE_OF_TIMEOUT = 0.2, 1 / 50  # for one variant, whichever is more
 _MOST_TIMEOUTS = 4  # after which a function's variants are only sampled
 _MOST_TRIPS = 4

@@ -129,7 +129,11 @@ def _follow_result(op: Node, old: Sizes, new: Sizes) -> None:
         listed = _LIST_ITEM.findall(text)
         repeats = "size" in name or "shape" in name
         if repeats and len(old) == len(new) and tuple(listed) == old[: len(listed)]:
-            op.inherent[name] = _with_items(text, new)
+            # An attribute holds plain numbers: 4 for the scalable [4], and none for `?`.
+            numbers = [size.strip("[]") for size in new[: len(listed)]]
+            if "?" in numbers:
+                raise Inapplicable
+            op.inherent[name] = _with_items(text, numbers)
 
 
 def _with_items(text: str, items: Sequence[object]) -> str:

@@ -136,6 +136,18 @@ def test_an_edit_does_what_it_says(singles, text, words, expected):
     assert expected in " ".join(printed.split())
 
 
+def test_a_size_that_an_attribute_repeats_stays_a_number():
+    text = """func.func @f(%t: tensor<8xi8>) -> (vector<4xi1>, tensor<4xi8>) {
+      %m = vector.constant_mask [4] : vector<4xi1>
+      %s = tensor.extract_slice %t[0] [4] [1] : tensor<8xi8> to tensor<4xi8>
+      return %m, %s : vector<4xi1>, tensor<4xi8>
+    }"""
+    variants = {variant.words[0]: variant for variant in schedule_for(text).take(10_000)}
+    printed = bundled.custom_form(variants["[4] for every dimension of 4"].draft.text)
+    assert "vector.constant_mask [4] : vector<[4]xi1>" in printed
+    assert "? for every dimension of 4" not in variants
+
+
 def test_a_constant_that_loses_its_last_use_goes(singles):
     variant = singles[SUMS]["%a in place of the second addi"]
     assert "2147483647" not in variant.draft.text
