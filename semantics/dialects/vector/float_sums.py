@@ -95,7 +95,9 @@ def _usual_orders(run: Run, start: Term, terms: _Terms) -> list[Term]:
     products = _products(terms)
     total = reduce(fp.add, products)
     from_zero = reduce(fp.add, products, fp.number(start.format, 0))
-    reduced = ite(run.either("start", total), from_zero, total)  # as in `vector.reduction`
+    # As in `vector.reduction`. With no product the accumulator is kept, as it is in a target.
+    has_products = any_of(is_set for is_set, _, _ in terms)
+    reduced = ite(run.either("start", total) & has_products, from_zero, total)
     count = len(_unmasked(terms))
     return [
         fp.add(reduced, start),

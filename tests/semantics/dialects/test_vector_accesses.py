@@ -1,6 +1,8 @@
 """Vector ops that read and write tensors and memrefs."""
 
-from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, UB, results, table
+from tests.pairs import decision
+from tests.semantics.dialects.causes import executed
+from tests.semantics.tables import DIFFERS, NARROWS_TO, POISON, SAME, UB, results, table, text_of
 
 V, BITS, OFFSETS = "vector<2xi8>", "vector<2xi1>", "vector<2xi32>"
 T, B = "tensor<2x3xi8>", "memref<3xi8>"
@@ -141,3 +143,37 @@ test_vectors_as_elements = table(
         f"vector.extract %v[0] : {V} from vector<2x2xi8>",
     ),
 )
+
+
+OPEN = "tensor<?xi8>"
+WRITING = f"(%t: {OPEN}, %v: {V}, %i: index) -> {OPEN}"
+
+
+def write(attributes=PROMISED):
+    return f"%r = vector.transfer_write %v, %t[%i] {{{attributes}}} : {V}, {OPEN}"
+
+
+def branch_on_size(tensor):
+    return (
+        f"{write()}; %n = tensor.dim {tensor}, %c0 : {OPEN}; %e = cmpi eq, %n, %c0 : index;"
+        "scf.if %e { }; return %r"
+    )
+
+
+test_a_write_that_breaks_its_promise = table(
+    WRITING,
+    (write(), NARROWS_TO, write("")),
+    (write(), "proved", branch_on_size("%t")),
+    (POISON, "refuted", f"%p = ub.poison : {OPEN};" + branch_on_size("%r").replace("%t[", "%p[")),
+)
+
+
+def test_a_counterexample_does_not_rest_on_the_sizes_of_such_a_write():
+    found = decision(text_of(WRITING, write(), branch_on_size("%r")))
+    assert found.verdict == "unknown"
+    assert "the sizes of an invalid vector.transfer_write" in found.reason
+
+
+def test_a_write_to_a_static_tensor_is_exact():
+    signature = f"(%t: tensor<4xi8>, %v: {V}, %i: index)"
+    assert not executed(signature, f"{write().replace('?', '4')}; return").source.approximations

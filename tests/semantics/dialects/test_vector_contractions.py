@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pairs import decision, verdict
-from tests.semantics.tables import POISON, results, text_of
+from tests.semantics.tables import POISON, SAME, results, table, text_of
 
 MAPS = "affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>"
 W = "vector<2xf32>"
@@ -65,3 +65,14 @@ def test_a_product_that_is_masked_off_adds_no_orders():
     source = heads + dot("%a0", "%b0", type=one)
     text = text_of(f"(%a: {W}, %b: {W}, %c: f32) -> f32", source, first_only(dot()))
     assert verdict(text, switches=["nans-equal", "defined-inputs"]) == "proved"
+
+
+NO_PRODUCT = numbers(1.0, -0.0) + first_only(dot()).replace("[1, 0]", "false")
+
+test_without_a_product_the_accumulator_keeps_its_sign = table(
+    "() -> f32",
+    (NO_PRODUCT, SAME, "-0.0"),
+    (NO_PRODUCT, "unknown", "0.0"),
+    (NO_PRODUCT, "refuted", "1.0"),
+    (numbers(-0.0, -0.0) + first_only(dot()), "proved", "0.0"),
+)
