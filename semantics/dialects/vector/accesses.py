@@ -6,11 +6,12 @@ from itertools import accumulate, combinations
 from semantics.dialects.tensor.operands import as_point
 from semantics.dialects.vector.bases import Base, Write
 from semantics.dialects.vector.grid import indices
-from semantics.dialects.vector.region_mask import region_mask
+from semantics.dialects.vector.region_mask import MASKED_RESULT, region_mask
+from semantics.dialects.vector.signatures import operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.ir.types import ShapedType, Type
+from semantics.ir.types import MemRefType, ShapedType, Type
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Term, all_of, any_of, constant, ite
 from semantics.values import Int, Shaped, Value, as_scalar, scalars_of, where
@@ -70,6 +71,7 @@ def store(
 
 def _bits(run: Run, mask: Value) -> list[Term]:
     """When each element of the mask is set."""
+    require_fit(run, operand_axes(run, -2) == operand_axes(run, -1))
     run.layout.shape_of(run.op.operands[-1].type)  # no one element stands for these
     run.assume(MASKED_ACCESS)
     run.undefined_if(mask.has_poison(), "the mask is poison")
@@ -136,6 +138,7 @@ def compress_store(run: Run, memref: Value, *operands: Value) -> None:
 def _scattered(base: Base, operands: Sequence[Value], bits: Sequence[Term]) -> Iterator[Point]:
     """Only the last coordinate varies, by signed offsets."""
     run, (*position, offsets, _, _) = base.run, operands
+    require_fit(run, operand_axes(run, -3) == operand_axes(run, -1))
     start = _start(run, position, any_of(bits))
     for offset, is_set in zip(scalars_of(offsets), bits, strict=True):
         run.undefined_if(is_set & offset.poison, "an offset is poison")
@@ -152,6 +155,7 @@ def gather(run: Run, source: Value, *operands: Value) -> Value:
     bits = list(map(Term.__and__, bits, outer))
     run.undefined_if(base.poison & any_of(bits), "the tensor is poison")
     loaded = _loaded(base, list(_scattered(base, operands, bits)), bits, operands[-1])
+    run.assume(MASKED_RESULT, ~all_of(outer))
     kept = zip(outer, loaded.elements, strict=True)
     return Shaped(tuple(element.poisoned(~is_set) for is_set, element in kept))
 
@@ -159,6 +163,8 @@ def gather(run: Run, source: Value, *operands: Value) -> Value:
 @per_lane("vector.scatter")
 def scatter(run: Run, destination: Value, *operands: Value) -> Value | None:
     base, bits = _of_numbers(run, destination), _bits(run, operands[-2])
+    type, results = run.op.operands[0].type, [result.type for result in run.op.results]
+    require_fit(run, results == ([] if isinstance(type, MemRefType) else [type]))
     run.undefined_if(base.poison & any_of(bits), "the tensor is poison")
     places = list(_scattered(base, operands, bits))
     pairs = combinations(zip(bits, places, strict=True), 2)

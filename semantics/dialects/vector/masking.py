@@ -3,6 +3,7 @@
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.scf import leave_region
 from semantics.dialects.vector.region_mask import masked_by
+from semantics.dialects.vector.signatures import operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.broadcasting import on_each_element
 from semantics.execution.frame import Frame
@@ -33,6 +34,8 @@ def masked(frame: Frame, mask: Lanes, *passthru: Lanes) -> list[Lanes]:
         results = frame.run_trip(region, [], run.mask)
     if not passthru or len(region[0].ops) > 1:
         return results
+    require_fit(run, [result.type for result in outer.results] == [outer.operands[1].type])
+    require_fit(run, operand_axes(run, 0) == operand_axes(run, 1))
     (computed,), (otherwise,) = results, passthru
     rows = (
         on_each_element(run, select_scalar, [mask[n], computed[n], otherwise[n]], sees_poison=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import add, sub
 
 from semantics.dialects.vector.grid import Grid, Index, indices, poison_element, tabulate
+from semantics.dialects.vector.signatures import operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -74,11 +75,14 @@ def extract(run: Run, value: Value, *dynamic: Int, static_position: Index) -> Va
 
 @per_lane("vector.insert")
 def insert(run: Run, part: Value, whole: Value, *dynamic: Int, static_position: Index) -> Value:
+    require_fit(run, operand_axes(run, 0) == operand_axes(run, 1)[len(static_position) :])
+    require_fit(run, len(dynamic) == static_position.count(_DYNAMIC))
     return insert_at(run, part, whole, *_position(static_position, dynamic))
 
 
 @per_lane("vector.to_elements")
 def to_elements(run: Run, value: Value) -> tuple[Scalar, ...]:
+    require_fit(run, not any(is_scalable for _, is_scalable in operand_axes(run, 0)))
     return tuple(Grid.of(run, 0, value).elements)
 
 

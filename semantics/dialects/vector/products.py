@@ -8,7 +8,8 @@ from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.vector.float_sums import Factors, sum_of_products
 from semantics.dialects.vector.grid import Grid, Index, indices, poison_element, tabulate
 from semantics.dialects.vector.reduction import Flags, combined, combiner
-from semantics.dialects.vector.region_mask import region_mask
+from semantics.dialects.vector.region_mask import MASKED_RESULT, region_mask
+from semantics.dialects.vector.signatures import axes_of, element_of, operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -17,9 +18,15 @@ from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute
 from semantics.ir.affine import AffineMap, AffineOperand
 from semantics.ir.flags import case_of
-from semantics.ir.types import ShapedType
+from semantics.readings import Assumption
 from semantics.terms import any_of
 from semantics.values import Float, Int, Scalar, Value
+
+CONTRACTION_KIND = Assumption(
+    "contraction-kind",
+    "A vector.contract of a kind other than add combines each product with the accumulator in "
+    "turn, as MLIR's lowering does. It does not add the products first.",
+)
 
 MAX_PRODUCTS = 16_384
 
@@ -44,7 +51,7 @@ def _promoted(run: Run, operand: int, value: Value) -> Grid:
 
     grid = Grid.of(run, operand, value)
     type, wanted = run.op.operands[operand].type, run.element_type
-    own = type.element if isinstance(type, ShapedType) else type
+    own = element_of(type)
     is_alike = isinstance(own, FloatFormat) == isinstance(wanted, FloatFormat)
     is_narrower = run.layout.width_of(own) < run.result_width
     if own != wanted and not (is_alike and is_narrower):
@@ -83,6 +90,9 @@ def contract(
 ) -> Value:
     """The maps already say which iterators are reduced: those that the result lacks."""
     of_a, of_b, of_result = (_axes(run, map) for map in indexing_maps)
+    axes = (axis for operand in run.op.operands for axis in axes_of(run, operand.type))
+    followed = set(zip(of_a + of_b + of_result, axes, strict=True))
+    require_fit(run, len(dict(followed)) == len(followed))  # each iterator has one size
     rows, columns = (run.layout.shape_of(operand.type) for operand in run.op.operands[:2])
     sizes = dict(zip(of_a + of_b, rows + columns, strict=True))
     space = [sizes.get(iterator, 1) for iterator in range(len(iterator_types))]
@@ -93,6 +103,8 @@ def contract(
     for at, is_set in zip(indices(space), region_mask(run) or repeat(_SET), strict=False):
         pair = a[(at[axis] for axis in of_a)], b[(at[axis] for axis in of_b)]
         factors[tuple(at[axis] for axis in of_result)].append((is_set, *pair))
+    if kind != _ADD:
+        run.assume(CONTRACTION_KIND)
     return tabulate(run, lambda at: accumulated(run, case_of(kind), start[at], factors[at]))
 
 
@@ -101,6 +113,7 @@ def outer_product(
     run: Run, left: Value, right: Value, *accumulator: Value, kind: Flags = _ADD
 ) -> Value:
     """A masked-off element keeps the accumulator's value, and is poison if there is none."""
+    require_fit(run, axes_of(run, run.result_type) == operand_axes(run, 0) + operand_axes(run, 1))
     rows, columns = Grid.of(run, 0, left), Grid.of(run, 1, right)
     start = Grid.of(run, 2, *accumulator) if accumulator else None
     mask = iter(region_mask(run) or repeat(_SET))
@@ -108,7 +121,9 @@ def outer_product(
     def element(index: Index) -> Scalar:
         a, b = rows[index[:1]], columns[index[1:]]
         if start is None:
-            return select_scalar(run, next(mask), _product(run, a, b), poison_element(run))
+            is_set = next(mask)
+            run.assume(MASKED_RESULT, ~is_set.is_true)
+            return select_scalar(run, is_set, _product(run, a, b), poison_element(run))
         c = start[index]
         if kind == _ADD and isinstance(a, Float) and isinstance(b, Float) and isinstance(c, Float):
             with run.computing_on((a, b, c)):

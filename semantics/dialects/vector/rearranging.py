@@ -1,14 +1,15 @@
 """Ops that put the elements of vectors, or their bits, in another order or shape."""
 
 from dataclasses import replace
+from math import prod
 
 from semantics.dialects.arith import casts
 from semantics.dialects.vector.grid import Grid, Index, poison_element, tabulate
-from semantics.errors import Unsupported
+from semantics.dialects.vector.signatures import axes_of, element_of, operand_axes, require_fit
 from semantics.execution.broadcasting import on_each_element
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.ir.types import ShapedType
+from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption
 from semantics.terms import any_of, concat
 from semantics.values import Scalar, Shaped, Value, scalars_of
@@ -22,6 +23,10 @@ LITTLE_ENDIAN = Assumption(
 def shuffle(run: Run, a: Value, b: Value, *, mask: Index) -> Value:
     first, second = Grid.of(run, 0, a), Grid.of(run, 1, b)
     rows = sum(side.shape[0] if side.shape else 1 for side in (first, second))
+    is_scalable = any(is_scalable for _, is_scalable in operand_axes(run, 0))
+    require_fit(run, axes_of(run, run.result_type)[0] == (len(mask), is_scalable))
+    require_fit(run, element_of(run.op.operands[0].type) == run.element_type)
+    require_fit(run, all(row in range(-1, rows) for row in mask))
     both = Grid((rows, *first.shape[1:]), [*first.elements, *second.elements])
 
     def element(index: Index) -> Scalar:
@@ -40,10 +45,8 @@ def shape_cast(run: Run, value: Shaped) -> Value:
 
 @per_lane("vector.transpose")
 def transpose(run: Run, value: Value, *, permutation: Index) -> Value:
-    source = Grid.of(run, 0, value)
-    if run.layout.shape_of(run.result_type) != tuple(source.shape[axis] for axis in permutation):
-        # MLIR's verifier does not see that a dimension stops being scalable, or starts to be.
-        raise Unsupported("op", "vector.transpose that changes which dimensions are scalable")
+    source, axes = Grid.of(run, 0, value), operand_axes(run, 0)
+    require_fit(run, axes_of(run, run.result_type) == [axes[axis] for axis in permutation])
     inverse = [permutation.index(axis) for axis in range(len(permutation))]
     return tabulate(run, lambda index: source[(index[axis] for axis in inverse)])
 
@@ -60,6 +63,10 @@ def deinterleave(run: Run, value: Value) -> tuple[Value, Value]:
     return Shaped(elements[::2]), Shaped(elements[1::2])
 
 
+def _scalable_axes(type: Type) -> set[int]:
+    return set(type.scalable) if isinstance(type, ShapedType) else set()
+
+
 @per_lane("vector.bitcast")
 def bitcast(run: Run, value: Value) -> Value:
     """An element is poison if any of its bits comes from poison. Either side may be a scalar."""
@@ -68,9 +75,12 @@ def bitcast(run: Run, value: Value) -> Value:
     is_elementwise = isinstance(source_type, ShapedType) and run.result_type == replace(
         source_type, element=run.element_type
     )
-    if is_elementwise:
+    if is_elementwise and old == new:
         return on_each_element(run, casts.bitcast, [value])[0]
     source = Grid.of(run, 0, value).elements
+    # MLIR's verifier overlooks scalable axes, and takes an index for 64 bits.
+    require_fit(run, old * len(source) == new * prod(run.layout.shape_of(run.result_type)))
+    require_fit(run, _scalable_axes(source_type) == _scalable_axes(run.result_type))
     if old != new:
         run.assume(LITTLE_ENDIAN)
     starts = iter(range(0, old * len(source), new))

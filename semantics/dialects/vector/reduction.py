@@ -8,6 +8,7 @@ from semantics.dialects.arith.extremes import survivor
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.dialects.vector.region_mask import region_mask
+from semantics.dialects.vector.signatures import axes_of, element_of, operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -53,6 +54,12 @@ def combiner(run: Run, kind: str) -> str:
     return kinds[kind]
 
 
+def _zero(run: Run, format: FloatFormat) -> Float:
+    if format.is_scale:
+        raise Unsupported("type", f"{format}, which has no zero, in {run.op.name}")
+    return Float.of(format, 0)
+
+
 def neutral(run: Run, kind: str, fastmath: Flags = frozenset()) -> Scalar:
     """The element that leaves such a reduction unchanged, and that the flags do not poison."""
     format, width = run.element_type, run.result_width
@@ -61,7 +68,7 @@ def neutral(run: Run, kind: str, fastmath: Flags = frozenset()) -> Scalar:
         numbers = {"mul": 1, "and": -1, "minui": -1, "minsi": top - 1, "maxsi": top}
         return Int.of(numbers.get(kind, 0), width)
     if kind in ("add", "mul"):
-        return Float.of(format, 0).negated() if kind == "add" else Float.of(format, 1)
+        return _zero(run, format).negated() if kind == "add" else Float.of(format, 1)
     if not format.is_ieee:
         raise Unsupported("type", f"{format} in a masked {kind} reduction")
     if kind.endswith("numf") and "nnan" not in fastmath:
@@ -128,7 +135,7 @@ def reduction(
         return total
     # MLIR's folds start from the first element, and its lowering from +0, which turns -0 into +0.
     run.assume(IN_ORDER)
-    from_zero = combined(run, op, [Float.of(total.format, 0), *elements], fastmath)
+    from_zero = combined(run, op, [_zero(run, total.format), *elements], fastmath)
     chosen: Scalar = where(run.either("start", total.number), from_zero, total)
     return chosen
 
@@ -143,6 +150,7 @@ def multi_reduction(
     reduction_dims: Index,
     fastmath: Flags = frozenset(),
 ) -> Value:
+    require_fit(run, set(reduction_dims) <= set(range(len(operand_axes(run, 0)))))
     source, start = _unmasked(run, value, kind, fastmath), Grid.of(run, 1, accumulator)
     groups = {index: [start[index]] for index in indices(start.shape)}
     for index in indices(source.shape):
@@ -157,6 +165,9 @@ def scan(
     run: Run, value: Value, initial: Value, *, kind: Flags, reduction_dim: int, inclusive: bool
 ) -> tuple[Value, Value]:
     """Only an exclusive scan starts from the initial value. The second result is its last row."""
+    others = [each for at, each in enumerate(operand_axes(run, 0)) if at != reduction_dim]
+    row = run.op.operands[1].type
+    require_fit(run, (axes_of(run, row), element_of(row)) == (others, run.element_type))
     source, start, axis = Grid.of(run, 0, value), Grid.of(run, 1, initial), reduction_dim
     op, totals = combiner(run, case_of(kind)), dict[Index, Scalar]()
     if op in (_FLOAT_KINDS["add"], _FLOAT_KINDS["mul"]):

@@ -5,7 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from semantics.execution.run import Run
+from semantics.readings import Assumption
 from semantics.values import Int, Lanes, Scalar, scalars_of
+
+MASKED_RESULT = Assumption(
+    "masked-result",
+    "An element that vector.mask turns off is poison in a gather, and in an outer product without "
+    "an accumulator.",
+)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Ops that depend on `vscale`, which is a small constant in each run."""
 
 from semantics.dialects.vector.grid import Grid
+from semantics.dialects.vector.signatures import require_fit
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
 from semantics.ir.types import ShapedType, Type
@@ -20,6 +21,7 @@ def vscale(run: Run) -> Int:
 
 def _span(run: Run, position: int, part: Type, whole: Grid) -> slice | None:
     """A scalable part's position is scaled too. None if the part does not fit."""
+    require_fit(run, position >= 0)
     (length,) = run.layout.shape_of(part)
     if isinstance(part, ShapedType) and part.scalable:
         position *= run.layout.known_vscale(run.op.name)

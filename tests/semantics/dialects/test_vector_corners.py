@@ -157,3 +157,13 @@ test_printing = table(
     ),
     (f"vector.print %a : {S}; return", DIFFERS, f"vector.print %b : {S}; return"),
 )
+
+
+test_a_reduction_over_every_axis = results(
+    "i8",
+    (
+        "%v = constant [[1, 2], [3, 4]] : vector<2x2xi8>;"
+        "vector.multi_reduction <add>, %v, %c5_i8 [0, 1] : vector<2x2xi8> to i8",
+        15,
+    ),
+)

@@ -1,9 +1,18 @@
 """What vector ops refuse, and what they assume."""
 
+import shutil
+
+import pytest
+
+from rewrites.mlir.tool import find_tool
+from rewrites.text import Chunk
+from semantics.execution.executor import execute
+from tests.pairs import execution_settings
 from tests.semantics.dialects.causes import readings, refusals
+from tests.semantics.execution.running import assumed
 
 V, W, BITS, B = "vector<2xi8>", "vector<2xf32>", "vector<2xi1>", "memref<4xi8>"
-GRID = "vector<2x2xi8>"
+GRID, SCALES = "vector<2x2xi8>", "vector<2xf8E8M0FNU>"
 
 
 def loading_a_grid(op):
@@ -53,9 +62,18 @@ test_refusals = refusals(
     transposing_away_a_scalable_axis=(
         "%s = constant 0 : vector<[2]x3xi8>;"
         "%x = vector.transpose %s, [1, 0] : vector<[2]x3xi8> to vector<3x2xi8>",
-        "changes which dimensions are scalable",
+        "vector.transpose whose types or positions do not fit together",
     ),
     a_sum_without_infinities=(dot("f8E4M3FN", "f8E4M3FN"), "f8E4M3FN in vector.contract"),
+    a_sum_from_a_zero_that_is_not_there=(
+        f"%s = ub.poison : {SCALES}; %x = vector.reduction <add>, %s : {SCALES} into f8E8M0FNU",
+        "which has no zero",
+    ),
+    padding_with_such_a_zero=(
+        f"%s = ub.poison : {SCALES}; %a = ub.poison : f8E8M0FNU; %x = vector.mask %m "
+        f"{{ vector.reduction <add>, %s, %a : {SCALES} into f8E8M0FNU }} : {BITS} -> f8E8M0FNU",
+        "which has no zero",
+    ),
     wider_factors=(dot("i16", "i8"), "vector<2xi16> in vector.contract"),
     another_format_as_wide=(dot("f16", "bf16"), "vector<2xf16> in vector.contract"),
     wider_factors_at_the_limit_on_products=(
@@ -84,15 +102,28 @@ def loaded(start):
     return f"%b = memref.alloca() : {B}; %x = vector.load %b[%c{start}] : {B}, {V}"
 
 
+GATHER = f"vector.gather %t[%c0] [%v], %m, %v : tensor<4xi8>, {V}, {BITS}, {V} into {V}"
+SCALED = f"vector.outerproduct %v, %c2_i8 : {V}, i8"
+
+
+def masked(op):
+    return f"%x = vector.mask %m {{ {op} }} : {BITS} -> {V}"
+
+
 test_readings = readings(
     f"(%v: {V}, %m: {BITS}, %f: f32, %t: tensor<4xi8>)",
     a_load_past_the_end=(loaded(3), "vector-load", True),
     a_load_in_bounds=(loaded(2), "vector-load", False),
-    a_gather=(
-        f"%x = vector.gather %t[%c0] [%v], %m, %v : tensor<4xi8>, {V}, {BITS}, {V} into {V}",
-        "masked-access",
+    a_gather=(f"%x = {GATHER}", "masked-access", True),
+    a_plain_gather=(f"%x = {GATHER}", "masked-result", False),
+    a_masked_product=(masked(SCALED), "masked-result", True),
+    a_plain_product=(f"%x = {SCALED}", "masked-result", False),
+    a_largest_product=(
+        dot("i8", "i8").replace("]}", "], kind = #vector.kind<maxsi>}"),
+        "contraction-kind",
         True,
     ),
+    a_sum_of_products=(dot("i8", "i8"), "contraction-kind", False),
     a_transfer=(
         f"%x = vector.transfer_read %t[%c0], %c0_i8 : tensor<4xi8>, {V}",
         "transfer-bounds",
@@ -124,3 +155,14 @@ test_readings = readings(
         True,
     ),
 )
+
+
+@pytest.mark.skipif(not shutil.which("mlir-opt-22"), reason="the bundled MLIR masks no gather")
+def test_a_masked_gather_rests_on_a_reading():
+    arguments = f"%v: {V}, %t: tensor<4xi8>, %c0: index"
+    mask = f"%m = vector.constant_mask [1] : {BITS}"
+    text = f"func.func @f({arguments}) {{ {mask}\n {masked(GATHER)}\n return }}"
+    (module,) = find_tool("mlir-opt-22", 60).read([Chunk(text, "test.mlir")])
+    program = module.definitions[0].program
+    execution = execute(program, program, execution_settings(summarises=False), None)
+    assert "masked-result" in assumed(execution)
