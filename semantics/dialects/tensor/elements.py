@@ -3,7 +3,7 @@
 from semantics.dialects.arith import casts
 from semantics.dialects.shape.extents import extent_along
 from semantics.dialects.shape.values import Shape, Size
-from semantics.dialects.tensor.operands import as_point, operand, result
+from semantics.dialects.tensor.operands import as_point, operand, updated
 from semantics.dialects.vector.positions import OUT_OF_BOUNDS
 from semantics.execution.registry import elementwise, per_lane
 from semantics.execution.run import Run
@@ -42,4 +42,4 @@ def insert(run: Run, scalar: Scalar, value: Value, *position: Int) -> Value:
         chosen: Scalar = where(all_of(map(Term.eq, index, place)), scalar, tensor[index])
         return chosen
 
-    return result(run, tensor.sizes, element, tensor.shapeless | invalid)
+    return updated(run, tensor, element, invalid)

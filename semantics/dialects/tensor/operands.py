@@ -8,6 +8,7 @@ from semantics.dialects.shape.positions import POSITION, Positions
 from semantics.dialects.shape.values import Shape, ShapeOnlyTensor
 from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.run import Run
+from semantics.execution.settings import Goal, Polarity
 from semantics.execution.tensors import Tensors, element_among
 from semantics.ir.types import ShapedType, Type
 from semantics.readings import Assumption
@@ -80,6 +81,28 @@ def result(
     run.assume(INVALID_TENSOR, invalid)
     tensor = Tensors.of(run.inputs).make(sizes, element, poison | invalid)
     return in_type(run, tensor, run.result_type)
+
+
+def updated(
+    run: Run,
+    destination: Tensor,
+    element: Callable[[Point], Scalar],
+    poison: Term,
+    invalid: Term = FALSE,
+) -> Value:
+    """The same, for an op that writes into a destination.
+
+    MLIR also says that such a result has the destination's sizes, so a counterexample must hold
+    even if the target loses only its elements.
+    """
+    sizes, shapeless = destination.sizes, destination.shapeless
+    lost = shapeless | poison | invalid
+    if None in ranked(run, run.result_type) and lost is not shapeless:
+        run.approximates(f"the difference may come from the sizes of an invalid {run.op.name}")
+        if (run.goal, run.polarity) == (Goal.REFUTATION, Polarity.UNDER):
+            run.assume(INVALID_TENSOR, invalid)
+            return result(run, sizes, lambda index: element(index).poisoned(lost), shapeless)
+    return result(run, sizes, element, shapeless | poison, invalid)
 
 
 def contradicts(sizes: Point, shape: Sequence[int | None]) -> Term:

@@ -3,13 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from semantics.dialects.tensor.operands import (
-    is_no_size,
-    mixed,
-    operand,
-    ranked,
-    result,
-)
+from semantics.dialects.tensor.operands import is_no_size, mixed, operand, ranked, result, updated
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -174,4 +168,4 @@ def insert_slice(
     def element(index: Point) -> Scalar:
         return overlaid(whole, [(TRUE, insertion)], index)[0]
 
-    return result(run, whole.sizes, element, whole.shapeless | insertion.poison, insertion.invalid)
+    return updated(run, whole, element, insertion.poison, insertion.invalid)

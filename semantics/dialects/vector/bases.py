@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from semantics.dialects.tensor.operands import operand, ranked, result
+from semantics.dialects.tensor.operands import operand, updated
 from semantics.errors import Unsupported
 from semantics.execution.run import Run
-from semantics.execution.settings import Goal, Polarity
 from semantics.ir.types import MemRefType, ShapedType, Type
 from semantics.memory import access
 from semantics.memory.memref import MemRef
@@ -113,13 +112,4 @@ class _InTensor(Base):
                 found = where(is_hit, as_scalar(write.value), found)
             return found
 
-        run, tensor = self.run, self._tensor
-        if None in ranked(run, run.result_type) and self.poison is not tensor.shapeless:
-            # MLIR also says that the result has the destination's sizes, so a counterexample must
-            # hold even if the target loses only its elements.
-            run.approximates(f"the difference may come from the sizes of an invalid {run.op.name}")
-            if (run.goal, run.polarity) == (Goal.REFUTATION, Polarity.UNDER):
-                return result(
-                    run, self.sizes, lambda at: element(at).poisoned(self.poison), tensor.shapeless
-                )
-        return result(run, self.sizes, element, self.poison)
+        return updated(self.run, self._tensor, element, self.poison)

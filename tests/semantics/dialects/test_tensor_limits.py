@@ -175,3 +175,25 @@ def test_a_reshape_whose_count_wraps_to_the_right_one_is_ub():
         f"%d = tensor.dim %m, %c0 : {M}; return"
     )
     assert executed("(%n: index)", body).source.undefined is TRUE
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        f"tensor.insert %x into %t[%i] : {T}",
+        f"tensor.insert_slice %s into %t[%i] [1] [1] : tensor<1xi8> into {T}",
+    ],
+    ids=["insert", "insert_slice"],
+)
+def test_a_counterexample_does_not_rest_on_the_sizes_of_an_invalid_write(write):
+    def decided(size_of, returned):
+        branch = (
+            f"%n = tensor.dim {size_of}, %c0 : {T}; %e = cmpi eq, %n, %c0 : index; scf.if %e {{ }}"
+        )
+        signature = f"(%t: {T}, %x: i8, %s: tensor<1xi8>, %i: index) -> {T}"
+        source = f"%w = {write}; %m = tensor.dim %t, %c0 : {T}; return {returned}"
+        return decision(text_of(signature, source, f"%w = {write}; {branch}; return %w"))
+
+    assert decided("%t", "%w").verdict == "proved"
+    assert "the sizes of an invalid tensor.insert" in decided("%w", "%w").reason
+    assert decided("%t", "%t").verdict == "refuted"
