@@ -25,6 +25,8 @@ from semantics.memory.state import Access, Memory
 from semantics.terms import BOOL, FALSE, Term, all_of, any_of
 from semantics.values import Aggregate, Float, Int, Mismatch, Shaped, Tensor, Value, scalars_of
 
+HEAD = "head of "  # in the name of each arbitrary value
+
 
 class Carried(Protocol):
     """A value, or the contents of a part of memory."""
@@ -124,7 +126,7 @@ def enter(
     )
     carried = list(values)
     for number, slot in enumerate(slots):
-        name, is_value = str(cuts.leaders.get(slot, slot)), number < len(values)
+        name, is_value = f"{HEAD}{cuts.leaders.get(slot, slot)}", number < len(values)
         if slot in cuts.unchanged or (is_value and not _holds_numbers(values[number])):
             loop.unchanged.add(slot)
         elif is_value:
@@ -166,7 +168,7 @@ def _is_source(run: Run) -> bool:
 def _visit(
     run: Run, guard: Term, slots: Sequence[Slot], values: Sequence[Value], parts: Sequence[Part]
 ) -> Visit:
-    if run.polarity is Polarity.OVER and any(map(_may_fuse, values)):
+    if run.polarity is Polarity.OVER and any(map(may_fuse, values)):
         raise NoInduction  # an arbitrary float is fused with nothing, so behaviours would be lost
     outcome = run.outcome
     carried: list[Carried] = [*values, *contents_of(run, parts)]
@@ -181,7 +183,7 @@ def _holds_numbers(value: Value) -> bool:
     return type(value) in (Int, Float, Shaped, Tensor)
 
 
-def _may_fuse(value: Value) -> bool:
+def may_fuse(value: Value) -> bool:
     if isinstance(value, Tensor):
         value = value[value.witness(value.sizes)]
     scalars = scalars_of(value) if _holds_numbers(value) else ()

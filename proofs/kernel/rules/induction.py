@@ -26,6 +26,7 @@ from rewrites.claim import Pair
 from semantics.execution.conjecture import NoInduction, Slot
 from semantics.execution.cuts import Carried, CutLoop, Visit, terms_of
 from semantics.execution.executor import execute
+from semantics.execution.heads import may_fuse_through_memory, reads_a_head, tells_poison_apart
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.races import unmatched
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of
@@ -68,7 +69,7 @@ class Group:
         return [Visit.of_all(visits) for visits in product(*(loop.repeats for loop in self.loops))]
 
     def differs(self, slot: Slot, actual: Carried, assumed: Carried) -> Term:
-        """Ops are monotone, so a source may be taken as more defined, and a target as less."""
+        """If ops are monotone, a source may be taken as more defined, and a target as less."""
         ways = [(actual, assumed), (assumed, actual)]
         ways = ways if self.is_exact else ways[:1] if slot.in_source else ways[1:]
         return any_of(m.condition for a, b in ways for m in a.mismatches(b, nans_equal=False))
@@ -124,6 +125,7 @@ class Induction:
         self._source, self._target = old, new = execution.source, execution.target
         _require(old.cut_off is FALSE and new.cut_off is FALSE)
         _require(not execution.inputs.layout.has_extent_tensors)
+        _require(not may_fuse_through_memory(pair.target, new))
         order = [(-1, -1), *in_step, (len(old.cut_loops), len(new.cut_loops))]
         _require(all(a < c and b < d for (a, b), (c, d) in pairwise(order)))
         self._paired = {old.cut_loops[a]: new.cut_loops[b] for a, b in in_step}
@@ -131,9 +133,8 @@ class Induction:
         self._alone = [[x for x in side.cut_loops if x not in paired] for side in (old, new)]
         members = [(x, self._paired[x]) if x in paired else (x,) for x in old.cut_loops]
         members += [(loop,) for loop in self._alone[1]]
-        is_exact = any(
-            op.name == "refine.function" for op in (*pair.source.ops(), *pair.target.ops())
-        )
+        readings = execution.inputs.readings
+        is_exact = any(tells_poison_apart(side, readings) for side in (pair.source, pair.target))
         self.groups = [Group(loops, settings.cuts.leaders, is_exact) for loops in members]
         for group in self.groups:
             _check(group, paired)
@@ -159,8 +160,11 @@ class Induction:
         return answer
 
     def _premises(self, facts: Facts) -> Iterator[Term]:
-        """An invariant, and the source's lack of UB after it, count only if it held on entry."""
-        yield from self.query.execution.inputs.axioms
+        """An invariant, and what is known of the run after it, count only if it held on entry."""
+        fails = (group.fails_on_entry(facts.get(n, ())) for n, group in enumerate(self.groups))
+        is_unreal = any_of(fails)
+        for axiom in self.query.execution.inputs.axioms:
+            yield is_unreal | axiom if reads_a_head(axiom) else axiom
         ub, done, held = [each.condition for each in self._source.ub_conditions], 0, TRUE
         for number, group in enumerate(self.groups):
             stated, loop = facts.get(number, ()), group.loops[0]

@@ -1,0 +1,133 @@
+"""Induction proves nothing from a head that differs from the real state in a way that shows."""
+
+import pytest
+
+from proofs.prover import effort_for
+from proofs.search.invariants import prove_by_induction
+from proofs.settings import Settings
+from semantics.readings import Switch
+from tests.pairs import TIMEOUT, execution_settings
+from tests.proofs.kernel.test_trust import pair_of
+from tests.semantics.tables import table
+
+OVER_N = "scf.for %i = %c0 to %n step %c1"
+
+
+def is_inductive(signature, source, target, *switches):
+    settings = execution_settings(switches=frozenset(map(Switch, switches)), summarises=False)
+    effort = effort_for(Settings(timeout=TIMEOUT))
+    return bool(prove_by_induction(pair_of(signature, source, target), settings, effort))
+
+
+def counted(flag, use):
+    """With `nsw`, %v is poison after one trip, and without it -128. No fact can relate vectors."""
+    pair = "vector<2xi8>"
+    return (
+        f"%start = constant 127 : {pair}; %b = {OVER_N} iter_args(%a = %start) -> {pair} {{;"
+        f"%s = addi %a, 1 {flag} : {pair}; scf.yield %s : {pair}; }};"
+        f"%v = vector.extract %b[0] : i8 from {pair}; %k = index_cast %v : i8 to index;"
+        f"{use}; return %v"
+    )
+
+
+DIVIDES, IN_SPIRV = "%q = divui %v, %y", "%q = spirv.IAdd %v, %y {no_signed_wrap} : i8"
+BOUNDS = "{smin = 0 : si8, smax = 127 : si8, umin = 0 : ui8, umax = 127 : ui8}"
+UNRANKED = "%w = tensor.cast %t : tensor<?xi8> to tensor<*xi8>;"
+SIZED = "%z = andi %k, 3 : index; %e = tensor.empty(%z) : tensor<?xi8>;"
+
+
+@pytest.mark.parametrize(
+    ("use", "switches", "is_proved"),
+    [
+        (DIVIDES, (), True),
+        (DIVIDES, ("poison-division",), False),
+        ("%q = addi %v, %y", ("poison-division",), True),
+        (IN_SPIRV, ("spirv-poison",), True),
+        (IN_SPIRV, (), False),
+        (f'%q = "test.reflect_bounds"(%v) {BOUNDS} : (i8) -> i8', (), False),
+        ("%q = tensor.dim %t, %c0 : tensor<?xi8>", (), True),
+        ("%q = tensor.dim %t, %k : tensor<?xi8>", (), False),
+        (SIZED + "%q = tensor.cast %e : tensor<?xi8> to tensor<3xi8>", (), False),
+        ("%q = tensor.cast %u : tensor<2x?xi8> to tensor<?x?xi8>", (), True),
+        ("%q = tensor.cast %u : tensor<2x?xi8> to tensor<2x?xi8>", (), True),
+        ("%q = tensor.cast %u : tensor<2x?xi8> to tensor<2x3xi8>", (), False),
+        (UNRANKED + "%q = tensor.dim %w, %c0 : tensor<*xi8>", (), False),
+    ],
+)
+def test_a_value_stands_for_poison_only_if_no_op_does_worse_on_it(use, switches, is_proved):
+    signature = "(%y: i8, %n: index, %t: tensor<?xi8>, %u: tensor<2x?xi8>) -> i8"
+    sides = counted("overflow<nsw>", use), counted("", use)
+    assert is_inductive(signature, *sides, *switches) is is_proved
+
+
+def test_one_fusible_element_is_enough():
+    side = (
+        "%p = mulf %x, %x fastmath<contract>; %w = vector.from_elements %p, %x : vector<2xf32>;"
+        f"%r = {OVER_N} iter_args(%a = %w) -> vector<2xf32> {{; scf.yield %a : vector<2xf32>; }}"
+    )
+    assert not is_inductive("(%x: f32, %n: index) -> vector<2xf32>", side, side)
+
+
+def test_slots_that_agree_on_poison_are_still_paired():
+    side = counted("overflow<nsw>", DIVIDES)
+    assert is_inductive("(%y: i8, %n: index) -> i8", side, side, "poison-division")
+
+
+def fails_to_allocate_if_equal(a, b, name):
+    return (
+        f"%{name} = cmpi eq, {a}, {b} : index;"
+        f"scf.if %{name} {{; %m = memref.alloc(%huge) : memref<?xf32>; }};"
+    )
+
+
+NEVER_EQUAL = (
+    f"%odd = andi %n, 1 : index; %huge = addi %odd, {1 << 62} : index;"
+    f"%v:2 = {OVER_N} iter_args(%a = %c0, %b = %c1) -> (index, index) {{;"
+    + fails_to_allocate_if_equal("%a", "%b", "inside")
+    + "%s = addi %a, 1 : index; %t = addi %b, 1 : index; scf.yield %s, %t : index, index; };"
+    + fails_to_allocate_if_equal("%v#0", "%v#1", "after")
+)
+
+test_an_axiom_under_a_false_conjecture_does_not_hide_it = table(
+    "(%x: i8, %n: index {llvm.noundef}) -> i8",
+    (NEVER_EQUAL + "1", "refuted", NEVER_EQUAL + "2"),
+    (NEVER_EQUAL + "addi %x, %x", "proved", NEVER_EQUAL + "muli %x, 2"),
+)
+
+
+def test_an_axiom_about_inputs_holds_on_entry():
+    bounds = "{smin = 0 : index, smax = 3 : index, umin = 0 : index, umax = 3 : index}"
+    given = f'%k = "test.with_bounds"() {bounds} : () -> index; %small = cmpi ult, %k, 4 : index;'
+    loop = f"{OVER_N} {{; vector.print %i : index; }};"
+    assert is_inductive("(%n: index)", f"{given} scf.if %small {{; {loop} }}", loop)
+
+
+F, CONTRACT = "memref<f32>", "fastmath<contract>"
+
+
+def relayed(sum_flag, product_flag=CONTRACT, to="%m"):
+    return (
+        f"%m = memref.alloca() : {F}; %o = memref.alloca() : {F}; {OVER_N} {{;"
+        f"%l = memref.load %m[] : {F}; %s = addf %l, %z {sum_flag};"
+        f"%other = memref.load %g[] : {F};"
+        '"test.see"(%s) : (f32) -> ();'
+        f"%p = mulf %x, %y {product_flag}; memref.store %p, {to}[] : {F}; }}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_sound"),
+    [
+        (relayed(""), relayed(CONTRACT), False),
+        (relayed(CONTRACT), relayed(""), True),
+        (relayed("fastmath<nnan>"), relayed("fastmath<nnan>"), True),
+        (relayed("", ""), relayed(CONTRACT, ""), True),
+        (relayed("", to="%o"), relayed(CONTRACT, to="%o"), True),
+    ],
+    ids=["fuses", "fused before", "other flags", "plain product", "not read"],
+)
+def test_a_stored_product_may_be_fused_in_the_next_trip(source, target, is_sound):
+    assert (
+        is_inductive("(%x: f32, %y: f32, %z: f32, %n: index, %g: memref<f32>)", source, target)
+        is is_sound
+    )
