@@ -154,8 +154,7 @@ class _Houdini:
             stated = {n: self._facts(n, group) for n, group in enumerate(induction.groups)}
             facts = {number: list(each.values()) for number, each in stated.items()}
             query = induction.query
-            has_choices = bool(query.execution.source.universal_choices)
-            guess = induction.causal(guesses(query, effort.normalise)[0] if has_choices else {})
+            guess = _causal_guess(induction, effort)
             answer = effort.on(query).glance(induction.obligation(facts).formula([guess]))
             if not isinstance(answer, Sat):
                 answer = induction.attempt(facts, guess, effort.on(query).schedule)
@@ -215,6 +214,16 @@ class _Houdini:
             is_open = self._may_equal(group, slot, leader)
             if is_open and holds(group.differs(slot, state[slot], state[leader])):
                 self._unequal.add((slot, leader))
+
+
+def _causal_guess(induction: Induction, effort: Effort) -> Guess:
+    """For each choice, the best guess that the rule allows."""
+    query = induction.query
+    count, found = len(query.execution.source.universal_choices), dict[Term, Term]()
+    for guess in guesses(query, effort.normalise) if count else ():
+        if len(found) < count:
+            found = {**induction.causal(guess), **found}
+    return found
 
 
 def _truth_under(induction: Induction, guess: Guess, model: Model) -> Callable[[Term], bool]:

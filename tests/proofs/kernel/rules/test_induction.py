@@ -205,3 +205,17 @@ PARALLEL_FOREVER = f"scf.forall (%i) in (%n) {{; {HANGS} }}; return %x"
 def test_the_rule_does_not_apply(source, target, options):
     with pytest.raises(NoInduction):
         conjecture(source, target, **options)
+
+
+def updated(sum):
+    return (
+        "scf.for %i = %c0 to %n step %c1 {; %v = memref.load %m[%i] : memref<?xf32>;"
+        f"%s = {sum}; memref.store %s, %m[%i] : memref<?xf32>; }}"
+    )
+
+
+test_a_stored_nan_may_be_the_targets = table(
+    "(%x: f32, %n: index, %m: memref<?xf32>)",
+    (updated("addf %v, %x"), "proved", updated("addf %x, %v")),
+    (updated("addf %v, %x"), "refuted", updated("subf %x, %v")),
+)
