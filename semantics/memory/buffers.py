@@ -58,6 +58,7 @@ class Buffer:
     storage: Storage = field(hash=False)
     alignment: int = field(hash=False)  # that its start is known to have
     name: str = field(default="", compare=False)  # for reports
+    is_vast: Term = field(default=FALSE, compare=False)  # too large to count, so `size` may wrap
     is_local: bool = field(init=False, compare=False)
 
     def __post_init__(self) -> None:

@@ -54,7 +54,8 @@ def allocate(
     run.assume(ALLOCATION)
     strided, size = _laid_out(run, type, sizes)
     alignment = max(alignment, strided.cell.scalar_bytes)
-    buffer = run.state(Memory).allocate(size, storage, name, alignment)
+    is_vast = ~is_countable(strided) & ~strided.is_empty
+    buffer = run.state(Memory).allocate(size, storage, name, alignment, is_vast)
     _rule_out_failure(run, buffer, strided)
     return _view_of(buffer, strided)
 

@@ -38,9 +38,11 @@ class Memory:
             run.inputs, self.log, len(self.log.writes), self.escapes, self.frees, len(self.accesses)
         )
 
-    def allocate(self, size: Term, storage: Storage, name: str, alignment: int) -> Buffer:
+    def allocate(
+        self, size: Term, storage: Storage, name: str, alignment: int, is_vast: Term = FALSE
+    ) -> Buffer:
         number = buffer_number(Pool.LOCAL, len(self.allocations))
-        buffer = Buffer(number, size, storage, alignment, name)
+        buffer = Buffer(number, size, storage, alignment, name, is_vast)
         self.allocations.append(buffer)
         if storage is Storage.STACK:
             self.stack.append(buffer)

@@ -201,7 +201,7 @@ class View:
             return FALSE
         same = same_number(self.buffer.number, other.buffer.number)
         if self.buffer.is_local:
-            same &= self.buffer.size.ule(other.buffer.size)
+            same &= self.buffer.size.ule(other.buffer.size) | other.buffer.is_vast
             same &= truth(self.buffer.alignment <= other.buffer.alignment)
         # MLIR leaves open the stride of an axis that has one element, and where nothing starts.
         triples = zip(a.sizes, a.strides, b.strides, strict=True)

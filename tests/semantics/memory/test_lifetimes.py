@@ -191,3 +191,19 @@ test_a_reshape_cannot_be_freed = results(
         UB,
     ),
 )
+
+
+def shown_in(size):
+    row = "memref<?xf32>"
+    return (
+        f"%k = {size} : index; %b = memref.alloca(%k) : {row};"
+        "%v = memref.reinterpret_cast %b to offset: [0], sizes: [%n], strides: [1]"
+        f' : {row} to {row}; "test.see"(%v) : ({row}) -> ()'
+    )
+
+
+test_an_allocation_whose_size_wraps_is_not_smaller = table(
+    f"(%n: index, %u: index{D})",
+    (shown_in("addi %n, 0"), NARROWS_TO, shown_in("maxsi %n, %u")),
+    (shown_in("constant 5"), "refuted", shown_in("constant 4")),
+)
