@@ -13,8 +13,11 @@ from semantics.execution.loops import Loop, run_loop
 from semantics.execution.registry import control
 from semantics.execution.run import Run
 from semantics.ir.types import IndexType, Type
+from semantics.readings import Assumption
 from semantics.terms import FALSE, Term, ite
 from semantics.values import Int, Lanes, Mask
+
+COUNTERS = Assumption("loop-counter", "It is UB if the counter of an scf.for overflows.")
 
 # From the counter and the carried values, in the lanes of a mask, to the values carried on.
 Body: TypeAlias = Callable[[Lanes, list[Lanes], Mask], list[Lanes]]
@@ -69,6 +72,7 @@ class Range:
         if overflows is FALSE:
             return Int(following)
         if not self.is_exact:
+            run.assume(COUNTERS, overflows)
             run.undefined_if(overflows, why)
             return Int(following)
         run.undefined_if(overflow_in_source(run, overflows), why)

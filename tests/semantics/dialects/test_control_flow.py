@@ -260,3 +260,12 @@ def test_a_return_inside_or_before_a_structured_loop(lines, expected):
         "{}spirv.ReturnValue %a : i32\n}}\n"
     )
     assert verdict(function.format("src", lines) + function.format("tgt", "")) == expected
+
+
+GUARDED = 'cf.assert %a, "a"; cf.assert %b, "b";'
+SWAPPED = 'cf.assert %b, "b"; cf.assert %a, "a";'
+
+
+def test_an_assertion_guards_the_next_from_poison():
+    assert verdict(text_of("(%a: i1, %b: i1)", GUARDED, SWAPPED)) == "refuted"
+    assert verdict(text_of("(%a: i1, %b: i1 {llvm.noundef})", GUARDED, SWAPPED)) == "proved"

@@ -8,6 +8,7 @@ from tests.semantics.tables import text_of
 SIGNATURE = "(%a: i32, %f: f32, %c: i1, %d: i1 {llvm.noundef}, %v: vector<3xf32>) -> i32"
 FLOAT = "rounding any-nan"
 CONTRACT = "fastmath<contract>"
+LOOP = "branch-on-poison loop-counter"
 SHUFFLE = "%x, %valid = gpu.shuffle xor %a, {}, %c2_i32 : i32"
 
 
@@ -38,6 +39,7 @@ SHUFFLE = "%x, %valid = gpu.shuffle xor %a, {}, %c2_i32 : i32"
         ),
         ("scf.if %c {}", "branch-on-poison"),
         ("scf.if %d {}", ""),
+        ("%x = index_cast %a : i32 to index; scf.for %i = %c0 to %c9 step %x {}", LOOP),
         ('"test.use"() : () -> ()', "unknown-ops"),
         ("%x = gpu.lane_id", "lanes"),
         ("%x = gpu.lane_id; scf.if %d {}", "lanes reconvergence"),
