@@ -24,6 +24,7 @@ def arbitrary_function(
     shapes = {_shape(v.type) for v in run.op.operands} - {None} or {None}
     if shapes != {_shape(run.result_type)}:
         raise Unsupported("op", f"{run.op.name} on differing shapes")
+    run.outcome.spares_poison = True  # F may give poison for a value, and a value for poison
     types = [getattr(v.type, "element", v.type) for v in (*run.op.operands, *run.op.results)]
     signature = f"@{name} {', '.join(map(str, types))}"
     arguments = [operand.bits for operand in operands]

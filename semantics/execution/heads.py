@@ -2,7 +2,7 @@
 
 from semantics.execution.cuts import HEAD, may_fuse
 from semantics.execution.outcome import Outcome
-from semantics.ir import Op, Program, Variable
+from semantics.ir import Program
 from semantics.ir.flags import flags_of
 from semantics.memory.writes import Store
 from semantics.readings import ReadingLog, Switch
@@ -19,23 +19,10 @@ def reads_a_head(root: Term) -> bool:
     return any(HEAD in name for name in names)
 
 
-def tells_poison_apart(program: Program, readings: ReadingLog) -> bool:
+def tells_poison_apart(outcome: Outcome, readings: ReadingLog) -> bool:
     """Whether some op may do worse on a value than on poison. The readings are those of its run."""
-    spared = {Switch.POISON_DIVISION} & readings.switches
-    spared |= {Switch.SPIRV_POISON} - readings.switches
-    constants = {op.results[0] for op in program.ops() if op.name == "arith.constant"}
-    return not spared.isdisjoint(readings.consulted) or any(
-        _spares_poison(op, constants) for op in program.ops()
-    )
-
-
-def _spares_poison(op: Op, constants: set[Variable]) -> bool:
-    if op.name not in ("tensor.dim", "tensor.cast"):
-        return op.name in ("refine.function", "test.reflect_bounds")
-    old, new = (getattr(value.type, "shape", None) for value in (op.operands[0], op.results[0]))
-    if old is None or not constants.issuperset(op.operands[1:]):  # the rank is checked at run time
-        return True
-    return any(a is None and b is not None for a, b in zip(old, new or (), strict=False))
+    lenient = readings.switches & {Switch.POISON_DIVISION}
+    return outcome.spares_poison or not lenient.isdisjoint(readings.consulted)
 
 
 def may_fuse_through_memory(program: Program, outcome: Outcome) -> bool:

@@ -208,6 +208,7 @@ class Run:
 
     def undefined_unless_poison(self, condition: Term, poison: Term, why: str) -> None:
         """UB that depends on an operand's value. Poison is spared it, but an undef is not."""
+        self.outcome.spares_poison |= condition is not FALSE
         if (poison & self.poison_may_be_undef) is not FALSE:
             self.approximates("an undefined value may be one on which an op has UB")
         self.undefined_if(ite(poison, self.poison_may_be_undef, condition), why)

@@ -134,7 +134,7 @@ class Induction:
         members = [(x, self._paired[x]) if x in paired else (x,) for x in old.cut_loops]
         members += [(loop,) for loop in self._alone[1]]
         readings = execution.inputs.readings
-        is_exact = any(tells_poison_apart(side, readings) for side in (pair.source, pair.target))
+        is_exact = any(tells_poison_apart(side, readings) for side in (old, new))
         self.groups = [Group(loops, settings.cuts.leaders, is_exact) for loops in members]
         for group in self.groups:
             _check(group, paired)

@@ -166,8 +166,8 @@ def require_fit(
     """The UB of `tensor.reshape`. `poison` is that of the old sizes or the new."""
     differs = old[0].ne(new[0]) | new[1] | _uncountable(run, old[1], poison)
     run.undefined_unless_poison(is_negative, poison, "an extent is negative")
-    run.undefined_if(differs & ~poison, "the number of elements differs")
-    run.undefined_if(clash & ~poison, "the tensor does not have the stated size")
+    run.undefined_unless_poison(differs, poison, "the number of elements differs")
+    run.undefined_unless_poison(clash, poison, "the tensor does not have the stated size")
 
 
 def reshape(run: Run, value: Value, extents: Value) -> Value:

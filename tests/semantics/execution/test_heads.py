@@ -34,6 +34,14 @@ DIVIDES, IN_SPIRV = "%q = divui %v, %y", "%q = spirv.IAdd %v, %y {no_signed_wrap
 BOUNDS = "{smin = 0 : si8, smax = 127 : si8, umin = 0 : ui8, umax = 127 : ui8}"
 UNRANKED = "%w = tensor.cast %t : tensor<?xi8> to tensor<*xi8>;"
 SIZED = "%z = andi %k, 3 : index; %e = tensor.empty(%z) : tensor<?xi8>;"
+RESHAPED = (
+    "%z = andi %k, 3 : index; %extents = tensor.from_elements %z : tensor<1xindex>;"
+    "%q = tensor.reshape %t(%extents) : (tensor<?xi8>, tensor<1xindex>) -> tensor<?xi8>"
+)
+GENERATED = (
+    "%q = tensor.generate {2} {{; ^bb0(%j: index):; %e = {0} %y, %y; tensor.yield %e : i8;"
+    "}} : tensor<{1}xi8>"
+)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +59,14 @@ SIZED = "%z = andi %k, 3 : index; %e = tensor.empty(%z) : tensor<?xi8>;"
         ("%q = tensor.cast %u : tensor<2x?xi8> to tensor<?x?xi8>", (), True),
         ("%q = tensor.cast %u : tensor<2x?xi8> to tensor<2x?xi8>", (), True),
         ("%q = tensor.cast %u : tensor<2x?xi8> to tensor<2x3xi8>", (), False),
-        (UNRANKED + "%q = tensor.dim %w, %c0 : tensor<*xi8>", (), False),
+        (SIZED + "%q = addi %e, %t : tensor<?xi8>", (), False),
+        (SIZED + "%q = addi %e, %e : tensor<?xi8>", (), True),
+        (RESHAPED, (), False),
+        (GENERATED.format("divui", "?", "%k"), (), False),
+        (GENERATED.format("addi", "?", "%k"), (), True),
+        (GENERATED.format("divui", "99", ""), (), True),
+        (UNRANKED + "%q = tensor.dim %w, %c0 : tensor<*xi8>", (), True),
+        (UNRANKED + "%q = tensor.dim %w, %k : tensor<*xi8>", (), False),
     ],
 )
 def test_a_value_stands_for_poison_only_if_no_op_does_worse_on_it(use, switches, is_proved):
