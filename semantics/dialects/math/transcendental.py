@@ -65,7 +65,7 @@ def approximated(
 
         true = replace(true, in_batches=in_batches(name, format))
         options = [apply(true)]
-    if (may_fold and for_proof) or not (for_proof or is_measured):
+    elif may_fold or not for_proof:
         options += _within_one_ulp(apply(true), format)
     numbers = [Float.from_bits(bits, format).number for bits in options]
     number = run.pick(label, numbers, universal=True)
@@ -97,7 +97,8 @@ def _or_in_f32(function: Callable[..., Float]) -> Callable[..., Float]:
     def either_way(run: Run, x: Float, *others: Float | Int) -> Float:
         direct = function(run, x, *others)
         is_source_of_proof = run.goal is Goal.PROOF and run.polarity is Polarity.UNDER
-        if not is_source_of_proof or x.format.name not in ("f16", "bf16"):
+        is_measured = run.settings.tolerance is not None
+        if not is_source_of_proof or is_measured or x.format.name not in ("f16", "bf16"):
             return direct
         wide = (convert(run, v, F32) if isinstance(v, Float) else v for v in (x, *others))
         narrowed = convert(run, function(run, *wide), x.format)
@@ -112,6 +113,7 @@ def _within_one_ulp(bits: Term, format: FloatFormat) -> list[Term]:
     is_nan = Float.from_bits(bits, format).is_nan
     farther = ite(size.uge(largest), bits, bits + 1)
     nearer = ite(size.eq(0), (bits ^ format.sign_mask) + (not format.is_scale), bits - 1)
+    nearer = ite(~Float.from_bits(nearer, format).is_nan, nearer, 0)  # NaN may lie in -0's place
     return [bits, ite(is_nan, bits, farther), ite(is_nan, bits, nearer)]
 
 

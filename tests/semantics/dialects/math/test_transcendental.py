@@ -1,9 +1,11 @@
 import pytest
 
 from semantics.execution.settings import Goal
+from semantics.tolerance import Tolerance
 from tests.pairs import verdict
 from tests.semantics.dialects.runs import assumed, gives, outcome_of, possible
-from tests.semantics.tables import text_of
+from tests.semantics.execution.running import ran
+from tests.semantics.tables import table, text_of
 
 ONE, E, LARGEST, INFINITY, MINUS = 0x3F800000, 0x402DF854, 0x7F7FFFFF, 0x7F800000, 0x80000000
 NEAR_E = {E - 1, E, E + 1}
@@ -43,6 +45,16 @@ def test_only_a_narrow_float_in_the_source_may_go_by_way_of_f32(type, in_target,
     outcome = outcome_of(f"(%x: {type}) -> {type}", "math.exp %x", in_target=in_target)
     choices = (*outcome.universal_choices, *outcome.existential_choices)
     assert any(choice.kind == "precision" for choice in choices) == expected
+
+
+test_the_neighbour_of_the_least_number_is_zero = table(
+    "() -> f8E4M3FNUZ", ("math.sin 0x81", "proved", "0.0"), ("math.sin 0x81", "refuted", "0x80")
+)
+
+
+def test_under_a_tolerance_the_source_has_no_choice_of_value():
+    source = ran("() -> f16", "math.exp 1.0", tolerance=Tolerance.parse("1 ulp")).source
+    assert {choice.kind for choice in source.universal_choices} == {"NaN f16"}
 
 
 def test_a_transcendental_is_a_reading_and_a_reason_for_unknown():
