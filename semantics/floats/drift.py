@@ -1,6 +1,6 @@
 """How far rearranging could move an expression's value, so that a refutation can survive it."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from semantics.execution.run import Run
@@ -66,6 +66,11 @@ def is_round(number: Term, format: FloatFormat) -> Term:
     return fp.less(fp.absolute(number), scale) & fp.is_integer(fp.multiply(number, scale))
 
 
+def has_short_factor(op: str, operands: Iterable[Term]) -> bool:
+    """Then even an op alone can be rearranged: 3 * a may be a + a + a."""
+    return op == "multiply" and any(is_round(x, x.format) is TRUE for x in operands)
+
+
 def near(
     run: Run,
     op: str,
@@ -79,31 +84,31 @@ def near(
     parts = [
         x if x.drift and x.drift.flags & relaxing else replace(x, drift=None) for x in operands
     ]
-    inner = [x.drift for x in parts if x.drift]
-    are_products = all(each.is_product for each in inner)
-    drift = _drift_of(op, parts, flags)
-    drift = replace(drift, flags=relaxing, is_product=op == "multiply" and are_products)
+    drift = replace(_drift_of(op, parts, flags), flags=relaxing)
     # `arcp` regroups no products, so it cannot reach into a dividend.
     joined = parts[1:] if op == "divide" and relaxing == {"arcp"} else parts
     factors = exact.factors
-    if factors and inner:
+    if factors and any(x.drift for x in parts):
         factors = _regrouped(run, factors, drift)
-    if op == "fma" or any(x.drift for x in joined) or "afn" in relaxing:
-        number = _within(drift, anything.number, exact.number)
-        if op in ("add", "subtract") and len(inner) == 1 and are_products:
-            # A product that is exact has only one way to be added to a number.
-            number = ite(fp.is_zero(inner[0].error), exact.number, number)
-        if "nsz" in flags:
-            number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)
-    elif op == "divide" and "arcp" in flags:
+    number = _within(drift, anything.number, exact.number)
+    if not (op == "fma" or any(x.drift for x in joined) or "afn" in relaxing):
         a, b = (x.number for x in parts)
-        by_reciprocal = fp.multiply(a, fp.divide(fp.number(a.format, 1), b))
-        number = run.pick("reciprocal", [exact.number, by_reciprocal])
-    else:  # there is nothing to rearrange it with
-        number = exact.number
+        ways = _by_reciprocals(op, a, b) if "arcp" in relaxing else []
+        alone = run.pick("reciprocal", [exact.number, *ways])
+        splits = truth("reassoc" in relaxing and has_short_factor(op, (a, b)))
+        number = ite(splits & _is_bounded(drift) & ~fp.is_zero(drift.error), number, alone)
+    if "nsz" in flags:
+        number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)
     if number is exact.number:
         return replace(exact, drift=drift)
     return replace(anything, number=number, is_raw=False, factors=factors, drift=drift)
+
+
+def _by_reciprocals(op: str, a: Term, b: Term) -> list[Term]:
+    one = fp.number(a.format, 1)
+    if op == "divide":
+        return [fp.multiply(a, fp.divide(one, b)), fp.divide(one, fp.divide(b, a))]
+    return [fp.divide(a, fp.divide(one, b)), fp.divide(b, fp.divide(one, a))]
 
 
 def _regrouped(run: Run, factors: tuple[Term, Term], drift: Drift) -> tuple[Term, Term]:
@@ -175,5 +180,9 @@ def _within(drift: Drift, anything: Term, exact: Term) -> Term:
     low = fp.add(drift.number, fp.negate(drift.error), Rounding.DOWNWARD)
     high = fp.add(drift.number, drift.error, UP)
     is_outside = fp.is_nan(anything) | fp.less(anything, low) | fp.less(high, anything)
-    is_bounded = fp.less(drift.error, drift.error.like(drift.error.format.infinity))
-    return ite(fp.is_zero(drift.error), exact, ite(is_bounded & is_outside, drift.number, anything))
+    rounded = ite(_is_bounded(drift) & is_outside, drift.number, anything)
+    return ite(fp.is_zero(drift.error), exact, rounded)
+
+
+def _is_bounded(drift: Drift) -> Term:
+    return fp.less(drift.error, drift.error.like(drift.error.format.infinity))

@@ -33,6 +33,11 @@ class Expression:
     def size(self) -> int:
         return 1 + sum(operand.size for operand in self.operands)
 
+    @property
+    def steps(self) -> int:
+        """How many of its ops round."""
+        return sum(part.op != "negate" for part in self.ops())
+
     def parts(self) -> Iterator[Expression]:
         yield self
         for operand in self.operands:

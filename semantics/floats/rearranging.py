@@ -13,6 +13,7 @@ from itertools import islice, product
 from typing import TypeAlias
 
 from semantics.execution.inputs import Inputs
+from semantics.floats.detours import is_detour
 from semantics.floats.expressions import (
     Expression,
     Reals,
@@ -47,8 +48,8 @@ class FlaggedTerms(dict[Term, Expression]):
 class Rearranger:
     """Recognises the rearrangements of one expression."""
 
-    def __init__(self, expression: Expression, flagged: FlaggedTerms) -> None:
-        self._source, self._flagged = expression, flagged
+    def __init__(self, expression: Expression, flagged: FlaggedTerms, bars_detours: Term) -> None:
+        self._source, self._flagged, self._bars_detours = expression, flagged, bars_detours
         self._reals = Reals()
         self._flags = _common_flags(expression.ops()) | (expression.flags & {"nsz", "contract"})
         self._leaves = dict.fromkeys(part.number for part in expression.parts() if not part.op)
@@ -158,8 +159,10 @@ class Rearranger:
                 *_other_zero_divisors(target, source),
                 *_flipped_zero_divisors(target),
             )
-        if _steps(source) == 1 and not _steps(target):  # a - a or a * 0: a fold, which needs `nnan`
+        if source.steps == 1 and not target.steps:  # a - a or a * 0: a fold, which needs `nnan`
             outside.append(fp.is_nan(source.number))
+        if is_detour(source, target):
+            outside.append(self._bars_detours)
         stays = any_of(outside)
         # The rearranged ops inherit the flags that all of the original ones have.
         tests = {"nnan": fp.is_nan, "ninf": fp.is_infinite}
@@ -181,8 +184,20 @@ class Rearranger:
         for part in one.ops("square_root"):
             if reals.form(part.operands[0], meanings) not in radicands:
                 yield _is_negative(part.operands[0])
+        yield from self._outside_cancelled_powers(one, meanings, other, others)
         if one is not self._source:
             yield from self._outside_new_powers(one, meanings)
+
+    def _outside_cancelled_powers(
+        self, one: Expression, meanings: _Meanings, other: Expression, others: _Meanings
+    ) -> Iterator[Term]:
+        """A power of zero is a zero divisor, unless the other side has a power in its place."""
+        form = self._reals.form
+        own = {form(part, meanings) for part in one.ops("power")}
+        if all(form(part, others) in own for part in other.ops("power")):
+            shared = {form(part, others) for part in _dividing_powers(other)}
+            alone = (part for part in _dividing_powers(one) if form(part, meanings) not in shared)
+            yield from (fp.is_zero(part.operands[0].number) for part in alone)
 
     def _outside_new_powers(self, target: Expression, meanings: _Meanings) -> Iterator[Term]:
         """Powers may be joined, as LLVM does. Any other new one may have no real value."""
@@ -205,10 +220,6 @@ class Rearranger:
                 yield fp.is_zero(base.number)
 
 
-def _steps(expression: Expression) -> int:
-    return sum(part.op != "negate" for part in expression.ops())
-
-
 def _has_no_other_constant(target: Expression, source: Expression) -> bool:
     """Two neighbouring divisors can have one rounded reciprocal, but neither may be the other."""
     old, new = (
@@ -225,6 +236,14 @@ def _divisions(expression: Expression) -> Iterator[tuple[Expression, Expression]
         base, exponent = part.operands
         if (value := value_of(exponent.number)) is None or value < 0:
             yield part, base
+
+
+def _dividing_powers(expression: Expression) -> Iterator[Expression]:
+    """Those with a constant, whole exponent are products, and so have factors."""
+    for division in expression.ops("divide"):
+        for part in division.operands[1].ops("power"):
+            if (value := value_of(part.operands[1].number)) is None or value.denominator > 1:
+                yield part
 
 
 def _is_negative(expression: Expression) -> Term:
@@ -269,4 +288,10 @@ def _common_flags(parts: Sequence[Expression]) -> frozenset[str]:
 def _reciprocals(expression: Expression) -> int:
     """How many factors are a constant over something, which only `arcp` may introduce."""
     factors = (operand for part in expression.ops("multiply", "fma") for operand in part.operands)
-    return sum(f.op == "divide" and f.operands[0].number.is_constant for f in factors)
+    return sum(map(_is_reciprocal, factors))
+
+
+def _is_reciprocal(factor: Expression) -> bool:
+    if factor.op == "negate":
+        return _is_reciprocal(factor.operands[0])
+    return factor.op == "divide" and factor.operands[0].number.is_constant

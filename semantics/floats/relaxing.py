@@ -13,9 +13,10 @@ from itertools import combinations
 
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
+from semantics.floats import detours
 from semantics.floats.arithmetic import any_nan
 from semantics.floats.drift import Drifts, is_round, near
-from semantics.floats.expressions import EXPONENTIALS, FUNCTIONS, Expression
+from semantics.floats.expressions import EXPONENTIALS, FUNCTIONS, Expression, value_of
 from semantics.floats.rearranging import MAX_SIZE, FlaggedTerms, Rearranger
 from semantics.readings import Assumption
 from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, call, fp, ite
@@ -24,8 +25,9 @@ from semantics.values import Float, Int, Scalar, where
 RELAXED = Assumption(
     "relaxed-flags",
     "Ops that all carry reassoc may become any expression that is equal over the reals, and arcp "
-    "allows reciprocals; poison and the sign of zero stay exact. A refutation survives the loss of "
-    "half the bits in each such op, and any value from a function with afn.",
+    "allows reciprocals; poison and the sign of zero stay exact. Whether it may add terms only to "
+    "cancel them is left open. A refutation survives the loss of half the bits in each such op, "
+    "and any value from a function with afn.",
 )
 MAX_TERMS_TO_SEARCH = 3_000
 
@@ -137,7 +139,7 @@ def _deviating(op: FlaggedOp, flags: Flags) -> Term:
     """Whatever an implementation with these flags gives."""
     exact = op.exact
     if op.leeway.is_arithmetic:
-        return _rounded_otherwise(_number(exact), flags, op.leeway)
+        return _Step(op.leeway, _number(exact), [*map(_number, op.operands)]).deviating(flags)
     types = [str(v.format if isinstance(v, Float) else v.width) for v in (*op.operands, exact)]
     name = f"{op.identity.name} {types} {sorted(flags)}"
     arguments = [_number(operand) for operand in op.operands]
@@ -146,21 +148,42 @@ def _deviating(op: FlaggedOp, flags: Flags) -> Term:
     return ite(deviates, other, _number(exact))
 
 
-def _rounded_otherwise(exact: Term, flags: Flags, leeway: Leeway) -> Term:
-    """Another finite size in place of a finite one. A step alone keeps its sign, and its zeros."""
-    flags -= {"arcp"} if leeway is Leeway.MULTIPLY else set()  # the division is what deviates
-    if not flags:
-        return exact
-    format, size = exact.format, fp.absolute(exact)
-    deviates, bits = deviation(_label(exact, flags), format.width, [size])
-    other = fp.absolute(fp.from_bits(bits, format))
-    tests = (fp.is_nan, fp.is_infinite, fp.is_zero)
-    is_ordinary = all_of(~test(number) for number in (size, other) for test in tests)
-    return ite(deviates & is_ordinary, ite(fp.is_negative(exact), fp.negate(other), other), exact)
+@dataclass(frozen=True)
+class _Step:
+    """One op of arithmetic. Ops that have the same exact result deviate alike."""
+
+    leeway: Leeway
+    exact: Term
+    operands: Sequence[Term]
+
+    def deviating(self, flags: Flags) -> Term:
+        """Another finite size in place of a finite one, and any at an edge. The sign stays."""
+        format, size = self.exact.format, fp.absolute(self.exact)
+        deviates, bits = deviation(self.label(flags), format.width, [size])
+        other = fp.absolute(fp.from_bits(bits, format))
+        may_deviate = ite(_is_ordinary(size), _is_ordinary(other), self._is_at_an_edge)
+        signed = ite(fp.is_negative(self.exact), fp.negate(other), other)
+        return ite(deviates & may_deviate, signed, self.exact)
+
+    def label(self, flags: Flags) -> str:
+        """An op such as x * 1 has its own, or it would lend its flags to the op that gave x."""
+        neutral = (0,) if self.leeway in (Leeway.ADD, Leeway.SUBTRACT) else (1, -1)
+        sides = {Leeway.DIVIDE: self.operands[1:], Leeway.FMA: []}.get(self.leeway, self.operands)
+        kind = "kept size" if any(value_of(x) in neutral for x in sides) else "size"
+        return f"{kind} in {self.exact.format} {sorted(flags)}"
+
+    @property
+    def _is_at_an_edge(self) -> Term:
+        """Whether another order may miss this zero or infinity: 0 * (1 / b) can be NaN."""
+        are_finite = all_of(~fp.is_nan(x) & ~fp.is_infinite(x) for x in self.operands)
+        if self.leeway is Leeway.MULTIPLY:
+            return are_finite
+        is_division = self.leeway is Leeway.DIVIDE
+        return are_finite & ~fp.is_zero(self.operands[1] if is_division else self.exact)
 
 
-def _label(number: Term, flags: Flags) -> str:
-    return f"size in {number.format} {sorted(flags)}"
+def _is_ordinary(number: Term) -> Term:
+    return all_of(~test(number) for test in (fp.is_nan, fp.is_infinite, fp.is_zero))
 
 
 def _leaves(op: FlaggedOp) -> tuple[Expression, ...]:
@@ -204,6 +227,7 @@ def fenced(run: Run, value: Float) -> Float:
 def _describe(run: Run, op: FlaggedOp, result: Scalar) -> None:
     number = _number(result)
     is_known = op.leeway.is_arithmetic or op.name in ("negate", *FUNCTIONS)
+    is_known &= _is_ieee(result)  # or else its number would pass for one of the carrier's
     is_new = all(number is not _number(operand) for operand in op.operands)
     if is_known and is_new and not number.is_constant:
         freedom = op.relaxing | (op.flags & {"nsz", "contract"})
@@ -227,18 +251,21 @@ def _rearranged(run: Run, op: FlaggedOp) -> Scalar:
     expression = _expression(run, op, exact)
     subject = list(dict.fromkeys(part.number for part in expression.parts()))
     poison_of: dict[Term, Term] = {}
+    bars_detours = detours.are_barred(run)
 
     def values(numbers: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
         as_written, present = numbers[0], set(terms[-4 * MAX_TERMS_TO_SEARCH :])
+        number_of = dict(zip(subject, numbers, strict=True)).__getitem__
+        step = _Step(op.leeway, as_written, [number_of(x.number) for x in expression.operands])
         subsets = _subsets(op.relaxing)[::-1] if op.leeway.is_arithmetic else []
-        deviations = [_rounded_otherwise(as_written, flags, op.leeway) for flags in subsets]
+        deviations = [step.deviating(flags) for flags in subsets]
         used = {term.payload.name for term in present if term.op == "call"}
-        likely = (d for d, f in zip(deviations, subsets, strict=True) if _label(exact, f) in used)
+        likely = (d for d, f in zip(deviations, subsets, strict=True) if step.label(f) in used)
         found = {}
         is_kept = present.intersection(deviations) - {as_written}
         if not is_kept and not (as_written in present and len(terms) > MAX_TERMS_TO_SEARCH):
-            known = _with_numbers(expression, dict(zip(subject, numbers, strict=True)).__getitem__)
-            found = dict(Rearranger(known, flagged).among(terms))
+            known = _with_numbers(expression, number_of)
+            found = dict(Rearranger(known, flagged, bars_detours).among(terms))
         poison_of.update(found)
         return list(map(fp.to_bits, dict.fromkeys([*found, *likely, as_written, *deviations])))
 
@@ -276,6 +303,7 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
 
     floats = drifts.restored(run, floats, run.state(_Expressions).fenced)
     result = near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything)
-    if "reassoc" in op.relaxing and (is_open := drifts.may_join_function(floats)) is not FALSE:
+    joins = drifts.may_join_function(floats) if "reassoc" in op.relaxing else FALSE
+    if (is_open := joins | detours.are_barred(run)) is not FALSE:
         result = replace(result, number=ite(is_open, anything.number, result.number), is_raw=False)
     return drifts.noted(result)

@@ -21,7 +21,6 @@ class Drift:
     error: Term
     size: Term  # what it would be if nothing cancelled, which is the scale of its roundings
     flags: frozenset[str] = frozenset()  # of its last op: only one that shares some can join it
-    is_product: bool = False  # all its ops multiply
 
 
 @record
@@ -150,7 +149,6 @@ class Float(Value):
             ite(condition, a.error, b.error),
             ite(condition, a.size, b.size),
             a.flags | b.flags,
-            a.is_product and b.is_product,
         )
 
     def poisoned(self, condition: Term) -> Float:

@@ -51,8 +51,15 @@ test_an_op_needs_something_to_be_rearranged_with = rows(
     ("2 / 2", "afn", 1.001, True),
 )
 
-test_an_exact_product_has_one_way_to_be_added_to_a_number = rows(
-    ("1.5 * 2 + 0.3", R, 3.31, False),
+test_a_product_may_be_split_even_if_it_is_exact = rows(
+    ("0.3 * 3", R, 0.905, True),
+    ("3 * 0.3", R, 0.905, True),
+    ("0.3 * 3", R, 1, False),
+    ("0.3 * 3", "arcp", 0.905, False),
+    ("0.3 * 3.1", R, 0.935, False),
+    ("0.3 + 3", R, 3.31, False),
+    ("1000 * 3", R, 3002, False),
+    ("1.5 * 2 + 0.3", R, 3.31, True),
     ("1 + 2 + 0.3", R, 3.31, True),
     ("(1 + 0.5) * 2 + 0.3", R, 3.31, True),
     ("1.5 * 2 * 0.3", R, 0.905, True),
@@ -68,8 +75,25 @@ test_reciprocals = rows(
     ("7 / 3 * 3", "arcp", 7.05, True),
 )
 
+
+@pytest.mark.parametrize(
+    ("text", "ways"),
+    [
+        ("15 / 17", ["15 * (1 / 17)", "1 / (17 / 15)"]),
+        ("a * b", ["a / (1 / b)", "b / (1 / a)"]),
+    ],
+)
+def test_an_op_alone_may_go_by_way_of_any_reciprocal(text, ways):
+    run, op = run_at_an_op(), formula(text)
+    operands, exact = [as_float(x.number) for x in op.operands], as_float(op.number)
+    near(run, op.op, operands, frozenset({"arcp"}), frozenset({"arcp"}), exact, exact)
+    (choice,) = run.outcome.universal_choices
+    assert set(choice.options) == {formula(way).number for way in (text, *ways)}
+
+
 test_nsz_flips_only_a_zero = rows(
     ("1 - 1 + 0", "reassoc nsz", -0.0, True),
+    ("1 - 1", "reassoc nsz", -0.0, True),
     ("1 - 1 + 0", R, -0.0, False),
     ("1 + 1 + 1", "reassoc nsz", -3, False),
 )

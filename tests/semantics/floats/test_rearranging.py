@@ -5,7 +5,7 @@ import re
 from tests.semantics.tables import table
 
 
-def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
+def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32", seconds_if_unknown=4):
     def spelled(body):
         body = re.sub(r"\bR\b", "reassoc", body)
         return re.sub(r"\[([a-z, ]+)\]", r"fastmath<\1>", body)
@@ -13,7 +13,7 @@ def rows(*rows, signature="(%a: f32, %b: f32, %c: f32) -> f32"):
     return table(
         signature,
         *((spelled(s), verdict, spelled(t)) for s, verdict, t in rows),
-        seconds_if_unknown=4,
+        seconds_if_unknown=seconds_if_unknown,
     )
 
 
@@ -61,6 +61,16 @@ test_zeros_keep_their_sign_without_nsz = rows(
     (both(CANCELLED, "R, nsz"), "proved", "return %a"),
     (both(CANCELLED, "R"), "refuted", "return %a"),
     (both(CANCELLED, "R, nsz"), "refuted", "return %b"),
+)
+
+DETOUR = "%s = addf %a, 1.0e30; %t = addf %s, %b; subf %t, {}"
+
+test_a_detour_is_neither_proved_nor_refuted = rows(
+    ("addf %a, %b [R, nsz]", "unknown", DETOUR.format("1.0e30")),
+    ("addf %a, %b [R, nsz]", "refuted", DETOUR.format("2.0e30")),
+    ("addf %a, %b [nsz]", "refuted", DETOUR.format("1.0e30")),
+    ("mulf %a, 3.0 [fast]", "proved", "%s = addf %a, %a [fast]; addf %s, %a [fast]"),
+    seconds_if_unknown=0.5,
 )
 
 test_an_fma_needs_contract = rows(
@@ -142,6 +152,7 @@ test_functions = rows(
     ("%s = addf %a, %b [fast]; math.exp %s [fast]", "proved", both(EXPS, "fast")),
     (both(ROOTS, "R, nnan, nsz"), "proved", "return %a"),
     (both(ROOTS, "R, nsz"), "refuted", "return %a"),
+    seconds_if_unknown=1,  # a flagged function may give anything, so replays only use up the time
 )
 
 test_a_reduction_may_take_any_order = rows(

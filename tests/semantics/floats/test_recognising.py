@@ -5,7 +5,7 @@ import pytest
 from semantics.floats.expressions import Expression
 from semantics.floats.formats import Rounding
 from semantics.floats.rearranging import FlaggedTerms, Rearranger
-from semantics.terms import constant, fp
+from semantics.terms import FALSE, constant, fp
 from semantics.terms.traversal import Evaluator
 from tests.pairs import inputs_of
 from tests.semantics.floats.formulas import formula, half
@@ -18,7 +18,7 @@ def offered(source, target):
     for op in target.ops():
         leaves = tuple(Expression(x.number, flags=x.flags & {"contract"}) for x in op.operands)
         flagged[op.number] = Expression(op.number, op.op, leaves, op.flags)
-    return [value for value, _ in Rearranger(source, flagged).among([target.number])]
+    return [value for value, _ in Rearranger(source, flagged, FALSE).among([target.number])]
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,8 @@ def offered(source, target):
         ("p[contract] + b + c", FUSING, "(p[contract] + c)[contract] + b", True),
         ("p + b + c", FUSING, "(p[contract] + c)[contract] + b", False),
         ("a / b", R, "a * (1 / b)", False),
+        ("a / b + c", NSZ, "c - a * -(1 / b)", False),
+        ("a / b + c", NSZ, "c - -(a / b)", True),
         ("a / b / c", R, "a / (b * c)", False),
         ("a / b + c / d + a", R, "a + c / d + a / b", True),
         ("-(a + b) + c", NSZ, "c - a - b", True),
@@ -42,13 +44,13 @@ def test_the_flags_that_a_rearrangement_needs(source, flags, target, is_offered)
 @pytest.mark.parametrize("rounding", Rounding, ids=lambda mode: mode.value)
 def test_only_an_op_that_rounds_to_nearest_even_is_a_rearrangement(rounding):
     total = fp.add(formula("a").number, formula("b + c").number, rounding)
-    found = Rearranger(formula("a + b + c", R), FlaggedTerms(inputs_of())).among([total])
-    assert bool(list(found)) == (rounding is Rounding.NEAREST_EVEN)
+    rearranger = Rearranger(formula("a + b + c", R), FlaggedTerms(inputs_of()), FALSE)
+    assert bool(list(rearranger.among([total]))) == (rounding is Rounding.NEAREST_EVEN)
 
 
 @pytest.mark.parametrize(("width", "is_offered"), [(16, True), (8, False)])
 def test_bits_are_a_constant_only_at_the_width_of_the_format(width, is_offered):
-    zero = Rearranger(formula("a + b - b - a", NSZ), FlaggedTerms(inputs_of()))
+    zero = Rearranger(formula("a + b - b - a", NSZ), FlaggedTerms(inputs_of()), FALSE)
     assert bool(list(zero.among([constant(0, width)]))) == is_offered
 
 
@@ -91,6 +93,10 @@ ROOTS = {"a": -1, "b": 0.5, "c": 0.5}
         ("power(a, b + 1)", "power(a, b) * a", {"a": 0, "b": -1}, 1),
         ("power(a, b + c) * power(a, 2)", "power(a, b) * power(a, c + 2)", ROOTS, -1),
         ("a * b * c", "a * c * power(b, -1) * b * b", TIE | {"b": 0}, 0),
+        ("power(a, b) * c / power(a, b)", "c", TIE | {"a": 0}, "nan"),
+        ("power(a, 0.5) * c / power(a, 0.5)", "c", TIE | {"a": 0}, "nan"),
+        ("power(a, b) * c / power(a, b)", "c", {"a": 4, "b": 9, "c": 1}, 1),
+        ("power(a, b) / power(a, c)", "power(a, b - c)", TIE | {"a": 0}, 1),
         ("power(a - b, -1)", "-power(b - a, -1)", TIE, "inf"),
     ],
     ids=[
@@ -103,6 +109,10 @@ ROOTS = {"a": -1, "b": 0.5, "c": 0.5}
         "but no factor of zero leaves it",
         "as many powers may be split too",
         "a new power may divide by zero",
+        "a power of zero does not cancel",
+        "nor does a root of zero",
+        "but any other power does",
+        "a quotient of powers is joined at zero too",
         "a zero base keeps its sign",
     ],
 )

@@ -47,8 +47,8 @@ test_a_refutation_survives_rearranging_through_a_select = table(
 def test_a_select_allows_whatever_either_arm_does():
     x = computed(0x4000, 0)
     product, total = (
-        replace(x, drift=Drift(x.number, x.number, x.number, frozenset({flag}), is_product))
-        for flag, is_product in [("arcp", True), ("reassoc", False)]
+        replace(x, drift=Drift(x.number, x.number, x.number, frozenset({flag})))
+        for flag in ("arcp", "reassoc")
     )
     drift = where(variable("c", BOOL), product, total).drift
-    assert (drift.flags, drift.is_product) == ({"arcp", "reassoc"}, False)
+    assert drift.flags == {"arcp", "reassoc"}
