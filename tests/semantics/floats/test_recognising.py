@@ -77,6 +77,19 @@ def test_only_a_plain_sum_of_the_same_addends_needs_no_test_of_its_zero(
     assert (value is formula(target).number) == is_unconditional
 
 
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("c / power(a, 2)", "c / (a * a)"),
+        ("c / power(a, b) * d", "c * d / power(a, b)"),
+        ("c / power(a, b) * power(d, b)", "c * power(a, -b) * power(d, b)"),
+    ],
+)
+def test_a_power_that_still_divides_needs_no_test_of_its_base(source, target):
+    (value,) = offered(formula(source, "reassoc nsz arcp"), formula(target))
+    assert value is formula(target).number
+
+
 TIE, TINY = {"a": 1, "b": 1, "c": 1}, {"a": -1, "b": 2**-12}
 ROOTS = {"a": -1, "b": 0.5, "c": 0.5}
 

@@ -1,9 +1,13 @@
 """What one op with a relaxing flag may give, and which ops it forms an expression with."""
 
+import pytest
+
+from semantics.floats.rearranging import FlaggedTerms
 from semantics.floats.relaxing import deviation
 from semantics.terms import constant
 from semantics.terms.traversal import Evaluator
 from tests.pairs import decision
+from tests.semantics.execution.running import ran
 from tests.semantics.tables import table, text_of
 
 R, ARCP = "fastmath<reassoc>", "fastmath<arcp>"
@@ -23,6 +27,7 @@ test_a_flag_is_not_gained_where_another_order_would_stay_in_range = table(
     ("mulf 60000.0, 0.0", "unknown", f"mulf 60000.0, 0.0 {R}"),
     ("addf 60000.0, 60000.0", "unknown", f"addf 60000.0, 60000.0 {R}"),
     ("divf 0.0, 0x0001", "unknown", f"divf 0.0, 0x0001 {ARCP}"),
+    ("divf 1.0, 0x0001", "unknown", f"divf 1.0, 0x0001 {ARCP}"),
     ("divf 3.0, 0.0", "proved", f"divf 3.0, 0.0 {ARCP}"),
     ("mulf 3.0, 0x7C00", "proved", f"mulf 3.0, 0x7C00 {R}"),
     ("mulf 3.0, 0x7E00", "proved", f"mulf 3.0, 0x7E00 {R}"),
@@ -33,21 +38,21 @@ test_an_op_that_changes_nothing_lends_no_flag = table(
     "() -> f16",
     (f"divf 1.5, 1.0 {ARCP}", "unknown", f"divf 4.5, 3.0 {ARCP}"),
     (f"divf 1.0, 4.0 {ARCP}", "proved", f"divf 0.75, 3.0 {ARCP}"),
-    (f"mulf -1.0, 0x34CC {R}", "unknown", f"mulf -0.1, 3.0 {R}"),
-    (f"addf 0x34CC, 0.0 {R}", "unknown", f"mulf 0.1, 3.0 {R}"),
-    (f"subf 0.0, 0x34CC {R}", "unknown", f"mulf -0.1, 3.0 {R}"),
     (f"subf 0x3D33, 1.0 {R}", "proved", f"mulf 0.1, 3.0 {R}"),
     seconds_if_unknown=0.3,
 )
 
-NARROW_ROOT = "%s = math.sqrt %a {0}; %x = extf %s : {1} to f32; mulf %x, %x {0} : f32"
-WIDENED = "extf %a : f8E4M3FN to f32"
-
-test_a_narrow_function_is_not_one_in_f32 = table(
-    "(%a: f8E4M3FN) -> f32",
-    (NARROW_ROOT.format("fastmath<reassoc, nsz, nnan>", "f8E4M3FN"), "unknown", WIDENED),
-    seconds_if_unknown=1,
+test_away_from_the_edges_a_gained_flag_makes_no_nan = table(
+    "() -> i1",
+    ("constant 0", "proved", f"%p = mulf 3.0, 0.1 {R} : f16; cmpf uno, %p, %p : f16"),
 )
+
+
+@pytest.mark.parametrize(("type", "expected"), [("f32", True), ("f8E4M3FN", False)])
+def test_a_narrow_function_does_not_pass_for_one_in_f32(type, expected):
+    execution = ran(f"(%a: {type}) -> {type}", f"math.sqrt %a {R}")
+    assert bool(execution.inputs.description(FlaggedTerms)) == expected
+
 
 test_in_a_format_without_infinity_a_flagged_op_is_an_unknown_function = table(
     "() -> f8E4M3FN",

@@ -73,6 +73,24 @@ def test_any_of_the_flags_may_be_dropped_but_keeping_all_is_likelier():
     assert others[0] is of_the_target("divide", A, B, flags)
 
 
+@pytest.mark.parametrize(
+    ("op", "a", "b", "lends"),
+    [
+        ("multiply", 6, 1, False),
+        ("multiply", -1, -6, False),
+        ("add", 6, 0, False),
+        ("subtract", 0, -6, False),
+        ("divide", 6, 1, False),
+        ("add", 5, 1, True),
+        ("multiply", -3, -2, True),
+    ],
+)
+def test_an_op_that_changes_nothing_matches_no_other(op, a, b, lends):
+    run, product = run_at_an_op(), of_the_target("multiply", Float.of(F16, 2), Float.of(F16, 3))
+    step(run, op, Float.of(F16, a), Float.of(F16, b))
+    assert (product in offered(run, [])) == lends
+
+
 def test_only_nnan_and_ninf_can_make_a_rearrangement_poison():
     assert step(run_at_an_op(), "add", A, B).poison is A.poison
 
