@@ -59,7 +59,7 @@ def _element_of(type: Type) -> Type:
 
 
 def _with_a_size(run: Run, values: Sequence[S]) -> S:
-    """The operands' sizes. One that is poison as a whole has none, but the op meets the others."""
+    """The operands' sizes. One that is poison as a whole has none, and takes that of the others."""
     sized = values[0]
     for value in values[1:]:
         differ, lost = any_of(map(Term.ne, sized.sizes, value.sizes)), sized.shapeless
@@ -133,7 +133,4 @@ def on_each_element(
     if not wholes:
         return _on_scalars(run, apply, values, sees_poison)
     on_wholes = _on_tensors if any(isinstance(v, Tensor) for v in wholes) else _on_lists
-    # An operand without a size could have the wrong one, so the results have none either.
-    lost = any_of(whole.shapeless for whole in wholes)
-    results = on_wholes(run, apply, values, sees_poison)
-    return results if lost is FALSE else tuple(result.poisoned(lost) for result in results)
+    return on_wholes(run, apply, values, sees_poison)

@@ -26,9 +26,10 @@ def test_operands_of_different_sizes_are_ub(size, has_ub):
 
 
 @pytest.mark.parametrize("operands", ["%a, %p", "%p, %a"])
-def test_poison_as_a_whole_is_passed_on(operands):
+def test_poison_as_a_whole_takes_the_size_of_the_other_operand(operands):
     found = on_tensors(f"addi {operands}", model={"arg0.size0": 5})
-    assert (found.undefined, result_of(found).shapeless) == (FALSE, TRUE)
+    assert (found.undefined, result_of(found).shapeless) == (FALSE, FALSE)
+    assert value_of(*result_of(found).sizes) == 5
 
 
 @pytest.mark.parametrize(("size", "has_ub"), [(0, 0), (1, 1)])

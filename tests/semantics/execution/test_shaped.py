@@ -32,11 +32,10 @@ def test_any_shape(type, source, target, expected):
 DYNAMIC = "tensor<?xi8>"
 ZERO_DIVISOR = "%z = subi %a, %a; %q = divui %a, %z;"
 
-test_only_poison_as_a_whole_takes_the_size_away = table(
+test_poison_elements_leave_the_size_intact = table(
     f"(%a: {DYNAMIC}, %b: {DYNAMIC}) -> {DYNAMIC}",
-    ("%p = ub.poison; addi %p, %a", NARROWS_TO, "return %b"),
-    ("%p = ub.poison; addi %a, %p", SAME, POISON),
-    ("shli %a, %a", "refuted", POISON),
+    ("%p = ub.poison; addi %p, %a", "refuted", "return %b"),
+    ("%p = ub.poison; addi %a, %p", "refuted", POISON),
     ("%p = ub.poison; addi %p, %p", SAME, POISON),
     ("%p = ub.poison; select %false, %p, %a", SAME, "return %a"),
 )
