@@ -116,7 +116,7 @@ def _addresses_a_tensor(op: Op) -> bool:
 
 def _shape_inputs(source: Program) -> Callable[[Name], bool]:
     """Which lists of indices are shapes. That restricts them, so the target has no say."""
-    if not any(map(_takes_shapes, source.ops())):
+    if not any(map(_is_shape_op, source.ops())):
         return lambda name: False
     ops = list(walk(source.entry.body))
 

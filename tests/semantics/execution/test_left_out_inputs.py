@@ -76,3 +76,13 @@ def test_only_a_list_that_is_used_as_a_shape_has_no_negative_element(use, expect
         f"(%i: index, %a: {LIST}) -> index", f"{use}; {FIRST} return %e", FIRST + "maxsi %e, 0"
     )
     assert verdict(text) == expected
+
+
+def test_the_extents_of_a_reshape_are_a_shape():
+    any_rank, extents = "tensor<*xi8>", "tensor<?xindex>"
+    source = (
+        f"%u = tensor.reshape %t(%e) : ({any_rank}, {extents}) -> {any_rank};"
+        f"%r = shape.shape_of %u : {any_rank} -> {LIST}"
+    )
+    target = f"%r = tensor.cast %e : {extents} to {LIST}"
+    assert verdict(pair(f"(%t: {any_rank}, %e: {extents}) -> {LIST}", source, target)) == "proved"
