@@ -78,6 +78,7 @@ class Claim:
     pairs: tuple[Pair, ...] = ()
     combination: Combination = Combination.SINGLE
     settled: Settled | None = None  # beside pairs, it stands unless one of them fares worse
+    settled_instances: tuple[tuple[str, Settled], ...] = ()  # of a family, with their labels
     skipped: int = 0  # ill-typed instances
     continues: bool = False  # a large family comes in parts, and its last part speaks for it
     expect: Verdict | None = None

@@ -50,11 +50,14 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         for one in decided
         if not (one.pair.is_extra and one.decision.verdict is Verdict.VACUOUS)
     ]
+    instances = _instances(claim, decided, settings)
     if not decided:
-        return result
+        return (
+            result if result.verdict is Verdict.UNCHANGED else replace(result, instances=instances)
+        )
     pair, worst, _ = min(decided, key=lambda one: _rank(one.decision))
     if claim.settled and WORST_FIRST.index(result.verdict) <= WORST_FIRST.index(worst.verdict):
-        return result
+        return replace(result, instances=instances)
     alike = [one.decision for one in decided if one.decision.verdict is worst.verdict]
     noted = [worst] if worst.counterexample else alike  # such notes speak of one counterexample
     result = replace(
@@ -78,9 +81,6 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
     result = _with_largest_error(result, decided)
     if claim.combination is Combination.SINGLE:
         return result
-    instances = tuple(
-        Instance(p.label, d.verdict, d.reason, d.cause, d.largest_error) for p, d, _ in decided
-    )
     if claim.combination is Combination.COMPLETIONS:
         reason = completions_account(instances)
         return replace(
@@ -88,6 +88,24 @@ def combine(claim: Claim, decided: Sequence[Decided], settings: Settings) -> Res
         )
     reason = family_account(instances, WORST_FIRST, claim.skipped)
     return replace(result, instances=instances, reason=reason)
+
+
+def _instances(
+    claim: Claim, decided: Sequence[Decided], settings: Settings
+) -> tuple[Instance, ...]:
+    """Those that needed no proof too, or a baseline could not tell which of them got worse."""
+    if claim.combination is Combination.SINGLE:
+        return ()
+    found = [
+        Instance(p.label, d.verdict, d.reason, d.cause, d.largest_error) for p, d, _ in decided
+    ]
+    for label, settled in claim.settled_instances:
+        if settled.verdict is not Verdict.UNCHANGED:
+            found.append(Instance(label, settled.verdict, settled.reason, _cause(settled)))
+        elif settings.tolerance:
+            exact = LargestError.none(settings.tolerance.unit)
+            found.append(Instance(label, settled.verdict, largest_error=exact))
+    return tuple(found)
 
 
 def _with_largest_error(result: Result, decided: Sequence[Decided]) -> Result:

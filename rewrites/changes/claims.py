@@ -46,10 +46,12 @@ def counterpart(source: Definition, module: Module) -> Definition | None:
 
 
 def is_unchanged(source: Definition, target: Definition) -> bool:
-    """Every symbol that a function reaches counts as a part of it."""
-    return source.generic == target.generic and (
-        [each.generic for each in source.references] == [each.generic for each in target.references]
-    )
+    """Every symbol that a function reaches counts as a part of it, and so do its modes."""
+    return source.generic == target.generic and _context(source) == _context(target)
+
+
+def _context(function: Definition) -> object:
+    return function.modes, [(each.generic, each.modes) for each in function.references]
 
 
 def _changed_behind_unknown_op(source: Definition, target: Definition) -> str | None:

@@ -33,7 +33,8 @@ def standalone(source: Definition, target: Definition) -> str:
 
 
 def _functions(entry: Definition, name: str) -> str:
-    return renamed("\n".join(each.generic for each in entry.with_callees), {entry.name: name})
+    symbols = (*entry.used_globals, *entry.with_callees)
+    return renamed("\n".join(each.generic for each in symbols), {entry.name: name})
 
 
 def _wrapper(source: Function, target: Function) -> str:

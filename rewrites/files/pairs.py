@@ -108,7 +108,8 @@ def standalone_text(source: Definition, target: Definition, header: str = "") ->
     """A file with the pair as @src and @tgt, below a header that may name aliases too."""
     outline = source.module.outline
     scopes = defaultdict(list)
-    for definition in dict.fromkeys(source.with_callees + target.with_callees):
+    used = source.used_globals + target.used_globals
+    for definition in dict.fromkeys(used + source.with_callees + target.with_callees):
         scopes[definition.scope].append(definition.code)
     parts = outline.aliases_in(header + "\n".join(chain(*scopes.values())))
     for number, (scope, functions) in enumerate(scopes.items()):

@@ -36,7 +36,7 @@ def print_bytecode(bytecode: bytes) -> str:
     from iree.compiler import ir
 
     try:
-        return with_exact_floats(str(ir.Module.parse(bytecode, context())))
+        return with_exact_floats(str(ir.Module.parse(bytecode, _new_context())))
     except ir.MLIRError as error:
         cause = "".join(each.message for each in error.error_diagnostics[:1])
         raise InputError(f"the bundled MLIR cannot read this bytecode: {cause}") from None
@@ -61,7 +61,7 @@ def are_pure(code: str, places: set[tuple[str, int]]) -> bool:
         return ir.WalkResult.ADVANCE
 
     module = parse(code)
-    with context():
+    with module.context:
         module.operation.walk(ask)
     return all(answers)
 
@@ -89,7 +89,7 @@ def parse(code: str, first_line: int = 1, *, may_respell: bool = True) -> Any:
     from iree.compiler import ir
 
     try:
-        return ir.Module.parse(code, context())
+        return ir.Module.parse(code, _new_context() if "dense_resource" in code else context())
     except ir.MLIRError as error:
         if may_respell and (modern := respell(code)) != code:
             return parse(modern, first_line, may_respell=False)
@@ -114,6 +114,11 @@ def knows_op(name: str) -> bool:
 
 @cache
 def context() -> Any:
+    return _new_context()
+
+
+def _new_context() -> Any:
+    """A context keeps every resource that it has read, and renames the next one of that name."""
     from iree.compiler import ir
 
     context = ir.Context()

@@ -20,7 +20,7 @@ from rewrites.mlir.ops import CALLS, is_companion
 from rewrites.mlir.outline import Outline, Span
 from rewrites.mlir.syntax import RawOp, parse_generic
 from rewrites.text import OverLimit
-from semantics.ir import Attributes, Function, Program
+from semantics.ir import Attributes, Function, Location, Program
 
 # Their functions are scripts that steer a pass, and no part of the program.
 _SCRIPT_DIALECTS = ("transform.", "pdl.", "pdl_interp.")
@@ -107,6 +107,9 @@ class Module:
                 modules += [op] * op.name.endswith(".module")
         return None
 
+    def place_of(self, op: RawOp) -> Location:
+        return self.outline.chunk.at(self.outline.line_of(self.outline.offset(*op.position)))
+
     def lookup(self, scope: Scope, path: Scope) -> Definition | None:
         """What `@a::@b` means in that scope: the match in the nearest module around it."""
         for depth in range(len(scope), -1, -1):
@@ -145,6 +148,10 @@ class Definition:
         return bool(self.op.regions and self.op.regions[0])
 
     @property
+    def is_module(self) -> bool:
+        return self.op.name.endswith(".module")
+
+    @property
     def is_private(self) -> bool:
         return _symbol(self.op, "sym_visibility") in ("private", "nested")
 
@@ -153,8 +160,13 @@ class Definition:
         lifter = Lifter(self.module.outline, self.module.is_registered, self._is_call, self._digest)
         built = lifter.function(self.name, self.op)
         built = with_built_ins(with_device(built, self.enclosing), self._symbol_op)
-        modes = {name: True for module in self.enclosing for name in self.module.modes(module)}
+        modes = dict.fromkeys(self.modes, True)
         return replace(built, attributes={**built.attributes, **modes}) if modes else built
+
+    @property
+    def modes(self) -> list[str]:
+        """How the modules around it make it compute."""
+        return [name for module in self.enclosing for name in self.module.modes(module)]
 
     def _symbol_op(self, name: str) -> RawOp | None:
         found = self.module.lookup(self.scope, (name,))
@@ -206,6 +218,16 @@ class Definition:
     @property
     def with_callees(self) -> list[Definition]:
         return [self, *(callee for callee in self.reachable if callee is not self)]
+
+    @property
+    def used_globals(self) -> list[Definition]:
+        """Those of its own module that it reaches."""
+        beside = (each for each in self.references if each.scope == self.scope)
+        return [
+            each
+            for each in beside
+            if (each.scope, each.name) in self.module.globals and not each.is_module
+        ]
 
     @property
     def program(self) -> Program:

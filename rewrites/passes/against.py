@@ -23,7 +23,9 @@ def compared(
         elif not isinstance(found, Claim) or not isinstance(before, Claim):
             yield found
         elif found.pairs and _substance(found) == _substance(before):
-            yield replace(found, pairs=(), settled=_ALIKE, expect=None, notes=())
+            yield replace(
+                found, pairs=(), settled=_ALIKE, settled_instances=(), expect=None, notes=()
+            )
         else:
             yield found
             yield replace(before, source_hash=found.source_hash, is_old=True)
@@ -37,4 +39,5 @@ def _key(found: Claim | BadInput) -> Hashable:
 
 
 def _substance(claim: Claim) -> object:
-    return [(pair.source, pair.target) for pair in claim.pairs], claim.settled, claim.switches
+    pairs = [(pair.label, pair.source, pair.target) for pair in claim.pairs]
+    return pairs, claim.settled, claim.settled_instances, claim.switches

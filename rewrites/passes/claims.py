@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rewrites.changes.claims import failed, with_directives
+from rewrites.changes.surroundings import changes_around, not_compared
 from rewrites.claim import BadInput, Claim, Found, Unchecked
 from rewrites.files.axes import axes_for
 from rewrites.files.directives import Directive, misspelt_directives
@@ -168,14 +169,15 @@ def _claims_of_chunk(
             yield Unchecked(chunk.at(rejection.error.line), "a test that expects an error")
         else:
             yield from _rejected(chunk, rejection, flags, scopes)
-    if module and (op := module.first_loose_op()):
-        line = module.outline.line_of(module.outline.offset(*op.position))
-        yield Unchecked(chunk.at(line), f"{op.name}, which is in no function")
+    if module:
+        yield from dict.fromkeys(_unchecked(module, changes))
     for definition in definitions:
         place, name = chunk.at(definition.line), definition.name
         if expects_error and _is_diagnostic(changes[definition].as_written.target):
             yield Unchecked(place, f"@{name}, whose test expects an error")
             continue
+        if expects_error and _is_diagnostic(changes[definition].joint_failure):
+            changes[definition].joint_failure = None
         claim = Claim(place, name, pass_flags=flags, source_hash=definition.hash)
         layers = scopes.layers(definition.span)
         try:
@@ -187,6 +189,24 @@ def _claims_of_chunk(
                 yield Tested(claim, definition, layers, tool, stages)
         except InputError as error:
             yield chunk.bad_input(error)
+
+
+def _unchecked(module: Module, changes: dict[Definition, Changes]) -> Iterator[Unchecked]:
+    if loose := module.first_loose_op():
+        yield Unchecked(module.place_of(loose), f"{loose.name}, which is in no function")
+    outputs = {each: changes[each].as_written.target for each in module.definitions}
+    targets = [each for each in outputs.values() if isinstance(each, Definition)]
+    lost = {each.name for each, target in outputs.items() if not isinstance(target, Definition)}
+    for after in dict.fromkeys(each.module for each in targets):
+        yield from changes_around(module, after, with_code=not loose)
+        for each in not_compared(after, outputs, targets):
+            if each.name not in lost:  # that one is `unknown`
+                namesakes = module.by_name.get(each.name)
+                place = module.place_of(namesakes[0].op if namesakes else module.top)
+                yield Unchecked(place, f"a function @{each.name} that the passes made")
+    if not module.definitions and not loose:  # the passes are not run on such a chunk
+        for each in [each for each in module.globals.values() if not each.is_module][:1]:
+            yield Unchecked(module.place_of(each.op), f"@{each.name}, which no function uses")
 
 
 def _is_diagnostic(output: object) -> bool:

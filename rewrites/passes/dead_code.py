@@ -10,7 +10,7 @@ from rewrites.mlir.types import split_signature
 from rewrites.passes.observers import observer_id, observer_ids
 
 # An op with results and no memory among its operands has no effect, but for these.
-_EFFECT_IN_NAME = re.compile(r"call|asm|cstr|assert", re.IGNORECASE)
+_EFFECT_IN_NAME = re.compile(r"call|asm|cstr|assert|atomic|barrier|launch|^mpi\.", re.IGNORECASE)
 _MEMORY_TYPE = re.compile(r"memref<|ptr\b|!gpu\.|!async\.")
 
 
@@ -18,10 +18,17 @@ def differs_only_in_dead_code(more_observed: Definition, less_observed: Definiti
     """If so, a proof for the first covers the second."""
     ours, theirs = more_observed.with_callees, less_observed.with_callees
     kept = observer_ids(less_observed)
-    return len(ours) == len(theirs) and all(
+    if len(ours) != len(theirs) or not _context(less_observed) <= _context(more_observed):
+        return False
+    return all(
         other.generic in _without_observers(function, kept)
         for function, other in zip(ours, theirs, strict=True)
     )
+
+
+def _context(function: Definition) -> set[str]:
+    """Its modes, and the globals that it uses."""
+    return {*function.modes, *(each.generic for each in function.used_globals)}
 
 
 def _without_observers(function: Definition, kept: set[str]) -> list[str]:

@@ -35,8 +35,14 @@ def claim_of_family(
     tally = Tally(template, axes)
     valid = _read_instances(function, template, tally, tool)
     changes = changes_of(tool, stages, list(valid.values()))
-    parts = [_labelled(judge(claim, changes[each]), label) for label, each in valid.items()]
-    family = merged(tally.concluded(claim), parts)
+    judged = {label: judge(claim, changes[each]) for label, each in valid.items()}
+    parts = [_labelled(part, label) for label, part in judged.items()]
+    settled = tuple(
+        (label, part.settled)
+        for label, part in judged.items()
+        if isinstance(part, Claim) and part.settled and not (part.pairs and _is_unchanged(part))
+    )
+    family = replace(merged(tally.concluded(claim), parts), settled_instances=settled)
     if family.pairs and (
         unchanged := sum(not part.pairs and _is_unchanged(part) for part in parts)
     ):

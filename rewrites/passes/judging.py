@@ -39,6 +39,9 @@ def judge(claim: Claim, changes: Changes) -> Claim | BadInput:
         if parts:
             part = replace(part, pairs=tuple(replace(pair, is_extra=True) for pair in part.pairs))
         parts.append(part)
+    if error := changes.joint_failure:
+        reason = f"on the whole module, though on no function alone, {error.message}"
+        parts.append(failed(claim, error, reason))
     return merged(claim, parts)
 
 
@@ -49,10 +52,17 @@ def merged(claim: Claim, parts: list[Claim]) -> Claim:
     return replace(
         claim,
         pairs=pairs,
-        settled=min(settled, key=lambda each: each.verdict is Verdict.UNCHANGED, default=None),
+        settled=min(settled, key=_worst_first, default=None),
         switches={name: is_set for part in parts for name, is_set in part.switches.items()},
         notes=tuple(dict.fromkeys(note for part in (claim, *parts) for note in part.notes)),
     )
+
+
+def _worst_first(settled: Settled) -> tuple[bool, ...]:
+    """A crash comes first, and a timeout after its equals: against a baseline it only warns."""
+    verdict = settled.verdict
+    is_other = verdict is not Verdict.UNKNOWN
+    return verdict is Verdict.UNCHANGED, is_other, not settled.crashed, settled.timed_out
 
 
 def _distinct(changes: list[Change]) -> Iterator[Change]:

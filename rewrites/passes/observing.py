@@ -30,13 +30,17 @@ class Changes:
     as_written: Change
     observed: list[Change] = field(default_factory=list)  # the one with most observers first
     obstacle: str = ""  # why some unused value could not be observed
+    joint_failure: InputError | None = None  # of its module as written, if no function fails alone
 
 
 def changes_of(
     tool: Tool, stages: Sequence[Stage], functions: Sequence[Definition]
 ) -> dict[Definition, Changes]:
     as_written = run_for_generic_form(tool, stages, functions)
-    found = {each: Changes(change) for each, change in as_written.items()}
+    found = {
+        function: Changes(change, joint_failure=change.joint_failure)
+        for function, change in as_written.items()
+    }
     accepted = [each for each in functions if isinstance(found[each].as_written.target, Definition)]
     tried: dict[Definition, set[str]] = {each: set() for each in accepted}
     for spare_results in True, False:

@@ -1,7 +1,7 @@
 """Takes modules through passes, and finds what became of each function."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rewrites.changes.claims import counterpart, is_unchanged
@@ -13,7 +13,7 @@ from rewrites.mlir.skew import without_defaults
 from rewrites.mlir.tool import GENERIC_FORM, Tool
 from rewrites.mlir.wide_floats import with_exact_floats
 from rewrites.passes.flags import Stage
-from rewrites.text import Chunk, InputError
+from rewrites.text import Chunk, InputError, TimedOut
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Change:
 
     source: Definition
     target: Definition | InputError | None  # None if the passes removed it
+    joint_failure: InputError | None = None  # of its module, if no function fails alone
 
     @cached_property
     def is_unchanged(self) -> bool:
@@ -56,7 +57,15 @@ def run_for_generic_form(
         for source, change in found.items()
         if isinstance(change.target, InputError) and len(source.module.definitions) > 1
     ]
-    return found | _run_jobs(tool, stages, alone)
+    changes = found | _run_jobs(tool, stages, alone)
+    for group in by_module.values():
+        error = found[group[0]].target
+        # Being slow on many functions together is no fault.
+        if not isinstance(error, InputError) or isinstance(error, TimedOut):
+            continue
+        if not any(isinstance(changes[source].target, InputError) for source in group):
+            changes |= {each: replace(changes[each], joint_failure=error) for each in group}
+    return changes
 
 
 def _run_jobs(tool: Tool, stages: Sequence[Stage], jobs: list[_Job]) -> dict[Definition, Change]:

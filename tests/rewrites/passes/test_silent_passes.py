@@ -174,3 +174,43 @@ def test_a_misspelling_in_a_family_is_an_error(opt_22, text):
 def test_code_outside_any_function_is_named(opt_22):
     outside, _ = opt_22("%c = arith.constant 1 : i8\n" + folding("f"))
     assert (outside.location.line, outside.what) == (2, "arith.constant, which is in no function")
+
+
+def crashing_on(condition):
+    return f'text=$(cat); {condition} && kill -SEGV $$; echo "$text" | mlir-opt-22 "$@"'
+
+
+def test_a_crash_that_needs_two_functions_is_not_lost(opt_22):
+    fault = crashing_on('[ "$(echo "$text" | grep -c func.func)" = 2 ]')
+    results = [result_of(claim) for claim in opt_22(folding("a") + folding("b"), fault=fault)]
+    assert [(each.verdict, each.cause) for each in results] == [("unknown", "crash")] * 2
+
+
+def test_a_refuted_instance_hides_no_crash_on_another(opt_22):
+    fault = crashing_on('echo "$text" | grep -q i16') + " | sed s/arith.muli/arith.addi/"
+    body = folding("f", "!T").replace("addi %x, %zero", "muli %x, %x")
+    [claim] = opt_22(f"// FORALL: !T in i8, i16\n!T = i8\n{body}", fault=fault)
+    instances = [(each.label, each.verdict, each.cause) for each in result_of(claim).instances]
+    assert instances == [("i8", "refuted", None), ("i16", "unknown", "crash")]
+
+
+def test_what_the_passes_do_outside_the_functions_is_listed(opt_22):
+    added = '"func.func"() <{function_type = () -> (), sym_name = "new"}> ({\\n'
+    added += '"func.return"() : () -> ()\\n  }) : () -> ()'
+    fault = f"mlir-opt-22 \"$@\" | sed -e 's/dense<1>/dense<2>/' -e '1a {added}'"
+    counter = "memref.global @g : memref<i8> = dense<1>\n"
+    found = opt_22(
+        counter + folding("f") + SPLIT + counter, "-canonicalize -split-input-file", fault
+    )
+    assert [each.what for each in found if isinstance(each, Unchecked)] == [
+        "a change to @g, which no function uses",
+        "a function @new that the passes made",
+        "@g, which no function uses",
+    ]
+
+
+def test_an_op_with_an_effect_is_not_dead_code(opt_22):
+    text = "func.func @f() {\n%unused = mpi.init : !mpi.retval\nreturn\n}"
+    fault = 'text=$(mlir-opt-22 "$@"); case "$text" in *observe*) echo "$text";; '
+    fault += '*) echo "$text" | grep -v mpi.init;; esac'
+    assert verdicts(opt_22(text, fault=fault)) == {"f": "unsupported"}
