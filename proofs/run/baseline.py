@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -56,19 +56,31 @@ class Entry:
 
     @staticmethod
     def of(result: Result) -> "Entry":
-        instances = {one.label: one.verdict for one in result.instances}
+        instances = _by_label((one.label, one.verdict) for one in result.instances)
         identity = (result.location, result.name, result.pass_flags, result.source_hash)
-        has_crashed = result.cause is Cause.CRASH
         return Entry(
-            *identity, result.verdict, result.expect, has_crashed, instances, _errors(result)
+            *identity,
+            result.verdict,
+            result.expect,
+            has_crashed(result),
+            instances,
+            _errors(result),
         )
 
     def error_growth(self, result: Result) -> str:
         """How the result is less accurate, in words, or nothing."""
         for label, now in _errors(result).items():
-            if (earlier := self.errors.get(label)) and now.exceeds(earlier):
+            earlier = self.errors.get("" if self.verdict is Verdict.UNCHANGED else label)
+            if earlier and now.exceeds(earlier):
                 return growth_text(earlier, now, label)
         return ""
+
+    def can_compare_errors(self, result: Result) -> bool:
+        """Not if only one of the runs had a tolerance, or the two had different units."""
+        earlier, now = self.errors.values(), _errors(result).values()
+        if not result.tolerance:
+            return not (earlier and result.refuted)
+        return {error.unit for error in now if error.size} <= {error.unit for error in earlier}
 
     def excuses(self, result: Result) -> bool:
         """Whether the result is no worse."""
@@ -78,12 +90,15 @@ class Entry:
             result.counts_as(self.verdict) and self.expect == result.expect
         ):
             return False
-        if result.cause is Cause.CRASH and not self.has_crashed:
+        if has_crashed(result) and not self.has_crashed:
             return False
         if result.tool_failed and result.cause and self.verdict is not Verdict.UNKNOWN:
             return False  # mlir-opt used to finish
+        # Earlier releases list no instances for a family that mlir-opt failed on.
+        is_blanket = not self.instances and self.verdict in (Verdict.UNKNOWN, Verdict.UNSUPPORTED)
+        unlisted = self.verdict if is_blanket and self.pass_flags else Verdict.PROVED
         return BADNESS[result.verdict] <= BADNESS[self.verdict] and all(
-            BADNESS[now.verdict] <= BADNESS[self.instances.get(now.label, Verdict.PROVED)]
+            BADNESS[now.verdict] <= BADNESS[self.instances.get(now.label, unlisted)]
             for now in result.instances
         )
 
@@ -94,6 +109,15 @@ class Entry:
             BADNESS[now.verdict] and self.instances.get(now.label) is Verdict.PROVED
             for now in result.instances
         )
+
+
+def has_crashed(result: Result) -> bool:
+    return Cause.CRASH in (result.cause, *(each.cause for each in result.instances))
+
+
+def _by_label(instances: Iterable[tuple[str, Verdict]]) -> dict[str, Verdict]:
+    """The worst of each, as the passes may give an instance several outputs."""
+    return dict(sorted(instances, key=lambda instance: BADNESS[instance[1]]))
 
 
 def _errors(result: Result) -> dict[str, LargestError]:
@@ -114,8 +138,9 @@ def _entry(old: Json) -> Entry:
         old["source_hash"],
         Verdict(old["verdict"]),
         old.get("expect"),
-        old.get("cause") == Cause.CRASH or bool(_CRASH_REASON.search(old.get("reason", ""))),
-        {one["label"]: Verdict(one["verdict"]) for one in old.get("instances", ())},
+        any(each.get("cause") == Cause.CRASH for each in (old, *old.get("instances", ())))
+        or bool(_CRASH_REASON.search(old.get("reason", ""))),
+        _by_label((one["label"], Verdict(one["verdict"])) for one in old.get("instances", ())),
         {
             label: _error(one["largest_error"])
             for label, one in (
@@ -138,11 +163,10 @@ class Baseline:
                 for file in _spellings(entry.location.file, folder):
                     for digest in entry.source_hash, None:
                         self._by_key[_Key(file, entry.pass_flags, entry.name, digest)].append(entry)
-            self._bad_inputs = {
-                (file, _without_lines(bad["message"]))
-                for bad in report.get("bad_inputs", ())
-                for file in _spellings(bad["file"], folder)
-            }
+            self._bad_inputs: dict[tuple[str, str], set[int]] = defaultdict(set)
+            for bad in report.get("bad_inputs", ()):
+                for file in _spellings(bad["file"], folder):
+                    self._bad_inputs[file, _without_lines(bad["message"])].add(bad.get("line", 1))
 
     def entries_of(self, results: Sequence[Result]) -> list[Entry | None]:
         """Each result's entry. No two share one, so that a namesake cannot hide behind another."""
@@ -175,9 +199,18 @@ class Baseline:
             if entry not in taken and not entry.is_variant
         ]
 
-    def knows(self, bad: BadInput) -> bool:
-        message = _without_lines(bad.message)
-        return any((file, message) in self._bad_inputs for file in _spellings(bad.location.file))
+    def known_among(self, bad_inputs: Iterable[BadInput]) -> set[BadInput]:
+        """Each entry excuses one place, so that more input cannot go bad in the same way."""
+        alike = defaultdict(list)
+        for bad in dict.fromkeys(bad_inputs):
+            alike[bad.location.file, _without_lines(bad.message)].append(bad)
+        known: set[BadInput] = set()
+        for (name, message), group in alike.items():
+            lines = {line for file in _spellings(name) for line in self._bad_inputs[file, message]}
+            now = dict.fromkeys(bad.location.line for bad in group)
+            excused = sorted(now, key=lambda line: line not in lines)[: len(lines)]
+            known |= {bad for bad in group if bad.location.line in excused}
+        return known
 
     def _lookup(self, result: Result, digest: str | None) -> Iterator[Entry]:
         for file in _spellings(result.location.file):

@@ -1,17 +1,18 @@
 """Which verdicts fail a run, given expectations, waivers, --allow, --fail-on and a baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from proofs.decision import Cause
 from proofs.result import Report, Result, Standing
-from proofs.run.baseline import BADNESS, Baseline, Entry
+from proofs.run.baseline import BADNESS, Baseline, Entry, has_crashed
 from proofs.run.options import Options
 from proofs.run.shards import in_shard
-from rewrites.claim import Combination, Verdict
+from rewrites.claim import Combination, Unchecked, Verdict
 
 _CHECKED = (Verdict.PROVED, Verdict.REFUTED, Verdict.BOUNDED, Verdict.VACUOUS)
+_OTHER_TOLERANCE = "whether the error of @{} has grown, as the two runs do not measure it alike"
 
 
 class Gate:
@@ -31,10 +32,19 @@ class Gate:
         entries = baseline.entries_of(results) if baseline else [None] * len(results)
         missing = baseline.missing(results, entries) if baseline and not report.interrupted else []
         bad_inputs = (*report.bad_inputs, *report.known_bad_inputs)
-        known = {bad for bad in bad_inputs if bad.is_old or (baseline and baseline.knows(bad))}
+        known = {bad for bad in bad_inputs if bad.is_old}
+        known |= baseline.known_among(bad_inputs) if baseline else set()
         entries = _with_old_results(results, entries, old)
+        uncompared = (
+            Unchecked(result.location, _OTHER_TOLERANCE.format(result.name))
+            for result, entry in zip(results, entries, strict=True)
+            if entry and not entry.can_compare_errors(result)
+        )
         report = replace(
             report,
+            unchecked=tuple(
+                dict.fromkeys((*_if_broken(old, results), *report.unchecked, *uncompared))
+            ),
             results=tuple(map(self._judged, results, entries)),
             bad_inputs=tuple(bad for bad in bad_inputs if bad not in known),
             known_bad_inputs=tuple(bad for bad in bad_inputs if bad in known),
@@ -69,7 +79,7 @@ class Gate:
         """--allow is for the checker's limits. It hides neither a lost proof nor a new crash."""
         if result.unexpected or (entry and entry.proved_more_than(result)):
             return False
-        has_broken = result.cause is Cause.CRASH or _has_hung(result)
+        has_broken = has_crashed(result) or _has_hung(result)
         if self._compares and has_broken and not (entry and entry.excuses(result)):
             return False
         verdicts = {result.verdict}
@@ -81,6 +91,8 @@ class Gate:
         """A timeout in one instance of a family must not hide a proof that another one lost."""
         others = tuple(one for one in result.instances if one.cause is not Cause.TIMEOUT)
         earlier = entry.instances if entry else {}
+        if has_crashed(result) and not (entry and entry.has_crashed):
+            return False
         return result.cause is Cause.TIMEOUT and not any(
             BADNESS[one.verdict] and earlier.get(one.label) is Verdict.PROVED for one in others
         )
@@ -95,6 +107,15 @@ def _with_old_results(
         entry if entry and entry.excuses(result) else by_test.get(_test_of(result), entry)
         for result, entry in zip(results, entries, strict=True)
     ]
+
+
+def _if_broken(old: Sequence[Result], results: Sequence[Result]) -> Iterator[Unchecked]:
+    """An old program that fails on everything excuses all but a refutation."""
+    tests = [result for result in results if not result.variant]
+    is_broken = len(old) >= len(tests) and all(result.tool_failed for result in old)
+    if is_broken and not all(result.tool_failed for result in tests):
+        what = f"what got worse, as the old program failed on every function: {old[0].reason}"
+        yield Unchecked(old[0].location, what)
 
 
 def _test_of(result: Result) -> tuple[object, ...]:

@@ -4,12 +4,14 @@ from dataclasses import replace
 import pytest
 
 from proofs.decision import Cause
+from proofs.largest_error import LargestError
 from proofs.reports import render
 from proofs.result import Instance, Report, Result, Standing
 from proofs.run.gate import Gate
 from proofs.run.options import Options
 from rewrites.claim import BadInput, Combination, Verdict
 from semantics.ir import Location
+from semantics.tolerance import Tolerance, Unit
 
 HERE = Location("a.mlir", 3)
 
@@ -257,3 +259,67 @@ def test_sarif_has_baseline_states_and_suppressions_on_all_results_or_none(saved
         entries = log["runs"][0]["results"]
         assert [entry.get("baselineState") for entry in entries] == states
         assert sorted(len(entry["suppressions"]) for entry in entries) == [0, 0, 1]
+
+
+def test_known_bad_input_excuses_no_more_of_its_kind(tmp_path):
+    def report(*lines):
+        bad = tuple(BadInput(Location("a.mlir", line), "expected a type") for line in lines)
+        return Report(results=(result("proved"),), bad_inputs=bad)
+
+    path = tmp_path / "baseline.json"
+    path.write_text(render(report(9), "json"))
+    gate = Gate(Options(baseline=path))
+    assert gate.judge(report(12, 12)).ok
+    assert [bad.location.line for bad in gate.judge(report(4, 9)).bad_inputs] == [4]
+
+
+def test_a_new_crash_in_one_instance_is_not_excused(saved):
+    def with_cause(cause):
+        instances = (Instance("i1", Verdict.REFUTED), Instance("i2", Verdict.UNKNOWN, "", cause))
+        return result("refuted", combination=Combination.FAMILY, instances=instances)
+
+    crashed = with_cause(Cause.CRASH)
+    assert standing(crashed, baseline=saved(with_cause(None))) == "failed"
+    assert standing(crashed, baseline=saved(crashed)) == "known"
+
+
+def test_a_baseline_may_list_no_instances_of_a_family_that_a_pass_failed_on(saved):
+    now = replace(family("unknown", i1="unknown", i2="proved"), pass_flags=("-cse",))
+    assert standing(now, baseline=saved(replace(now, instances=()))) == "known"
+
+
+def test_an_old_program_that_fails_on_everything_is_named():
+    gate, now = Gate(Options(against="old-opt")), Report(results=(result("unsupported"),))
+    [listed] = gate.judge(now, [result("unknown", tool_failed=True, reason="no libz")]).unchecked
+    assert listed.what.endswith("failed on every function: no libz")
+    assert not gate.judge(now, [result("unknown")]).unchecked
+
+
+def measured(verdict, size, unit):
+    error = LargestError(size, Unit(unit), True, size, False)
+    return result(verdict, tolerance=Tolerance.parse(f"1 {unit}"), largest_error=error)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_listed"),
+    [
+        (measured("refuted", 5, "ulp"), measured("refuted", 5, "ulp"), False),
+        (measured("refuted", 5, "ulp"), measured("refuted", 9, "absolute"), True),
+        (measured("refuted", 5, "ulp"), result("refuted"), True),
+        (result("refuted"), measured("refuted", 5, "ulp"), True),
+        (result("proved"), measured("proved", 0, "ulp"), False),
+    ],
+)
+def test_errors_that_cannot_be_compared_are_listed(saved, before, now, is_listed):
+    assert bool(judged(now, baseline=saved(before)).unchecked) == is_listed
+
+
+def test_the_error_of_a_family_grows_from_none(saved):
+    exact = measured("unchanged", 0, "ulp")
+    instance = Instance(
+        "f32", Verdict.PROVED, largest_error=LargestError(1, Unit.ULP, True, 1, False)
+    )
+    now = replace(
+        measured("proved", 1, "ulp"), combination=Combination.FAMILY, instances=(instance,)
+    )
+    assert standing(now, baseline=saved(exact)) == "failed"
