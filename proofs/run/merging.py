@@ -1,7 +1,7 @@
 """One report from those of several runs, such as the shards of a CI matrix."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,6 +11,7 @@ from typing import TypeVar
 from proofs.reports.loading import load
 from proofs.result import Exploration, Report, Result
 from proofs.run.gate import Gate, refuse_if_nothing_was_checked
+from proofs.run.notices import naming
 from proofs.run.options import Options
 from rewrites.claim import BadInput
 from semantics.ir import Location
@@ -36,7 +37,10 @@ def merge(sources: Sequence[Report | str | os.PathLike[str]], options: Options) 
             parts += [part] * (part not in parts)  # a glob may name one file twice
     report = _joined(parts)
     report = replace(report, bad_inputs=(*unreadable, *report.bad_inputs))
-    return gate.judge(report) if gate else refuse_if_nothing_was_checked(report)
+    if not gate:
+        return refuse_if_nothing_was_checked(report)
+    judged = gate.judge(report)
+    return naming(judged, judged.unchecked[len(report.unchecked) :])
 
 
 def _joined(parts: Sequence[Report]) -> Report:
@@ -68,6 +72,7 @@ def _joined(parts: Sequence[Report]) -> Report:
                 *(part.gaps for part in parts),
                 ("One of the merged runs checked nothing." for _ in empty),
                 _absent_shards(parts),
+                _mismatched_shards(parts),
             ]
         ),
     )
@@ -104,6 +109,29 @@ def _absent_shards(parts: Sequence[Report]) -> Iterator[str]:
         if absent := [f"{k}/{total}" for k in numbers if seen[k, total] < sets]:
             more = " and more" * (len(numbers) < total)
             yield f"No report was given for shard {', '.join(absent)}{more}."
+
+
+def _mismatched_shards(parts: Sequence[Report]) -> Iterator[str]:
+    """Each result of a run is in one shard, and every other shard counts it as left to that one."""
+    seen = Counter(part.shard for part in parts)
+    for total in sorted({total for _, total in seen}):
+        group = [part for part in parts if part.shard[1] == total]
+        copies = [count for (_, each), count in seen.items() if each == total]
+        if len(copies) < total or len(set(copies)) > 1 or any(part.interrupted for part in group):
+            continue  # already a gap
+        own = [sum(not result.variant for result in part.results) for part in group]
+        sizes: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
+        for part, count in zip(group, own, strict=True):
+            sizes[part.shard][count + part.left_to_other_shards] += 1
+        surplus = sum(part.left_to_other_shards for part in group) - sum(own) * (total - 1)
+        differ = surplus or any(each != sizes[1, total] for each in sizes.values())
+        # Version 0.1.0 did not count what it left to others.
+        is_counted = any(part.results and part.left_to_other_shards for part in group)
+        if surplus > 0 or (differ and is_counted):
+            yield (
+                f"The {total} shards do not add up to one run: they were given different files, "
+                "flags or versions of MLIR."
+            )
 
 
 def _distinct(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:

@@ -19,13 +19,19 @@ _FOREIGN_BASELINE = (
 def with_notice(report: Report, empty: Sequence[Loader]) -> Report:
     """`empty` are the inputs in which nothing was found, good or bad."""
     report = _with_main_notice(report, empty)
-    listed = [f"{each.what} ({each.location})" for each in report.unchecked[:_MOST_FILES]]
-    more = len(report.unchecked) - len(listed)
-    rest = f"; and {more} more, which the JSON report lists" * bool(more)
-    sentence = f" Not checked: {'; '.join(listed)}{rest}." * bool(listed)
+    report = naming(report, report.unchecked)
     files = [Unchecked(Location(one.file, 1), f"the file: {one.if_empty}") for one in empty]
     unchecked = (*report.unchecked, *(() if report.interrupted else files))
-    return replace(report, notice=(report.notice + sentence).strip(), unchecked=unchecked)
+    return replace(report, unchecked=unchecked)
+
+
+def naming(report: Report, unchecked: Sequence[Unchecked]) -> Report:
+    """The report with the first of these in its notice."""
+    listed = [f"{each.what} ({each.location})" for each in unchecked[:_MOST_FILES]]
+    more = len(unchecked) - len(listed)
+    rest = f"; and {more} more, which the JSON report lists" * bool(more)
+    sentence = f" Not checked: {'; '.join(listed)}{rest}." * bool(listed)
+    return replace(report, notice=(report.notice + sentence).strip())
 
 
 def _with_main_notice(report: Report, empty: Sequence[Loader]) -> Report:

@@ -47,6 +47,14 @@ MERGES = {
         [part("f", shard=(1, 2)), Report(results=(), shard=(2, 2), left_to_other_shards=1)],
         0,
     ),
+    "shards of one run": (
+        [part(name, shard=(k, 2), left_to_other_shards=1) for k, name in enumerate("fg", 1)],
+        0,
+    ),
+    "shards of different runs": (
+        [part(name, shard=(k, 2), left_to_other_shards=k) for k, name in enumerate("fg", 1)],
+        3,
+    ),
     "a shard is absent": ([part("f", shard=(1, 3)), part("g", shard=(3, 3))], 3),
     "a shard is absent from one of two sets": (
         [part("f", shard=(1, 2)), part("g", shard=(2, 2)), part("h", shard=(1, 2))],
