@@ -7,6 +7,7 @@ from semantics.errors import Unsupported
 from semantics.execution.calls import call
 from semantics.execution.conversion import converted
 from semantics.execution.frame import Frame
+from semantics.execution.hosts import check_hosts
 from semantics.execution.inputs import Inputs
 from semantics.execution.launches import check_launches, launches_in, rule_out_new_races
 from semantics.execution.layout import Layout
@@ -73,7 +74,8 @@ def execute(
     old, new = source.entry, target.entry
     inputs = Inputs(settings, layout, readings, model, _shape_inputs(source), old.attributes)
     try:
-        check_launches(source, target, settings.registry)
+        check_launches(source, target)
+        check_hosts(source, target, settings.registry)
         # Code that launches kernels runs once, so every lane runs it alike.
         is_host = bool(launches_in(source))
         is_full = is_host or needs_every_lane(old)
@@ -105,7 +107,7 @@ def _is_shape_op(op: Op) -> bool:
 
 
 def _takes_shapes(op: Op) -> bool:
-    """Two of the ops take any tensor, and ask only for its sizes."""
+    """`shape_of` and `dim` take any tensor, and ask only for its sizes."""
     return _is_shape_op(op) and op.name not in ("shape.shape_of", "shape.dim")
 
 

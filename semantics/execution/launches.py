@@ -1,18 +1,12 @@
 """Pairs that launch kernels. They are compared thread by thread, so their launches must match."""
 
-import re
 from collections.abc import Iterable
 
 from semantics.errors import Unsupported
 from semantics.execution.outcome import Outcome, UBCondition
-from semantics.execution.registry import Registry
 from semantics.ir import Op, Program, walk
-from semantics.ir.types import MemRefType, PointerType
 from semantics.memory.races import unmatched
 from semantics.terms import FALSE
-
-_CHANGES_MEMORY = re.compile(r"store|write|scatter|copy|atomic|dealloc|realloc")
-_ALLOCATES = ("memref.alloc", "memref.alloca", "llvm.alloca")
 
 
 def launches_in(program: Program) -> list[Op]:
@@ -28,7 +22,7 @@ def with_callees(ops: Iterable[Op], program: Program) -> list[Op]:
     return reached
 
 
-def check_launches(source: Program, target: Program, registry: Registry) -> None:
+def check_launches(source: Program, target: Program) -> None:
     """Refuse a rewrite that may move work between threads, as from a loop into a launch."""
     before, after = launches_in(source), launches_in(target)
     for launch in (*before, *after):
@@ -37,37 +31,6 @@ def check_launches(source: Program, target: Program, registry: Registry) -> None
             raise Unsupported("op", "gpu.launch with a parallel loop inside", launch.location)
         if len(before) != len(after) and any(map(may_have_effect, inside)):
             raise Unsupported("change", "of the number of gpu.launch ops", launch.location)
-    if before and any(_sees_lanes(op, registry) for op in (*source.ops(), *target.ops())):
-        _check_host(source, registry)
-        _check_host(target, registry)
-
-
-def _sees_lanes(op: Op, registry: Registry) -> bool:
-    return op.name in registry.ops and registry.ops[op.name].sees_lanes
-
-
-def _check_host(program: Program, registry: Registry) -> None:
-    """Each lane runs its own copy of the host's code, so the copies must not notice each other."""
-    launched = {id(op) for launch in launches_in(program) for op in walk(launch.regions[0])}
-    reached = [op for op in walk(program.entry.body) if id(op) not in launched]
-    host = [op for op in with_callees(reached, program) if id(op) not in launched]
-    own = {op.results[0] for op in host if op.name in _ALLOCATES}
-    harmless = set(map(id, _stores_alike_in_all_lanes(program)))
-    for op in host:
-        if _sees_lanes(op, registry):
-            raise Unsupported("op", f"{op.name} outside the function's gpu.launch", op.location)
-        buffers = {x for x in op.operands if isinstance(x.type, MemRefType | PointerType)}
-        changes = op.name in registry.ops and _CHANGES_MEMORY.search(op.name)
-        if changes and buffers - own and id(op) not in harmless:
-            what = f"{op.name} outside a gpu.launch that has a subgroup op"
-            raise Unsupported("op", what, op.location)
-
-
-def _stores_alike_in_all_lanes(program: Program) -> list[Op]:
-    """Any other value may rest on a choice, which each copy of the host makes for itself."""
-    block = program.entry.body[0]
-    alike = {*block.arguments, *(op.results[0] for op in block.ops if op.name == "arith.constant")}
-    return [op for op in block.ops if op.name.endswith("store") and alike.issuperset(op.operands)]
 
 
 def rule_out_new_races(source: Outcome, target: Outcome) -> None:

@@ -319,24 +319,3 @@ def test_a_launch_must_have_the_size_that_a_callee_states(threads, expected):
 def test_what_the_host_states_is_not_about_its_launch():
     body = launch(X + use("%x")) + " %c0"
     assert with_attributes(body, body, "", block(4)) == "proved"
-
-
-BY_LANES, BY_THREADS = launch(f"%l = gpu.lane_id; {use('%l')}"), launch(use("%tx"))
-FROZEN = "%f = llvm.freeze %x : i8;"
-PUT = "memref.store {}, {}[] : memref<i8>;".format
-ADD_64 = "%v = memref.atomic_rmw addi %c64_i8, %m[] : (i8, memref<i8>) -> i8;"
-OWN = (
-    f"%s = memref.alloc() : memref<i8>; {FROZEN} {PUT('%f', '%s')} memref.dealloc %s : memref<i8>;"
-)
-SHOW = '"test.store"(%m) : (memref<i8>) -> ();'
-test_the_host_changes_memory_once_and_not_in_each_lane = table(
-    "(%x: i8, %m: memref<i8>)",
-    (ADD_64 + BY_LANES, ("unsupported", "unsupported"), BY_LANES),
-    (SHOW + BY_LANES, "proved", SHOW + BY_LANES),
-    (ADD_64 + BY_THREADS, DIFFERS, BY_THREADS),
-    (FROZEN + PUT("%f", "%m") + BY_LANES, "unsupported", PUT("%x", "%m") + BY_LANES),
-    ("memref.dealloc %m : memref<i8>;" + BY_LANES, "unsupported", BY_LANES),
-    (PUT("%x", "%m") + BY_LANES, DIFFERS, PUT("%c1_i8", "%m") + BY_LANES),
-    (OWN + "%v = memref.load %m[] : memref<i8>;" + BY_LANES, "proved", BY_LANES),
-    **QUAD,
-)
