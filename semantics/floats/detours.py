@@ -4,6 +4,7 @@ With them an expression could take any value, and nothing says whether `reassoc`
 proof must hold without them, and a refutation with them.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from math import prod
@@ -25,14 +26,20 @@ from semantics.terms import Term
 MAX_CANCELLATION = 8  # times the size of the source's terms
 MAX_SCALING = 256  # times what the source's constants account for
 
+_NEUTRAL = {"add": 0, "multiply": 1}
+
 
 def are_barred(run: Run) -> Term:
-    """Which way the question is settled. A counterexample that needs it true does not replay."""
+    """An input that says whether detours are forbidden, so a proof covers both answers.
+
+    Where it is true, a replay lets each flagged op give any value, so that nothing is refuted.
+    """
     return run.inputs.free(Name("detours are barred"), 1, Role.CHOICE).bit(0)
 
 
 def is_detour(source: Expression, target: Expression) -> bool:
     """For two expressions that are equal over the reals."""
+    target = _without_neutral_ops(target)
     if source.steps == 1 and source.op not in ("fma", *FUNCTIONS):
         if target.steps <= 1 or _is_by_reciprocal(source, target):
             return False
@@ -45,26 +52,38 @@ def is_detour(source: Expression, target: Expression) -> bool:
         return True
 
 
+def _without_neutral_ops(expression: Expression) -> Expression:
+    """To add 0 or multiply by 1 rounds nothing, and a reduction starts with one of those."""
+    operands = tuple(map(_without_neutral_ops, expression.operands))
+    if (neutral := _NEUTRAL.get(expression.op)) is not None:
+        for one, other in (operands, operands[::-1]):
+            if value_of(one.number) == neutral:
+                return other
+    return replace(expression, operands=operands)
+
+
 def _is_by_reciprocal(source: Expression, target: Expression) -> bool:
     dividends = (value_of(part.operands[0].number) for part in target.ops("divide"))
     has_reciprocal = any(dividend in (1, -1) for dividend in dividends)
     return source.op in ("multiply", "divide") and target.steps == 2 and has_reciprocal
 
 
-def _sealed(expression: Expression) -> list[Expression]:
-    """The parts whose roundings the size of the whole does not show."""
+def _divisors_and_arguments(expression: Expression) -> list[Expression]:
+    """Terms may cancel inside these without showing in the size of the whole."""
     arguments = (operand for part in expression.ops(*FUNCTIONS) for operand in part.operands)
     return [*arguments, *(part.operands[1] for part in expression.ops("divide"))]
 
 
 class _Sizes(Reals):
+    """Measures expressions by the coefficients of their terms."""
+
     def cancels_more(self, source: Expression, target: Expression) -> bool:
         """Whether the target adds terms and takes them away again, beyond the source's own."""
-        sealed = _sealed(source)
-        for part, rivals in ((target, [source]), *((each, sealed) for each in _sealed(target))):
+        old, new = map(_divisors_and_arguments, (source, target))
+        for part, counterparts in ((target, [source]), *((each, old) for each in new)):
             size = self._size(part)
             if not self._is_within(size, self._unsigned(part)) and not any(
-                self._is_within(size, self._size(rival)) for rival in rivals
+                self._is_within(size, self._size(other)) for other in counterparts
             ):
                 return True
         return False
@@ -82,6 +101,7 @@ class _Sizes(Reals):
         return max((max(size, 1 / size) for size in sizes), default=Fraction(1))
 
     def _unsigned(self, expression: Expression) -> Ratio:
+        """The terms that are left after cancelling, each made positive."""
         top, bottom = self._ratio(expression, {})
         return _absolute(top), _absolute(bottom)
 
@@ -101,6 +121,7 @@ class _Sizes(Reals):
         return self._unsigned(expression)
 
     def _is_within(self, a: Ratio, b: Ratio) -> bool:
+        """Whether no term of `a` is over MAX_CANCELLATION times what `b` accounts for."""
         if a == b:
             return True
         terms, bound = _absolute(self._product(a[0], b[1])), _absolute(self._product(b[0], a[1]))

@@ -19,7 +19,7 @@ from semantics.floats.drift import Drifts, is_round, near
 from semantics.floats.expressions import EXPONENTIALS, FUNCTIONS, Expression, value_of
 from semantics.floats.rearranging import MAX_SIZE, FlaggedTerms, Rearranger
 from semantics.readings import Assumption
-from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, call, fp, ite
+from semantics.terms import FALSE, Symbol, Term, all_of, always_zero, any_of, call, fp, ite
 from semantics.values import Float, Int, Scalar, where
 
 RELAXED = Assumption(
@@ -157,27 +157,28 @@ class _Step:
     operands: Sequence[Term]
 
     def deviating(self, flags: Flags) -> Term:
-        """Another finite size in place of a finite one, and any at an edge. The sign stays."""
+        """Another finite size for a finite one, and any for an avoidable one. The sign stays."""
         format, size = self.exact.format, fp.absolute(self.exact)
         deviates, bits = deviation(self.label(flags), format.width, [size])
         other = fp.absolute(fp.from_bits(bits, format))
-        may_deviate = ite(_is_ordinary(size), _is_ordinary(other), self._is_at_an_edge)
+        may_deviate = ite(_is_ordinary(size), _is_ordinary(other), self._is_avoidable(flags))
         signed = ite(fp.is_negative(self.exact), fp.negate(other), other)
         return ite(deviates & may_deviate, signed, self.exact)
 
     def label(self, flags: Flags) -> str:
-        """An op such as x * 1 has its own, or it would lend its flags to the op that gave x."""
+        """Names the deviation. x * 1 has its own, or it would lend its flags to what gave x."""
         neutral = (0,) if self.leeway in (Leeway.ADD, Leeway.SUBTRACT) else (1, -1)
         sides = {Leeway.DIVIDE: self.operands[1:], Leeway.FMA: []}.get(self.leeway, self.operands)
         kind = "kept size" if any(value_of(x) in neutral for x in sides) else "size"
         return f"{kind} in {self.exact.format} {sorted(flags)}"
 
-    @property
-    def _is_at_an_edge(self) -> Term:
+    def _is_avoidable(self, flags: Flags) -> Term:
         """Whether another order may miss this zero or infinity: 0 * (1 / b) can be NaN."""
         are_finite = all_of(~fp.is_nan(x) & ~fp.is_infinite(x) for x in self.operands)
         if self.leeway is Leeway.MULTIPLY:
-            return are_finite
+            # A zero factor stays one unless the product is regrouped, which takes `reassoc`.
+            has_zero = any_of(map(fp.is_zero, self.operands))
+            return are_finite if "reassoc" in flags else are_finite & ~has_zero
         is_division = self.leeway is Leeway.DIVIDE
         return are_finite & ~fp.is_zero(self.operands[1] if is_division else self.exact)
 

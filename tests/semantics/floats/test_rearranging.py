@@ -312,3 +312,13 @@ test_a_refutation_survives_what_a_neighbour_may_join = rows(
     (both(TIMES_ROOT, "R"), "unknown", ROOT_OF_MULTIPLE + "math.sqrt %p"),
     (TIMES_ROOT.format("", "[R]"), "refuted", ROOT_OF_MULTIPLE + "math.sqrt %p"),
 )
+
+test_a_lone_op_may_start_from_a_neutral_element = rows(
+    ("addf %a, %b [R, nsz]", "proved", "%s = addf 0.0, %a [R, nsz]; addf %s, %b [R, nsz]"),
+    ("addf %a, %b [R]", "refuted", "%s = addf 0.0, %a [R]; addf %s, %b [R]"),
+)
+
+test_a_product_may_keep_arcp = rows(
+    ("%i = divf 1.0, %b [arcp]; divf %a, %i [arcp]", "proved", "mulf %a, %b [arcp]"),
+    ("%i = divf 1.0, %b [arcp]; divf %i, %a [arcp]", "refuted", "mulf %a, %b [arcp]"),
+)

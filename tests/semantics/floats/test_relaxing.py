@@ -28,6 +28,7 @@ test_a_flag_is_not_gained_where_another_order_would_stay_in_range = table(
     ("addf 60000.0, 60000.0", "unknown", f"addf 60000.0, 60000.0 {R}"),
     ("divf 0.0, 0x0001", "unknown", f"divf 0.0, 0x0001 {ARCP}"),
     ("divf 1.0, 0x0001", "unknown", f"divf 1.0, 0x0001 {ARCP}"),
+    ("mulf 60000.0, 0.0", "proved", f"mulf 60000.0, 0.0 {ARCP}"),
     ("divf 3.0, 0.0", "proved", f"divf 3.0, 0.0 {ARCP}"),
     ("mulf 3.0, 0x7C00", "proved", f"mulf 3.0, 0x7C00 {R}"),
     ("mulf 3.0, 0x7E00", "proved", f"mulf 3.0, 0x7E00 {R}"),
