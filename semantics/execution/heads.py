@@ -3,20 +3,23 @@
 from semantics.execution.cuts import HEAD, may_fuse
 from semantics.execution.outcome import Outcome
 from semantics.ir import Program
-from semantics.ir.flags import flags_of
 from semantics.memory.writes import Store
 from semantics.readings import ReadingLog, Switch
 from semantics.terms import FALSE, Term
 from semantics.terms.traversal import subterms
 
-_MAKE_FUSIBLE = ("arith.mulf", "llvm.fmul", "arith.truncf", "llvm.fptrunc")
+_ARITHMETIC = ("fp.add", "fp.mul", "fp.div", "fp.fma")
+
+
+def _is_of_a_head(term: Term) -> bool:
+    """`cuts.py` marks the arbitrary state by its name."""
+    if term.op == "call":
+        return HEAD in term.payload.name
+    return term.op == "variable" and HEAD in term.payload
 
 
 def reads_a_head(root: Term) -> bool:
-    terms = subterms([root])
-    names = [term.payload for term in terms if term.op == "variable"]
-    names += [term.payload.name for term in terms if term.op == "call"]
-    return any(HEAD in name for name in names)
+    return any(map(_is_of_a_head, subterms([root])))
 
 
 def tells_poison_apart(outcome: Outcome, readings: ReadingLog) -> bool:
@@ -25,15 +28,12 @@ def tells_poison_apart(outcome: Outcome, readings: ReadingLog) -> bool:
     return outcome.spares_poison or not lenient.isdisjoint(readings.consulted)
 
 
-def may_fuse_through_memory(program: Program, outcome: Outcome) -> bool:
+def may_fuse_through_memory(_program: Program, outcome: Outcome) -> bool:
     """A product that one trip stores may be fused with a sum in the next, but a head holds bits."""
-    if (memory := outcome.memory) is None:
+    memory, operands = outcome.memory, outcome.fusing_operands
+    computed = {term for term in subterms(operands) if term.op in _ARITHMETIC}  # so not loaded
+    if memory is None or not any(map(_is_of_a_head, subterms(operands, computed))):
         return False
     stored = {w.place.buffer for w in memory.writes if isinstance(w, Store) and may_fuse(w.value)}
-    read = {
-        access.where.buffer for access in outcome.accesses if access.where and not access.writes
-    }
-    if all(memory.are_same(a, b) is FALSE for a in stored for b in read):
-        return False
-    flags = (flags_of(op).get("fastmath") for op in program.ops() if op.name not in _MAKE_FUSIBLE)
-    return any(isinstance(each, frozenset) and "contract" in each for each in flags)
+    read = {each.where.buffer for each in outcome.accesses if each.where and not each.writes}
+    return any(memory.are_same(a, b) is not FALSE for a in stored for b in read)

@@ -86,6 +86,7 @@ class Outcome:
     returns: list[tuple[Op, Mask]] = field(default_factory=list)
     ub_conditions: list[UBCondition] = field(default_factory=list)
     is_always_undefined: bool = False  # one of those conditions is plainly true
+    fusing_operands: list[Term] = field(default_factory=list)  # of ops that could fuse with them
     spares_poison: bool = False  # some op may do worse on a value than on poison
     memory: Snapshot | None = None  # on return; None without memrefs
     accesses: list[Access] = field(default_factory=list)  # for a counterexample to show

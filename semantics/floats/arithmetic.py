@@ -89,6 +89,7 @@ def add(
     def plain(mode: Rounding) -> Term:
         return fp.add(a.number, b.number, mode)
 
+    run.outcome.fusing_operands += (a.number, b.number) if contract else ()
     fusible = [(x.factors, y.number) for x, y in ((a, b), (b, a)) if contract and x.factors]
     if not fusible:
         return computed(run, a.format, plain, rounding)

@@ -87,6 +87,7 @@ def float_to_unsigned(run: Run, a: Float) -> Int:
 @float_op("arith.extf", "llvm.fpext")
 def extend_float(run: Run, a: Float, *, contract: bool = False) -> Float:
     extended = arithmetic.convert(run, a, run.result_format)
+    run.outcome.fusing_operands += (a.number,) if contract else ()
     if not (contract and a.unrounded and a.unrounded.format == extended.format):
         return extended
     run.assume(CONTRACTION)

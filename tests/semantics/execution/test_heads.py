@@ -63,6 +63,7 @@ GENERATED = (
         (SIZED + "%q = addi %e, %e : tensor<?xi8>", (), True),
         (RESHAPED, (), False),
         (GENERATED.format("divui", "?", "%k"), (), False),
+        (GENERATED.format("divui", "2x?", "%k").replace("index)", "index, %h: index)"), (), False),
         (GENERATED.format("addi", "?", "%k"), (), True),
         (GENERATED.format("divui", "99", ""), (), True),
         (UNRANKED + "%q = tensor.dim %w, %c0 : tensor<*xi8>", (), True),
@@ -118,12 +119,15 @@ def test_an_axiom_about_inputs_holds_on_entry():
 
 
 F, CONTRACT = "memref<f32>", "fastmath<contract>"
+RESET = f"memref.store %z, %m[] : {F}; %s = addf %l, %z"
+SCALED = "%t = mulf %l, %z; %s = addf %t, %z"
+SELECTED = "%t = negf %l; %b = cmpf olt, %x, %y; %u = select %b, %t, %x; %s = addf %u, %z"
 
 
-def relayed(sum_flag, product_flag=CONTRACT, to="%m"):
+def relayed(sum_flag, product_flag=CONTRACT, to="%m", use="%s = addf %l, %z"):
     return (
         f"%m = memref.alloca() : {F}; %o = memref.alloca() : {F}; {OVER_N} {{;"
-        f"%l = memref.load %m[] : {F}; %s = addf %l, %z {sum_flag};"
+        f"%l = memref.load %m[] : {F}; {use} {sum_flag};"
         f"%other = memref.load %g[] : {F};"
         '"test.see"(%s) : (f32) -> ();'
         f"%p = mulf %x, %y {product_flag}; memref.store %p, {to}[] : {F}; }}"
@@ -137,12 +141,42 @@ def relayed(sum_flag, product_flag=CONTRACT, to="%m"):
         (relayed(CONTRACT), relayed(""), True),
         (relayed("fastmath<nnan>"), relayed("fastmath<nnan>"), True),
         (relayed("", ""), relayed(CONTRACT, ""), True),
-        (relayed("", to="%o"), relayed(CONTRACT, to="%o"), True),
+        (relayed("", to="%o", use=RESET), relayed(CONTRACT, to="%o", use=RESET), True),
+        (
+            relayed(CONTRACT, use="%s = divf %l, %z"),
+            relayed(CONTRACT, use="%s = divf %l, %z"),
+            True,
+        ),
+        (relayed("", use=SCALED), relayed(CONTRACT, use=SCALED), True),
+        (relayed("", use=SELECTED), relayed(CONTRACT, use=SELECTED), False),
     ],
-    ids=["fuses", "fused before", "other flags", "plain product", "not read"],
+    ids=[
+        "fuses",
+        "fused before",
+        "other flags",
+        "plain product",
+        "not read",
+        "no sum",
+        "sum of a result",
+        "through a select",
+    ],
 )
 def test_a_stored_product_may_be_fused_in_the_next_trip(source, target, is_sound):
     assert (
         is_inductive("(%x: f32, %y: f32, %z: f32, %n: index, %g: memref<f32>)", source, target)
         is is_sound
     )
+
+
+def narrowed(flag):
+    half = "memref<f16>"
+    return (
+        f"%m = memref.alloca() : {half}; {OVER_N} {{; %l = memref.load %m[] : {half};"
+        f'%w = extf %l {flag} : f16 to f32; "test.see"(%w) : (f32) -> ();'
+        f"%h = truncf %x {CONTRACT} : f32 to f16; memref.store %h, %m[] : {half}; }}"
+    )
+
+
+@pytest.mark.parametrize(("flag", "is_sound"), [("", True), (CONTRACT, False)])
+def test_a_stored_truncation_may_be_undone_in_the_next_trip(flag, is_sound):
+    assert is_inductive("(%x: f32, %n: index)", narrowed(""), narrowed(flag)) is is_sound
