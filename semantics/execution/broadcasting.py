@@ -58,8 +58,8 @@ def _element_of(type: Type) -> Type:
     return type.element if isinstance(type, ShapedType) else type
 
 
-def _with_a_size(run: Run, values: Sequence[S]) -> S:
-    """The operands' sizes. One that is poison as a whole has none, and takes that of the others."""
+def _with_common_sizes(run: Run, values: Sequence[S]) -> S:
+    """The first operand, with the sizes that all must share. One that is all poison has none."""
     sized = values[0]
     for value in values[1:]:
         differ, lost = any_of(map(Term.ne, sized.sizes, value.sizes)), sized.shapeless
@@ -81,7 +81,7 @@ def _on_tensors(
         raise Unsupported("op", f"{run.op.name} that makes a shape")
     if not are_alike or not all(isinstance(value, Int | Float | Tensor) for value in values):
         raise Unsupported("op", f"{run.op.name} on differing shapes")
-    sized = _with_a_size(run, [first, *others])
+    sized = _with_common_sizes(run, [first, *others])
 
     def compute(index: Point) -> tuple[Any, ...]:
         scalars = [v[index] if isinstance(v, Tensor) else v for v in values]
@@ -115,7 +115,7 @@ def _on_lists(
         if run.layout.summarises:  # an extent tensor has every element even so
             raise NeedsEveryElement
         raise Unsupported("op", f"{run.op.name} on differing shapes")
-    sized, rows = _with_a_size(run, shaped), []
+    sized, rows = _with_common_sizes(run, shaped), []
     with run.only_if(sized.shapeless | sized.is_inhabited):
         for position in run.each_element(first):
             scalars = [v.elements[position] if isinstance(v, Shaped) else v for v in values]

@@ -40,6 +40,7 @@ def at_every_index(
     ub = [replace(found, steps_before=steps_before) for found in outcome.ub_conditions[ub_before:]]
     template = _Template(run, index, ub, axioms[axioms_before:])
     del outcome.ub_conditions[ub_before:], axioms[axioms_before:], outcome.steps[steps_before:]
+    # A size that is poison leaves no element at which to have that UB.
     outcome.spares_poison |= bool(ub) and not all(size.is_constant for size in sizes)
     if ub or template.axioms:
         _visit_for_ub(run, template, sizes)

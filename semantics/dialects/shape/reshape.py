@@ -25,7 +25,7 @@ def _stated_shape(run: Run, extents: Value) -> Shape:
 
 
 def _count(run: Run, shape: Shape) -> reshaping.Count:
-    if shape.longest is None:  # one unknown number says both
+    if shape.longest is None:  # the product is an unknown number, which overflows if negative
         total = shape.positions.product(shape.extent.bits, None).resized(SIZE_BITS)
         return total, is_no_size(run, total)
     extents = (shape.extent_at(position(n)) for n in reversed(range(shape.longest)))

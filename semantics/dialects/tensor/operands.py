@@ -90,7 +90,7 @@ def updated(
     poison: Term,
     invalid: Term = FALSE,
 ) -> Value:
-    """The same, for an op that writes into a destination.
+    """Like `result`, for an op that writes into a destination.
 
     MLIR also says that such a result has the destination's sizes, so a counterexample must hold
     even if the target loses only its elements.

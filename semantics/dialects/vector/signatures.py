@@ -15,7 +15,7 @@ def require_fit(run: Run, fits: bool) -> None:
 
 
 def axes_of(run: Run, type: Type) -> list[Axis]:
-    """Those of a vector. A number has none."""
+    """The axes of a vector. A scalar has none."""
     if isinstance(type, ShapedType) and type.kind == "vector":
         return [(size, axis in type.scalable) for axis, size in enumerate(type.shape or ())]
     run.layout.width_of(type)  # refuses any other type

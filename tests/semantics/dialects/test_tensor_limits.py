@@ -6,6 +6,7 @@ from semantics.terms import TRUE, all_of
 from semantics.terms.traversal import Evaluator
 from tests.pairs import decision
 from tests.semantics.dialects.causes import executed, readings, refusals
+from tests.semantics.execution.running import ran, result_of
 from tests.semantics.tables import POISON, results, table, text_of
 
 T, M, U, V = "tensor<?xi8>", "tensor<?x?xi8>", "tensor<*xi8>", "vector<2xi8>"
@@ -197,3 +198,61 @@ def test_a_counterexample_does_not_rest_on_the_sizes_of_an_invalid_write(write):
     assert decided("%t", "%w").verdict == "proved"
     assert "the sizes of an invalid tensor.insert" in decided("%w", "%w").reason
     assert decided("%t", "%t").verdict == "refuted"
+
+
+def inserted_by_each(offset, guard="%true"):
+    """Each of two iterations inserts its number plus one, if the guard holds."""
+    one, two = "tensor<1xi8>", "tensor<2xi8>"
+    return (
+        f"%t = constant 0 : {two}; %n = select {guard}, %c2, %c1 : index;"
+        f"%l = scf.forall (%i) in (%n) shared_outs(%o = %t) -> ({two}) {{;"
+        f"%k = index_cast %i : index to i8; %v = addi %k, 1 : i8; %j = tensor.splat %v : {one};"
+        f"scf.forall.in_parallel {{ tensor.parallel_insert_slice %j into %o[{offset}] [1] [1]"
+        f" : {one} into {two} }} }}; tensor.extract %l[%c1] : {two}"
+    )
+
+
+test_only_iterations_that_run_insert = table(
+    "(%x: i8, %b: i1 {llvm.noundef}) -> i8",
+    (inserted_by_each("%i", "%b"), ("proved", "proved"), "select %b, %c2_i8, %c0_i8"),
+    (inserted_by_each("%i", "%b"), "refuted", "2"),
+    ("1", "refuted", inserted_by_each(1)),
+)
+
+
+def test_poison_covers_both_values_of_an_element_that_the_target_inserts_twice():
+    target = ran("(%x: i8) -> i8", inserted_by_each(1), summarises=False).target
+    assert result_of(target).poison is TRUE
+
+
+test_a_cast_to_a_wrong_size_is_ub = table(
+    "(%x: i8) -> i8",
+    (
+        f"%t = tensor.empty(%c2, %c2) : {M}; %u = tensor.cast %t : {M} to tensor<3x?xi8>; 0",
+        "vacuous",
+        "1",
+    ),
+    (
+        f"%t = tensor.empty(%c2, %c2) : {M}; %u = tensor.cast %t : {M} to tensor<*xi8>;"
+        f"%v = tensor.cast %u : tensor<*xi8> to {T}; 0",
+        "vacuous",
+        "1",
+    ),
+)
+
+
+def test_only_a_write_to_a_dynamic_tensor_has_sizes_to_lose():
+    def reasons(type):
+        signature, body = (
+            f"(%t: {type}, %x: i8, %i: index) -> {type}",
+            "tensor.insert %x into %t[%i]",
+        )
+        return ran(signature, f"{body} : {type}", summarises=False).target.approximations
+
+    assert reasons(T)
+    assert not reasons("tensor<2xi8>")
+
+
+def test_a_size_is_no_reason_for_doubt_without_an_undefined_value():
+    found = ran(f"(%t: {T}, %i: index) -> index", f"tensor.dim %t, %i : {T}", summarises=False)
+    assert not found.target.approximations
