@@ -256,3 +256,11 @@ def test_only_a_write_to_a_dynamic_tensor_has_sizes_to_lose():
 def test_a_size_is_no_reason_for_doubt_without_an_undefined_value():
     found = ran(f"(%t: {T}, %i: index) -> index", f"tensor.dim %t, %i : {T}", summarises=False)
     assert not found.target.approximations
+
+
+def test_a_counterexample_names_the_reading_of_an_invalid_insertion():
+    filled = f"%t = tensor.splat %x[%c1] : {T};"
+    outside = f"tensor.insert_slice %t into %t[%c1] [%c1] [1] : {T} into {T}"
+    found = decision(text_of(f"(%x: i8) -> {T}", f"{filled} return %t", filled + outside))
+    assert found.verdict == "refuted"
+    assert "invalid-tensor" in {each.name for each in found.assumptions}
