@@ -2,7 +2,6 @@
 
 from semantics.execution.cuts import HEAD, may_fuse
 from semantics.execution.outcome import Outcome
-from semantics.ir import Program
 from semantics.memory.writes import Store
 from semantics.readings import ReadingLog, Switch
 from semantics.terms import FALSE, Term
@@ -28,7 +27,7 @@ def tells_poison_apart(outcome: Outcome, readings: ReadingLog) -> bool:
     return outcome.spares_poison or not lenient.isdisjoint(readings.consulted)
 
 
-def may_fuse_through_memory(_program: Program, outcome: Outcome) -> bool:
+def may_fuse_through_memory(outcome: Outcome) -> bool:
     """A product that one trip stores may be fused with a sum in the next, but a head holds bits."""
     memory, operands = outcome.memory, outcome.fusing_operands
     computed = {term for term in subterms(operands) if term.op in _ARITHMETIC}  # so not loaded

@@ -66,7 +66,7 @@ def is_round(number: Term, format: FloatFormat) -> Term:
     return fp.less(fp.absolute(number), scale) & fp.is_integer(fp.multiply(number, scale))
 
 
-def has_short_factor(op: str, operands: Iterable[Term]) -> bool:
+def _has_short_factor(op: str, operands: Iterable[Term]) -> bool:
     """Then even an op alone can be rearranged: 3 * a may be a + a + a."""
     return op == "multiply" and any(is_round(x, x.format) is TRUE for x in operands)
 
@@ -95,7 +95,7 @@ def near(
         a, b = (x.number for x in parts)
         ways = _by_reciprocals(op, a, b) if "arcp" in relaxing else []
         alone = run.pick("reciprocal", [exact.number, *ways])
-        splits = truth("reassoc" in relaxing and has_short_factor(op, (a, b)))
+        splits = truth("reassoc" in relaxing and _has_short_factor(op, (a, b)))
         number = ite(splits & _is_bounded(drift) & ~fp.is_zero(drift.error), number, alone)
     if "nsz" in flags:
         number = ite(run.either("zero") & fp.is_zero(number), fp.negate(number), number)

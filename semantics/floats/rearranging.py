@@ -13,7 +13,6 @@ from itertools import islice, product
 from typing import TypeAlias
 
 from semantics.execution.inputs import Inputs
-from semantics.floats.detours import is_detour
 from semantics.floats.expressions import (
     Expression,
     Reals,
@@ -48,8 +47,8 @@ class FlaggedTerms(dict[Term, Expression]):
 class Rearranger:
     """Recognises the rearrangements of one expression."""
 
-    def __init__(self, expression: Expression, flagged: FlaggedTerms, bars_detours: Term) -> None:
-        self._source, self._flagged, self._bars_detours = expression, flagged, bars_detours
+    def __init__(self, expression: Expression, flagged: FlaggedTerms) -> None:
+        self._source, self._flagged = expression, flagged
         self._reals = Reals()
         self._flags = _common_flags(expression.ops()) | (expression.flags & {"nsz", "contract"})
         self._leaves = dict.fromkeys(part.number for part in expression.parts() if not part.op)
@@ -161,8 +160,6 @@ class Rearranger:
             )
         if source.steps == 1 and not target.steps:  # a - a or a * 0: a fold, which needs `nnan`
             outside.append(fp.is_nan(source.number))
-        if is_detour(source, target):
-            outside.append(self._bars_detours)
         stays = any_of(outside)
         # The rearranged ops inherit the flags that all of the original ones have.
         tests = {"nnan": fp.is_nan, "ninf": fp.is_infinite}

@@ -13,7 +13,6 @@ from itertools import combinations
 
 from semantics.execution.run import Run
 from semantics.execution.settings import Goal, Polarity
-from semantics.floats import detours
 from semantics.floats.arithmetic import any_nan
 from semantics.floats.drift import Drifts, is_round, near
 from semantics.floats.expressions import EXPONENTIALS, FUNCTIONS, Expression, value_of
@@ -25,9 +24,8 @@ from semantics.values import Float, Int, Scalar, where
 RELAXED = Assumption(
     "relaxed-flags",
     "Ops that all carry reassoc may become any expression that is equal over the reals, and arcp "
-    "allows reciprocals; poison and the sign of zero stay exact. Whether it may add terms only to "
-    "cancel them is left open. A refutation survives the loss of half the bits in each such op, "
-    "and any value from a function with afn.",
+    "allows reciprocals; poison and the sign of zero stay exact. A refutation survives the loss of "
+    "half the bits in each such op, and any value from a function with afn.",
 )
 MAX_TERMS_TO_SEARCH = 3_000
 
@@ -252,7 +250,6 @@ def _rearranged(run: Run, op: FlaggedOp) -> Scalar:
     expression = _expression(run, op, exact)
     subject = list(dict.fromkeys(part.number for part in expression.parts()))
     poison_of: dict[Term, Term] = {}
-    bars_detours = detours.are_barred(run)
 
     def values(numbers: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
         as_written, present = numbers[0], set(terms[-4 * MAX_TERMS_TO_SEARCH :])
@@ -266,7 +263,7 @@ def _rearranged(run: Run, op: FlaggedOp) -> Scalar:
         is_kept = present.intersection(deviations) - {as_written}
         if not is_kept and not (as_written in present and len(terms) > MAX_TERMS_TO_SEARCH):
             known = _with_numbers(expression, number_of)
-            found = dict(Rearranger(known, flagged, bars_detours).among(terms))
+            found = dict(Rearranger(known, flagged).among(terms))
         poison_of.update(found)
         return list(map(fp.to_bits, dict.fromkeys([*found, *likely, as_written, *deviations])))
 
@@ -305,6 +302,6 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
     floats = drifts.restored(run, floats, run.state(_Expressions).fenced)
     result = near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything)
     joins = drifts.may_join_function(floats) if "reassoc" in op.relaxing else FALSE
-    if (is_open := joins | detours.are_barred(run)) is not FALSE:
-        result = replace(result, number=ite(is_open, anything.number, result.number), is_raw=False)
+    if joins is not FALSE:
+        result = replace(result, number=ite(joins, anything.number, result.number), is_raw=False)
     return drifts.noted(result)

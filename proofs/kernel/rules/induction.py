@@ -125,7 +125,7 @@ class Induction:
         self._source, self._target = old, new = execution.source, execution.target
         _require(old.cut_off is FALSE and new.cut_off is FALSE)
         _require(not execution.inputs.layout.has_extent_tensors)
-        _require(not may_fuse_through_memory(pair.target, new))
+        _require(not may_fuse_through_memory(new))
         order = [(-1, -1), *in_step, (len(old.cut_loops), len(new.cut_loops))]
         _require(all(a < c and b < d for (a, b), (c, d) in pairwise(order)))
         self._paired = {old.cut_loops[a]: new.cut_loops[b] for a, b in in_step}

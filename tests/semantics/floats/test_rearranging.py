@@ -65,12 +65,12 @@ test_zeros_keep_their_sign_without_nsz = rows(
 
 DETOUR = "%s = addf %a, 1.0e30; %t = addf %s, %b; subf %t, {}"
 
-test_a_detour_is_neither_proved_nor_refuted = rows(
-    ("addf %a, %b [R, nsz]", "unknown", DETOUR.format("1.0e30")),
+test_any_identity_is_proved_however_inaccurate = rows(
+    ("addf %a, %b [R, nsz]", "proved", DETOUR.format("1.0e30")),
     ("addf %a, %b [R, nsz]", "refuted", DETOUR.format("2.0e30")),
     ("addf %a, %b [nsz]", "refuted", DETOUR.format("1.0e30")),
     ("mulf %a, 3.0 [fast]", "proved", "%s = addf %a, %a [fast]; addf %s, %a [fast]"),
-    seconds_if_unknown=0.5,
+    ("mulf %a, 100.0 [fast]", "proved", "%p = mulf %a, 4.0 [fast]; mulf %p, 25.0 [fast]"),
 )
 
 test_an_fma_needs_contract = rows(

@@ -5,7 +5,7 @@ import pytest
 from semantics.floats.expressions import Expression
 from semantics.floats.formats import Rounding
 from semantics.floats.rearranging import FlaggedTerms, Rearranger
-from semantics.terms import FALSE, constant, fp
+from semantics.terms import constant, fp
 from semantics.terms.traversal import Evaluator
 from tests.pairs import inputs_of
 from tests.semantics.floats.formulas import formula, half
@@ -18,7 +18,7 @@ def offered(source, target):
     for op in target.ops():
         leaves = tuple(Expression(x.number, flags=x.flags & {"contract"}) for x in op.operands)
         flagged[op.number] = Expression(op.number, op.op, leaves, op.flags)
-    return [value for value, _ in Rearranger(source, flagged, FALSE).among([target.number])]
+    return [value for value, _ in Rearranger(source, flagged).among([target.number])]
 
 
 @pytest.mark.parametrize(
@@ -44,13 +44,13 @@ def test_the_flags_that_a_rearrangement_needs(source, flags, target, is_offered)
 @pytest.mark.parametrize("rounding", Rounding, ids=lambda mode: mode.value)
 def test_only_an_op_that_rounds_to_nearest_even_is_a_rearrangement(rounding):
     total = fp.add(formula("a").number, formula("b + c").number, rounding)
-    rearranger = Rearranger(formula("a + b + c", R), FlaggedTerms(inputs_of()), FALSE)
+    rearranger = Rearranger(formula("a + b + c", R), FlaggedTerms(inputs_of()))
     assert bool(list(rearranger.among([total]))) == (rounding is Rounding.NEAREST_EVEN)
 
 
 @pytest.mark.parametrize(("width", "is_offered"), [(16, True), (8, False)])
 def test_bits_are_a_constant_only_at_the_width_of_the_format(width, is_offered):
-    zero = Rearranger(formula("a + b - b - a", NSZ), FlaggedTerms(inputs_of()), FALSE)
+    zero = Rearranger(formula("a + b - b - a", NSZ), FlaggedTerms(inputs_of()))
     assert bool(list(zero.among([constant(0, width)]))) == is_offered
 
 
