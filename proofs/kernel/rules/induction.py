@@ -13,8 +13,10 @@ Take any real run, and give each head the state of its latest trip. That is an i
 formula, so the run has no first step that breaks one of these conditions.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise, product
 
 from proofs.counterexample import Failure
@@ -23,9 +25,9 @@ from proofs.kernel.obligation import Obligation
 from proofs.kernel.quantifiers import Guess
 from proofs.kernel.refinement import Violation, query_for
 from rewrites.claim import Pair
-from semantics.execution.conjecture import NoInduction, Slot
+from semantics.execution.conjecture import Cuts, NoInduction, Slot
 from semantics.execution.cuts import Carried, CutLoop, Visit, terms_of
-from semantics.execution.executor import execute
+from semantics.execution.executor import Execution, execute
 from semantics.execution.heads import may_fuse_through_memory, reads_a_head, tells_poison_apart
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.races import unmatched
@@ -44,7 +46,7 @@ class Group:
 
     loops: tuple[CutLoop, ...]
     leaders: Mapping[Slot, Slot]
-    is_exact: bool  # equal slots must agree on poison too
+    is_exact: tuple[bool, bool]  # in the target, the source: equal slots must agree on poison too
 
     @property
     def head(self) -> dict[Slot, Carried]:
@@ -71,7 +73,7 @@ class Group:
     def differs(self, slot: Slot, actual: Carried, assumed: Carried) -> Term:
         """If ops are monotone, a source may be taken as more defined, and a target as less."""
         ways = [(actual, assumed), (assumed, actual)]
-        ways = ways if self.is_exact else ways[:1] if slot.in_source else ways[1:]
+        ways = ways if self.is_exact[slot.in_source] else ways[:1] if slot.in_source else ways[1:]
         return any_of(m.condition for a, b in ways for m in a.mismatches(b, nans_equal=False))
 
     def at(self, visit: Visit) -> Rewriter:
@@ -133,8 +135,9 @@ class Induction:
         self._alone = [[x for x in side.cut_loops if x not in paired] for side in (old, new)]
         members = [(x, self._paired[x]) if x in paired else (x,) for x in old.cut_loops]
         members += [(loop,) for loop in self._alone[1]]
-        readings = execution.inputs.readings
-        is_exact = any(tells_poison_apart(side, readings) for side in (old, new))
+        tells = _tells_poison_apart(pair, execution, settings.cuts)
+        # An axiom may leave out a run of the source on a value, though not the run on poison.
+        is_exact = tells, tells or any(map(reads_a_head, execution.inputs.axioms))
         self.groups = [Group(loops, settings.cuts.leaders, is_exact) for loops in members]
         for group in self.groups:
             _check(group, paired)
@@ -164,7 +167,10 @@ class Induction:
         fails = (group.fails_on_entry(facts.get(n, ())) for n, group in enumerate(self.groups))
         is_unreal = any_of(fails)
         for axiom in self.query.execution.inputs.axioms:
-            yield is_unreal | axiom if reads_a_head(axiom) else axiom
+            if not reads_a_head(axiom):
+                yield axiom
+            elif not self._may_rest_on_a_choice(axiom):
+                yield is_unreal | axiom
         ub, done, held = [each.condition for each in self._source.ub_conditions], 0, TRUE
         for number, group in enumerate(self.groups):
             stated, loop = facts.get(number, ()), group.loops[0]
@@ -175,6 +181,28 @@ class Induction:
                 holds = held
             yield ~(holds & group.entry.guard) | all_of(stated)
         yield ~(held & any_of(ub[done:]))
+
+    def _may_rest_on_a_choice(self, axiom: Term) -> bool:
+        """The source could then fail the axiom, to match any target. A head hides its origins."""
+        choices = {choice.variable for choice in self._source.universal_choices}
+        if not choices:
+            return False
+        read, pending = set[Term](), [axiom]
+        while more := subterms(pending, read):
+            read.update(more)
+            pending = [origin for term in more for origin in self._origins.get(term, ())]
+        leaves = (term for term in read - self._origins.keys() if term.op in ("variable", "call"))
+        return any(leaf in choices or reads_a_head(leaf) for leaf in leaves)
+
+    @cached_property
+    def _origins(self) -> Mapping[Term, list[Term]]:
+        """For each scalar at a head, what the visits bring it and when they happen."""
+        found: dict[Term, list[Term]] = defaultdict(list)
+        for group in self.groups:
+            for slot, visit in product(group.kinds, (group.entry, *group.repeats)):
+                for term in terms_of(group.head[slot]):
+                    found[term] += [visit.guard, *terms_of(visit.state[slot])]
+        return found
 
     def _failures(self, facts: Facts) -> Iterator[Violation]:
         """While a lone loop goes round, the other side waits, and so is not compared with it."""
@@ -206,6 +234,14 @@ class Induction:
             if value is not None and _depends_only_on(value, known):
                 kept[choice.variable] = value
         return kept
+
+
+def _tells_poison_apart(pair: Pair, execution: Execution, cuts: Cuts) -> bool:
+    """A conjecture may hide such an op: two values that stand for one poison seem to be equal."""
+    if (bare := Cuts(cuts.from_trips)) != cuts:
+        execution = execute(pair.source, pair.target, replace(execution.settings, cuts=bare))
+    sides = execution.source, execution.target
+    return any(tells_poison_apart(side, execution.inputs.readings) for side in sides)
 
 
 def _depends_only_on(root: Term, known: Set[Term]) -> bool:

@@ -10,6 +10,7 @@ from semantics.execution.conjecture import Cuts, NoInduction, Slot
 from semantics.terms import FALSE, variable
 from tests.pairs import decision, execution_settings
 from tests.proofs.kernel.test_trust import pair_of, solver
+from tests.semantics.execution.test_heads import is_inductive
 from tests.semantics.tables import SAME, table, text_of
 
 M = "memref<?xi8>"
@@ -219,3 +220,64 @@ test_a_stored_nan_may_be_the_targets = table(
     (updated("addf %v, %x"), "proved", updated("addf %x, %v")),
     (updated("addf %v, %x"), "refuted", updated("subf %x, %v")),
 )
+
+
+def sized_by(first, second):
+    """The sum has UB if the two sizes differ, unless one is poison."""
+    return (
+        "%v:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %x) -> (i8, i8) {;"
+        f"%s = {first}; %t = {second}; scf.yield %s, %t : i8, i8; }};"
+        "%j = index_castui %v#0 : i8 to index; %k = index_castui %v#1 : i8 to index;"
+        "%e = tensor.empty(%j) : tensor<?xi8>; %f = tensor.empty(%k) : tensor<?xi8>;"
+        "%q = addi %e, %f : tensor<?xi8>; return %x"
+    )
+
+
+test_two_values_that_refine_one_poison_may_differ = table(
+    "(%x: i8, %n: index) -> i8",
+    (sized_by("shli %a, 9", "shli %b, 9"), "refuted", sized_by("addi %a, 1", "addi %b, 2")),
+    (sized_by("addi %a, 1", "addi %b, 1"), "proved", sized_by("subi %a, -1", "subi %b, -1")),
+)
+
+
+def quadrupled(flag=""):
+    return (
+        "%v:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %x) -> (index, index) {;"
+        f"%s = shli %a, 2; %t = shli %b, 2 {flag}; scf.yield %s, %t : index, index; }};"
+    )
+
+
+# No run allocates so much that this is true.
+ALLOCATES = f"%m = memref.alloc(%v#1) : memref<?xf32>; cmpi sge, %v#0, {1 << 62}"
+
+test_an_axiom_about_a_value_says_nothing_where_it_is_poison = table(
+    "(%x: index, %n: index) -> i1",
+    (quadrupled("overflow<nsw>") + ALLOCATES, "refuted", quadrupled() + "return %false"),
+    (quadrupled() + ALLOCATES, "proved", quadrupled() + "return %false"),
+)
+
+
+@pytest.mark.parametrize(
+    ("start", "addend", "is_proved"),
+    [
+        ("%x", "%x", True),
+        ("%chosen", "%x", False),
+        ("%x", "%chosen", False),
+        ("%x", "%b", False),
+        ("%x", "%element", False),
+    ],
+)
+def test_an_axiom_may_not_rest_on_a_choice_of_the_source(start, addend, is_proved):
+    """Only the target can give a large result, as the source then allocates too much."""
+    shared = (
+        "%p = ub.poison : i64; %f = llvm.freeze %p : i64; %chosen = index_cast %f : i64 to index;"
+        "%w = vector.broadcast %chosen : index to vector<1xindex>;"
+        f"%v:3 = scf.for %i = %c0 to %n step %c1 iter_args(%a = {start}, %b = %c1, %u = %w)"
+        " -> (index, index, vector<1xindex>) {;"
+        "%element = vector.extract %u[0] : index from vector<1xindex>;"
+        f"%s = addi %a, {addend}; %t = xori %b, %chosen; %d = addi %u, %u : vector<1xindex>;"
+        "scf.yield %s, %t, %d : index, index, vector<1xindex>; };"
+    )
+    small = f"%m = memref.alloc(%v#0) : memref<?xf32>; minsi %v#0, {1 << 62}"
+    signature = "(%x: index, %n: index) -> index"
+    assert is_inductive(signature, shared + small, shared + "return %v#0") is is_proved
