@@ -222,20 +222,20 @@ test_a_stored_nan_may_be_the_targets = table(
 )
 
 
-def sized_by(first, second):
+def sized_by(first, second, other="%f"):
     """The sum has UB if the two sizes differ, unless one is poison."""
     return (
         "%v:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %x) -> (i8, i8) {;"
         f"%s = {first}; %t = {second}; scf.yield %s, %t : i8, i8; }};"
         "%j = index_castui %v#0 : i8 to index; %k = index_castui %v#1 : i8 to index;"
         "%e = tensor.empty(%j) : tensor<?xi8>; %f = tensor.empty(%k) : tensor<?xi8>;"
-        "%q = addi %e, %f : tensor<?xi8>; return %x"
+        f"%q = addi %e, {other} : tensor<?xi8>; return %x"
     )
 
 
 test_two_values_that_refine_one_poison_may_differ = table(
     "(%x: i8, %n: index) -> i8",
-    (sized_by("shli %a, 9", "shli %b, 9"), "refuted", sized_by("addi %a, 1", "addi %b, 2")),
+    (sized_by("shli %a, 9", "shli %b, 9", "%e"), "refuted", sized_by("shli %a, 1", "shli %b, 2")),
     (sized_by("addi %a, 1", "addi %b, 1"), "proved", sized_by("subi %a, -1", "subi %b, -1")),
 )
 
@@ -250,11 +250,11 @@ def quadrupled(flag=""):
 # No run allocates so much that this is true.
 ALLOCATES = f"%m = memref.alloc(%v#1) : memref<?xf32>; cmpi sge, %v#0, {1 << 62}"
 
-test_an_axiom_about_a_value_says_nothing_where_it_is_poison = table(
-    "(%x: index, %n: index) -> i1",
-    (quadrupled("overflow<nsw>") + ALLOCATES, "refuted", quadrupled() + "return %false"),
-    (quadrupled() + ALLOCATES, "proved", quadrupled() + "return %false"),
-)
+
+@pytest.mark.parametrize(("flag", "is_sound"), [("overflow<nsw>", False), ("", True)])
+def test_an_axiom_about_a_value_says_nothing_where_it_is_poison(flag, is_sound):
+    sides = quadrupled(flag) + ALLOCATES, quadrupled() + "return %false"
+    assert is_inductive("(%x: index, %n: index) -> i1", *sides) is is_sound
 
 
 @pytest.mark.parametrize(
