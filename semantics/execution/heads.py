@@ -1,13 +1,18 @@
 """Where the arbitrary state at a loop's head may not stand for the real one."""
 
-from semantics.execution.cuts import HEAD, may_fuse
+from semantics.execution.conjecture import Slot
+from semantics.execution.cuts import HEAD, CutLoop, may_fuse
 from semantics.execution.outcome import Outcome
+from semantics.ir import Program
+from semantics.ir.flags import flags_of
+from semantics.memory.carried import Contents
 from semantics.memory.writes import Store
 from semantics.readings import ReadingLog, Switch
 from semantics.terms import FALSE, Term
 from semantics.terms.traversal import subterms
 
 _ARITHMETIC = ("fp.add", "fp.mul", "fp.div", "fp.fma")
+_JOIN_OPS = frozenset({"contract", "reassoc", "arcp"})
 
 
 def _is_of_a_head(term: Term) -> bool:
@@ -36,3 +41,20 @@ def may_fuse_through_memory(outcome: Outcome) -> bool:
     stored = {w.place.buffer for w in memory.writes if isinstance(w, Store) and may_fuse(w.value)}
     read = {each.where.buffer for each in outcome.accesses if each.where and not each.writes}
     return any(memory.are_same(a, b) is not FALSE for a in stored for b in read)
+
+
+def may_fuse_past_a_fence(program: Program, outcome: Outcome) -> bool:
+    """An unchanged slot may fuse in every trip, though a fence in one trip should end that."""
+    if not any(_is_remade(loop, slot) for loop in outcome.cut_loops for slot in loop.unchanged):
+        return False
+    flags = (flags_of(op).get("fastmath") for op in program.ops())
+    return any(isinstance(each, frozenset) and each & _JOIN_OPS for each in flags)
+
+
+def _is_remade(loop: CutLoop, slot: Slot) -> bool:
+    """Whether a trip may do more than hand it on."""
+    head = loop.head[slot]
+    if not isinstance(head, Contents):
+        return any(visit.state[slot] is not head for visit in loop.repeats)
+    written = (each.where.buffer for each in loop.shared_accesses if each.where and each.writes)
+    return any(head.part.holds(buffer, head.memory.are_same) is not FALSE for buffer in written)

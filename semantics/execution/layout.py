@@ -53,6 +53,8 @@ class Layout:
     def scalar(self, type: Type, bits: Term, poison: Term = FALSE) -> Scalar:
         if isinstance(type, FloatFormat):
             return Float.from_bits(bits, type, poison)
+        if not isinstance(type, IntType | IndexType):
+            raise Unsupported("type", str(type))
         return Int(bits, poison)
 
     def is_extent_tensor(self, type: Type) -> bool:

@@ -28,7 +28,12 @@ from rewrites.claim import Pair
 from semantics.execution.conjecture import Cuts, NoInduction, Slot
 from semantics.execution.cuts import Carried, CutLoop, Visit, terms_of
 from semantics.execution.executor import Execution, execute
-from semantics.execution.heads import may_fuse_through_memory, reads_a_head, tells_poison_apart
+from semantics.execution.heads import (
+    may_fuse_past_a_fence,
+    may_fuse_through_memory,
+    reads_a_head,
+    tells_poison_apart,
+)
 from semantics.execution.settings import ExecutionSettings
 from semantics.memory.races import unmatched
 from semantics.terms import FALSE, TRUE, Term, all_of, any_of
@@ -128,6 +133,7 @@ class Induction:
         _require(old.cut_off is FALSE and new.cut_off is FALSE)
         _require(not execution.inputs.layout.has_extent_tensors)
         _require(not may_fuse_through_memory(new))
+        _require(not may_fuse_past_a_fence(pair.source, old))
         order = [(-1, -1), *in_step, (len(old.cut_loops), len(new.cut_loops))]
         _require(all(a < c and b < d for (a, b), (c, d) in pairwise(order)))
         self._paired = {old.cut_loops[a]: new.cut_loops[b] for a, b in in_step}

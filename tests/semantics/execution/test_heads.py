@@ -2,9 +2,11 @@
 
 import pytest
 
+from proofs.kernel.rules.induction import Induction
 from proofs.prover import effort_for
 from proofs.search.invariants import prove_by_induction
 from proofs.settings import Settings
+from semantics.execution.conjecture import Cuts, NoInduction, Slot
 from semantics.readings import Switch
 from tests.pairs import TIMEOUT, execution_settings
 from tests.proofs.kernel.test_trust import pair_of
@@ -180,3 +182,61 @@ def narrowed(flag):
 @pytest.mark.parametrize(("flag", "is_sound"), [("", True), (CONTRACT, False)])
 def test_a_stored_truncation_may_be_undone_in_the_next_trip(flag, is_sound):
     assert is_inductive("(%x: f32, %n: index)", narrowed(""), narrowed(flag)) is is_sound
+
+
+FLOATS = "(%x: f32, %y: f32, %z: f32, %n: index) -> f32"
+SEEN = '"test.see"(%s) : (f32) -> ();'
+FUSED = f"{OVER_N} {{; %s = math.fma %x, %y, %z; {SEEN} }}; return %x"
+FENCE = '%b = "llvm.intr.arithmetic.fence"(%a) : (f32) -> f32;'
+CAST = "%w = bitcast %a : f32 to i32; %b = bitcast %w : i32 to f32;"
+
+
+def handing_on(ops, value, flag=CONTRACT):
+    return (
+        f"%p = mulf %x, %y {flag}; %l:2 = {OVER_N} iter_args(%a = %p, %k = %x) -> (f32, f32) {{;"
+        f"%s = addf %a, %z {flag}; {SEEN} {ops} scf.yield {value}, %k : f32, f32; }}; return %x"
+    )
+
+
+def by_two_edges(value):
+    return (
+        f"%p = mulf %x, %y {CONTRACT}; cf.br ^head(%c0, %p : index, f32);"
+        "^head(%i: index, %a: f32): ; %g = cmpi slt, %i, %n : index; cf.cond_br %g, ^body, ^end;"
+        f"^body: ; %s = addf %a, %z {CONTRACT}; {SEEN} {FENCE} %j = addi %i, 1 : index;"
+        "%late = cmpi eq, %i, %c20 : index; cf.cond_br %late, ^rare, ^head(%j, %a : index, f32);"
+        f"^rare: ; cf.br ^head(%j, {value} : index, f32); ^end: ; return %x"
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_sound"),
+    [
+        (handing_on("", "%a"), FUSED, True),
+        (handing_on(CAST, "%b"), FUSED, False),
+        (handing_on(CAST, "%b", flag=""), handing_on("", "%a", flag=""), True),
+        (by_two_edges("%a"), FUSED, True),
+        (by_two_edges("%b"), FUSED, False),
+    ],
+    ids=["handed on", "cast", "no flags", "on both edges", "fenced on one edge"],
+)
+def test_a_trip_may_stop_a_product_from_fusing(source, target, is_sound):
+    assert is_inductive(FLOATS, source, target) is is_sound
+
+
+test_a_fenced_product_is_not_fused = table(FLOATS, (handing_on(FENCE, "%b"), "refuted", FUSED))
+
+
+def test_a_trip_may_stop_a_product_from_fusing_in_memory():
+    def induction(to):
+        source = (
+            f"%m = memref.alloca() : {F}; %o = memref.alloca() : {F};"
+            f"%p = mulf %x, %y {CONTRACT}; memref.store %p, %m[] : {F}; {OVER_N} {{;"
+            f"%a = memref.load %m[] : {F}; %s = addf %a, %z {CONTRACT}; {SEEN} {FENCE}"
+            f"memref.store %b, %o[] : {F}; memref.store %b, {to}[] : {F}; }}; return %x"
+        )
+        settings = execution_settings(cuts=Cuts(unchanged=frozenset({Slot(True, 0, 2)})))
+        return Induction(pair_of(FLOATS, source, FUSED), settings, [(0, 0)])
+
+    assert induction("%o")
+    with pytest.raises(NoInduction):
+        induction("%m")

@@ -226,3 +226,13 @@ def test_a_float_execution_mode_is_refused(mode, expected):
 def test_a_weak_function_is_checked_itself():
     function = "llvm.func weak @{}(%a: i8) -> i8 {{ llvm.return %a : i8 }}\n"
     assert verdict(function.format("src") + function.format("tgt")) == "proved"
+
+
+def test_a_bitcast_does_not_make_an_integer_of_a_float_format_that_we_lack():
+    found = decision(
+        pair(
+            "() -> f80",
+            *(f"%c = arith.constant {n} : i80; %r = arith.bitcast %c : i80 to f80" for n in (1, 2)),
+        )
+    )
+    assert (found.verdict, "f80" in found.reason) == ("unsupported", True)
