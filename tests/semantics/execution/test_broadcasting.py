@@ -60,6 +60,7 @@ V, EXTENTS, OTHER = "vector<2xi8>", "tensor<?xindex>", "vector<3xi8>"
     ("operands", "gives", "words"),
     [
         ((T, "tensor<100xi8>"), (T, T), "on differing shapes"),
+        ((T, V), (T, T), "on differing shapes"),
         ((T, "!shape.size"), (T, T), "on differing shapes"),
         ((T, T), (T, EXTENTS), "that makes a shape"),
         ((V, OTHER), (V, V), "on differing shapes"),

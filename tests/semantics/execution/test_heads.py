@@ -105,10 +105,12 @@ NEVER_EQUAL = (
     + "%s = addi %a, 1 : index; %t = addi %b, 1 : index; scf.yield %s, %t : index, index; };"
     + fails_to_allocate_if_equal("%v#0", "%v#1", "after")
 )
+ANOTHER_LOOP = f"{OVER_N} {{; vector.print %i : index; }};"
 
 test_an_axiom_under_a_false_conjecture_does_not_hide_it = table(
     "(%x: i8, %n: index {llvm.noundef}) -> i8",
     (NEVER_EQUAL + "1", "refuted", NEVER_EQUAL + "2"),
+    (NEVER_EQUAL + ANOTHER_LOOP + "1", "refuted", NEVER_EQUAL + ANOTHER_LOOP + "2"),
     (NEVER_EQUAL + "addi %x, %x", "proved", NEVER_EQUAL + "muli %x, 2"),
 )
 

@@ -236,3 +236,10 @@ def test_a_bitcast_does_not_make_an_integer_of_a_float_format_that_we_lack():
         )
     )
     assert (found.verdict, "f80" in found.reason) == ("unsupported", True)
+
+
+def test_a_bitcast_of_a_pointer_is_refused():
+    cast = "%n = arith.constant 1 : i32; %p = llvm.alloca %n x i8 : (i32) -> !llvm.ptr;"
+    cast += "%q = llvm.bitcast %p : !llvm.ptr to !llvm.ptr"
+    found = decision(pair("()", cast, ""))
+    assert (found.verdict, "!llvm.ptr" in found.reason) == ("unsupported", True)
