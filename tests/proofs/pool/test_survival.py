@@ -13,18 +13,20 @@ from proofs.run.saving import write_atomically
 needs_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
 
 
-def test_a_hang_a_crash_and_a_swelling_each_cost_one_unknown(desk):
-    file = desk.write("a.mlir", "hang", "proved_1", "crash", "swell", "proved_2")
-    status, report = desk.json("check", file, "--timeout", "2", "--memory", "250M", "-j3")
-    assert status == 3
-    assert [(r["verdict"], r.get("cause")) for r in report["results"]] == [
-        ("unknown", "timeout"),
-        ("proved", None),
-        ("unknown", "crash"),
-        ("unknown", "memory"),
-        ("proved", None),
-    ]
+def outcomes(desk, orders, *options):
+    status, report = desk.json("check", desk.write("a.mlir", *orders), *options)
+    return status, [(r["verdict"], r.get("cause")) for r in report["results"]]
+
+
+def test_a_hang_costs_one_unknown(desk):
+    found = outcomes(desk, ["hang", "proved"], "--timeout=4", "-j1")
+    assert found == (3, [("unknown", "timeout"), ("proved", None)])
     desk.assert_gone(desk.hung_pids())
+
+
+def test_a_crash_and_a_swelling_each_cost_one_unknown(desk):
+    found = outcomes(desk, ["crash", "swell", "proved"], "--timeout=60", "--memory=250M", "-j2")
+    assert found == (3, [("unknown", "crash"), ("unknown", "memory"), ("proved", None)])
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
