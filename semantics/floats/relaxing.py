@@ -228,6 +228,7 @@ def _describe(run: Run, op: FlaggedOp, result: Scalar) -> None:
     is_known = op.leeway.is_arithmetic or op.name in ("negate", *FUNCTIONS)
     is_known &= _is_ieee(result)  # or else its number would pass for one of the carrier's
     is_new = all(number is not _number(operand) for operand in op.operands)
+    is_new &= op.name != "negate" or _number(op.operands[0]).op != "fp.neg"  # -(-x) is x again
     if is_known and is_new and not number.is_constant:
         freedom = op.relaxing | (op.flags & {"nsz", "contract"})
         run.inputs.description(FlaggedTerms).setdefault(

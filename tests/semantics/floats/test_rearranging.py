@@ -322,3 +322,10 @@ test_a_product_may_keep_arcp = rows(
     ("%i = divf 1.0, %b [arcp]; divf %a, %i [arcp]", "proved", "mulf %a, %b [arcp]"),
     ("%i = divf 1.0, %b [arcp]; divf %i, %a [arcp]", "refuted", "mulf %a, %b [arcp]"),
 )
+
+TWICE_NEGATED = "%p = mulf %a, %b [arcp, nnan]; %n = negf %p; %m = negf %n [ninf];"
+
+test_a_double_negation_is_no_part_of_itself = rows(
+    (TWICE_NEGATED + "mulf %m, %a [R]", "proved", TWICE_NEGATED + "mulf %a, %m [R]"),
+    (TWICE_NEGATED + "mulf %m, %a [R]", "refuted", TWICE_NEGATED + "mulf %n, %a [R]"),
+)
