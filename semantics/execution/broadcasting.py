@@ -9,7 +9,7 @@ from semantics.errors import NeedsEveryElement, Unsupported
 from semantics.execution.registry import Level, OpSemantics
 from semantics.execution.run import Run, possible_lanes
 from semantics.execution.templates import at_every_index
-from semantics.ir.types import ShapedType, Type
+from semantics.ir.types import ShapedType, element_of
 from semantics.terms import FALSE, TRUE, Term, any_of, ite
 from semantics.values import Float, Int, Lanes, Shaped, Tensor, Value
 from semantics.values.tensor import Point
@@ -54,10 +54,6 @@ def _on_scalars(
     return tuple([result.poisoned(poison) for result in results])
 
 
-def _element_of(type: Type) -> Type:
-    return type.element if isinstance(type, ShapedType) else type
-
-
 def _with_common_sizes(run: Run, values: Sequence[S]) -> S:
     """The first operand, with the sizes that all must share. One that is all poison has none."""
     sized = values[0]
@@ -90,7 +86,7 @@ def _on_tensors(
     results = at_every_index(run, sized.sizes, sized.shapeless, compute)
     if sized.shapeless is not FALSE:  # it has no size then, but the op still meets poison
         with run.only_if(sized.shapeless):
-            scalars = [run.inputs.zero(_element_of(o.type)).poisoned(TRUE) for o in run.op.operands]
+            scalars = [run.inputs.zero(element_of(o.type)).poisoned(TRUE) for o in run.op.operands]
             kept = [
                 a if isinstance(b, Tensor) else b for a, b in zip(scalars, values, strict=False)
             ]

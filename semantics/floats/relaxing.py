@@ -302,7 +302,6 @@ def _anything_near(run: Run, op: FlaggedOp) -> Scalar:
 
     floats = drifts.restored(run, floats, run.state(_Expressions).fenced)
     result = near(run, op.leeway.op, floats, op.flags, op.relaxing, exact, anything)
-    joins = drifts.may_join_function(floats) if "reassoc" in op.relaxing else FALSE
-    if joins is not FALSE:
+    if "reassoc" in op.relaxing and (joins := drifts.may_join_function(floats)) is not FALSE:
         result = replace(result, number=ite(joins, anything.number, result.number), is_raw=False)
     return drifts.noted(result)

@@ -98,3 +98,8 @@ Type: TypeAlias = (
     | AggregateType
     | NamedType
 )
+
+
+def element_of(type: Type) -> Type:
+    """That of a vector or tensor. Any other type is its own."""
+    return type.element if isinstance(type, ShapedType) else type

@@ -170,7 +170,7 @@ class Induction:
 
     def _premises(self, facts: Facts) -> Iterator[Term]:
         """An invariant, and what is known of the run after it, count only if it held on entry."""
-        fails = (group.fails_on_entry(facts.get(n, ())) for n, group in enumerate(self.groups))
+        fails = [group.fails_on_entry(facts.get(n, ())) for n, group in enumerate(self.groups)]
         is_unreal = any_of(fails)
         for axiom in self.query.execution.inputs.axioms:
             if not reads_a_head(axiom):
@@ -180,7 +180,7 @@ class Induction:
         ub, done, held = [each.condition for each in self._source.ub_conditions], 0, TRUE
         for number, group in enumerate(self.groups):
             stated, loop = facts.get(number, ()), group.loops[0]
-            holds = ~group.fails_on_entry(stated)
+            holds = ~fails[number]
             if loop in self._source.cut_loops:
                 yield ~(held & any_of(ub[done : loop.before.ub_conditions]))
                 done, held = loop.before.ub_conditions, held & holds

@@ -44,7 +44,7 @@ def reshape(run: Run, tensor: Value, extents: Value) -> Value:
     static = [(n, size) for n, size in enumerate(reversed(type.shape or ())) if size is not None]
     clash = any_of(new.extent_at(position(n)).bits.ne(size) for n, size in static)
     counts = _count(run, old), _count(run, new)
-    reshaping.require_fit(run, *counts, is_negative=is_negative, clash=clash, poison=poison)
+    reshaping.check_reshape(run, *counts, is_negative=is_negative, clash=clash, poison=poison)
     if type.shape is not None and None not in type.shape:  # even poison has these sizes
         stated = [index(run.layout, size) for _, size in reversed(static)]
         new, poison = Shape.listing(run.inputs, stated), FALSE

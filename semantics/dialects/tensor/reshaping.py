@@ -160,7 +160,7 @@ def expand_shape(
     return _regrouped(run, tensor, sizes, cuts, poison, invalid)
 
 
-def require_fit(
+def check_reshape(
     run: Run, old: Count, new: Count, *, is_negative: Term, clash: Term, poison: Term
 ) -> None:
     """The UB of `tensor.reshape`. `poison` is that of the old sizes or the new."""
@@ -176,7 +176,7 @@ def reshape(run: Run, value: Value, extents: Value) -> Value:
     shape = ranked(run, run.result_type)
     numbers = [stated[point([axis])] for axis in range(len(shape))]
     sizes, poison = as_point([number for number in numbers if isinstance(number, Int)])
-    require_fit(
+    check_reshape(
         run,
         count_of(run, tensor.sizes),
         count_of(run, sizes),

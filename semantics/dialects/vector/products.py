@@ -9,7 +9,7 @@ from semantics.dialects.vector.float_sums import Factors, sum_of_products
 from semantics.dialects.vector.grid import Grid, Index, indices, poison_element, tabulate
 from semantics.dialects.vector.reduction import Flags, combined, combiner
 from semantics.dialects.vector.region_mask import MASKED_RESULT, region_mask
-from semantics.dialects.vector.signatures import axes_of, element_of, operand_axes, require_fit
+from semantics.dialects.vector.signatures import axes_of, operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -18,6 +18,7 @@ from semantics.floats.formats import FloatFormat
 from semantics.ir import Attribute
 from semantics.ir.affine import AffineMap, AffineOperand
 from semantics.ir.flags import case_of
+from semantics.ir.types import element_of
 from semantics.readings import Assumption
 from semantics.terms import any_of
 from semantics.values import Float, Int, Scalar, Value

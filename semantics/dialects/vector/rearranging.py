@@ -5,11 +5,11 @@ from math import prod
 
 from semantics.dialects.arith import casts
 from semantics.dialects.vector.grid import Grid, Index, poison_element, tabulate
-from semantics.dialects.vector.signatures import axes_of, element_of, operand_axes, require_fit
+from semantics.dialects.vector.signatures import axes_of, operand_axes, require_fit
 from semantics.execution.broadcasting import on_each_element
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
-from semantics.ir.types import ShapedType, Type
+from semantics.ir.types import ShapedType, Type, element_of
 from semantics.readings import Assumption
 from semantics.terms import any_of, concat
 from semantics.values import Scalar, Shaped, Value, scalars_of

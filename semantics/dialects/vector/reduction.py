@@ -8,7 +8,7 @@ from semantics.dialects.arith.extremes import survivor
 from semantics.dialects.arith.values import select_scalar
 from semantics.dialects.vector.grid import Grid, Index, indices, tabulate
 from semantics.dialects.vector.region_mask import region_mask
-from semantics.dialects.vector.signatures import axes_of, element_of, operand_axes, require_fit
+from semantics.dialects.vector.signatures import axes_of, operand_axes, require_fit
 from semantics.errors import Unsupported
 from semantics.execution.registry import per_lane
 from semantics.execution.run import Run
@@ -16,6 +16,7 @@ from semantics.floats.arithmetic import any_nan
 from semantics.floats.fastmath import apply_flags
 from semantics.floats.formats import FloatFormat
 from semantics.ir.flags import case_of
+from semantics.ir.types import element_of
 from semantics.readings import Assumption
 from semantics.terms import TRUE, Symbol, constant
 from semantics.values import Float, Int, Scalar, Shaped, Value, where

@@ -24,7 +24,3 @@ def axes_of(run: Run, type: Type) -> list[Axis]:
 
 def operand_axes(run: Run, position: int) -> list[Axis]:
     return axes_of(run, run.op.operands[position].type)
-
-
-def element_of(type: Type) -> Type:
-    return type.element if isinstance(type, ShapedType) else type
